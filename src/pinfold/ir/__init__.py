@@ -1,0 +1,1 @@
+"""The typed IR that scripts and the runtime both lower to."""

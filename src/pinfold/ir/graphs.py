@@ -1,0 +1,21 @@
+"""Walking graphs."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+Node = TypeVar("Node")
+
+
+def reverse_postorder(entry: Node, successors: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """The reachable nodes, each before its successors except along the edges that close a cycle."""
+    seen, finished = {entry}, []
+    stack = [(entry, list(successors(entry)))]
+    while stack:
+        node, pending = stack[-1]
+        if not pending:
+            finished.append(node)
+            stack.pop()
+        elif (successor := pending.pop()) not in seen:
+            seen.add(successor)
+            stack.append((successor, list(successors(successor))))
+    return finished[::-1]

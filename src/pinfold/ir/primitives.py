@@ -1,0 +1,112 @@
+"""The operation codes.
+
+Most are primitives: pure, and described whole by one row below. The others are:
+
+| code | arguments | `attr` | meaning |
+|---|---|---|---|
+| copy | value | | assigns a mutable register |
+| cast | value | | the same bits as another kind; a bool widens, and a low bit makes a bool |
+| select | condition, a, b | | |
+| load, store | address, offset, (value) | `Access` | |
+| offset | address, bytes | | |
+| reserve | | bytes | scratch memory in the native frame |
+| call | arguments | `Signature` | a signature with no symbol takes the callee's address last |
+| unbind | | a local | clears its debug slot |
+| yield | value | | suspends a generator; the result is what resumes it |
+| jump, branch, switch | (condition) | likely outcome; cases | a switch's first target is its default |
+| return | (value) | | |
+| fail | | | goes to the block's handler; the errors pass replaces it |
+| propagate | | | returns with the error status |
+| unreachable | | | |
+"""
+
+from typing import NamedTuple
+
+from pinfold.values.kinds import NativeKind
+
+INT, FLOAT, BOOL, ADDRESS = NativeKind.INT, NativeKind.FLOAT, NativeKind.BOOL, NativeKind.ADDRESS
+
+TERMINATORS = frozenset({"jump", "branch", "switch", "return", "fail", "propagate", "unreachable"})
+
+
+class Primitive(NamedTuple):
+    """An operation's kinds, and its LLVM text: `{0}` and `{1}` are arguments, and `{r}` is the result."""
+
+    params: tuple[NativeKind, ...]
+    result: NativeKind | None
+    llvm: str
+    declaration: str = ""
+
+
+def _overflows(name: str) -> Primitive:
+    intrinsic = f"{{i64, i1}} @llvm.{name}.with.overflow.i64"
+    call = intrinsic.replace("{", "{{").replace("}", "}}")
+    llvm = f"{{r}}.pair = call {call}(i64 {{0}}, i64 {{1}})\n{{r}} = extractvalue {{{{i64, i1}}}} {{r}}.pair, 1"
+    return Primitive((INT, INT), BOOL, llvm, f"declare {intrinsic}(i64, i64)")
+
+
+def _multiply_high(extend: str) -> Primitive:
+    llvm = f"""{{r}}.a = {extend} i64 {{0}} to i128
+{{r}}.b = {extend} i64 {{1}} to i128
+{{r}}.p = mul i128 {{r}}.a, {{r}}.b
+{{r}}.h = lshr i128 {{r}}.p, 64
+{{r}} = trunc i128 {{r}}.h to i64"""
+    return Primitive((INT, INT), INT, llvm)
+
+
+def _intrinsic(name: str, params: tuple[NativeKind, ...], result: NativeKind | None, flag: bool) -> Primitive:
+    spelling = {INT: "i64", FLOAT: "double", ADDRESS: "ptr", None: "void"}
+    types = [spelling[kind] for kind in params] + ["i1"] * flag
+    values = [f"{{{index}}}" for index in range(len(params))] + ["false"] * flag
+    arguments = ", ".join(f"{type_} {value}" for type_, value in zip(types, values, strict=True))
+    head = f"{spelling[result]} @llvm.{name}"
+    llvm = f"{'' if result is None else '{r} = '}call {head}({arguments})"
+    return Primitive(params, result, llvm, f"declare {head}({', '.join(types)})")
+
+
+_INT_OPERATIONS = ("add", "sub", "mul", "sdiv", "srem", "udiv", "urem", "and", "or", "xor")
+_INT_COMPARISONS = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
+_FLOAT_COMPARISONS = {"feq": "oeq", "fne": "une", "flt": "olt", "fle": "ole", "fgt": "ogt", "fge": "oge"}
+
+PRIMITIVES: dict[str, Primitive] = {
+    **{op: Primitive((INT, INT), INT, f"{{r}} = {op} i64 {{0}}, {{1}}") for op in _INT_OPERATIONS},
+    **{op: Primitive((INT, INT), INT, f"{{r}} = {op} i64 {{0}}, {{1}}") for op in ("shl", "ashr", "lshr")},
+    **{op: Primitive((INT, INT), BOOL, f"{{r}} = icmp {op} i64 {{0}}, {{1}}") for op in _INT_COMPARISONS},
+    **{
+        op: Primitive((FLOAT, FLOAT), FLOAT, f"{{r}} = {op} double {{0}}, {{1}}")
+        for op in ("fadd", "fsub", "fmul", "fdiv")
+    },
+    **{
+        op: Primitive((FLOAT, FLOAT), BOOL, f"{{r}} = fcmp {test} double {{0}}, {{1}}")
+        for op, test in _FLOAT_COMPARISONS.items()
+    },
+    **{
+        op: _intrinsic(f"{op}.f64", (FLOAT,), FLOAT, flag=False)
+        for op in ("sqrt", "fabs", "floor", "ceil", "trunc", "roundeven")
+    },
+    "copysign": _intrinsic("copysign.f64", (FLOAT, FLOAT), FLOAT, flag=False),
+    "fma": _intrinsic("fma.f64", (FLOAT, FLOAT, FLOAT), FLOAT, flag=False),
+    "not": Primitive((BOOL,), BOOL, "{r} = xor i1 {0}, true"),
+    "both": Primitive((BOOL, BOOL), BOOL, "{r} = and i1 {0}, {1}"),
+    "either": Primitive((BOOL, BOOL), BOOL, "{r} = or i1 {0}, {1}"),
+    "same": Primitive((ADDRESS, ADDRESS), BOOL, "{r} = icmp eq ptr {0}, {1}"),
+    "fneg": Primitive((FLOAT,), FLOAT, "{r} = fneg double {0}"),
+    "int_to_float": Primitive((INT,), FLOAT, "{r} = sitofp i64 {0} to double"),
+    "unsigned_to_float": Primitive((INT,), FLOAT, "{r} = uitofp i64 {0} to double"),
+    "float_to_int": Primitive((FLOAT,), INT, "{r} = fptosi double {0} to i64"),
+    "add_overflows": _overflows("sadd"),
+    "sub_overflows": _overflows("ssub"),
+    "mul_overflows": _overflows("smul"),
+    "mul_high": _multiply_high("zext"),
+    "leading_zeros": _intrinsic("ctlz.i64", (INT,), INT, flag=True),
+    "trailing_zeros": _intrinsic("cttz.i64", (INT,), INT, flag=True),
+    "count_ones": _intrinsic("ctpop.i64", (INT,), INT, flag=False),
+    "move_bytes": _intrinsic("memmove.p0.p0.i64", (ADDRESS, ADDRESS, INT), None, flag=True),
+    "fill_bytes": Primitive(
+        (ADDRESS, INT, INT),
+        None,
+        "{r} = trunc i64 {1} to i8\ncall void @llvm.memset.p0.i64(ptr {0}, i8 {r}, i64 {2}, i1 false)",
+        "declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)",
+    ),
+    "stack_pointer": Primitive((), ADDRESS, "{r} = call ptr @llvm.stacksave.p0()", "declare ptr @llvm.stacksave.p0()"),
+}
