@@ -1,0 +1,69 @@
+"""The disk cache of native code.
+
+An entry is a checksum and then a pickle. It is written under another name and renamed, so two
+processes may race to make it. An entry that is damaged, or that cannot be written, is only a miss.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import pickle
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar, cast
+
+import platformdirs
+
+T = TypeVar("T")
+
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+
+def digest(*parts: str | bytes) -> str:
+    """A key that differs if any part does."""
+    hasher = hashlib.sha256()
+    for part in parts:
+        data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
+        hasher.update(len(data).to_bytes(8, "little") + data)
+    return hasher.hexdigest()[:40]
+
+
+def directory() -> Path:
+    return Path(os.environ.get("PINFOLD_CACHE_DIR") or platformdirs.user_cache_path("pinfold"))
+
+
+def read(key: str) -> object | None:
+    try:
+        entry = (directory() / key).read_bytes()
+    except OSError:
+        return None
+    payload = entry[_CHECKSUM_BYTES:]
+    if hashlib.sha256(payload).digest() != entry[:_CHECKSUM_BYTES]:
+        return None
+    return cast(object, pickle.loads(payload))
+
+
+def write(key: str, value: object) -> None:
+    payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    folder = directory()
+    with contextlib.suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handle, draft = tempfile.mkstemp(dir=folder, prefix="draft-")
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.write(hashlib.sha256(payload).digest() + payload)
+            os.replace(draft, folder / key)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+
+
+def cached(key: str, make: Callable[[], T]) -> T:
+    """The entry for `key`, which `make` supplies if there is none."""
+    value = read(key)
+    if value is None:
+        value = make()
+        write(key, value)
+    return cast(T, value)

@@ -1,0 +1,22 @@
+"""Debug slots: each definition of a local stores it, after the operation's fault check."""
+
+from pinfold.ir.ops import Function
+from pinfold.passes.frames import FrameLayout
+
+
+def store_debug_slots(function: Function, frame: FrameLayout) -> None:
+    locals_ = set(frame.locals)
+    for block in function.blocks:
+        ops = block.ops
+        builder = frame.rewrite(block)
+        # A generator's slots are in its object, which starts out zeroed.
+        if block is function.blocks[0] and not frame.in_generator:
+            for reg in frame.locals:
+                frame.clear(builder, reg)
+        for op in ops:
+            if op.code == "unbind":
+                frame.clear(builder, op.attr)
+                continue
+            block.ops.append(op)
+            if op.dst in locals_:
+                frame.store(builder, op.dst, value=op.args[0] if op.code == "copy" else None)

@@ -1,0 +1,32 @@
+"""Fuel and call depth.
+
+The syntax stage prices each function body and each loop body before any type is known, so the fuel
+that a program uses does not depend on what inference proves.
+"""
+
+from pinfold.ir.builder import integer
+from pinfold.ir.interface import Interface
+from pinfold.ir.ops import Function, Op
+
+
+def charge_fuel(function: Function, runtime: Interface) -> None:
+    charge = runtime.functions["limits.charge"]
+    for block in function.blocks:
+        if block.cost:
+            block.ops.insert(0, Op("call", None, (integer(block.cost),), charge, (), block.position))
+
+
+def count_depth(function: Function, runtime: Interface) -> None:
+    """Count the function as one level of recursion. Resuming a generator counts itself."""
+    if function.script and function.script.generator_name:
+        return
+    refused = function.new_block()
+    refused.ops.append(Op("propagate"))
+    if any(op.code == "call" and op.attr.reenters for op in function.ops()):
+        enter, leave = runtime.functions["limits.enter"], runtime.functions["limits.leave"]
+        for block in function.blocks:
+            if block is not refused and block.ops[-1].code in ("return", "propagate"):
+                block.ops.insert(-1, Op("call", attr=leave))
+    else:
+        enter = runtime.functions["limits.enter_leaf"]
+    function.blocks[0].ops.insert(0, Op("call", attr=enter, targets=(refused,)))
