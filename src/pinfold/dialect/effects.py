@@ -1,0 +1,35 @@
+"""Works out which runtime functions can fail, collect or run script code."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from pinfold.ir.ops import Function, Signature
+
+
+def infer_effects(functions: Sequence[Function], collectors: Sequence[Signature]) -> None:
+    callers: defaultdict[Signature, set[Signature]] = defaultdict(set)
+    exposed: defaultdict[Signature, set[Signature]] = defaultdict(set)  # callers with no handler for it
+    for function in functions:
+        function.order_blocks(through_handlers=True)
+        for block in function.blocks:
+            for op in block.ops:
+                if op.code == "call":
+                    callers[op.attr].add(function.signature)
+                    if not block.handler:
+                        exposed[op.attr].add(function.signature)
+                elif op.code == "fail" and not block.handler:
+                    function.signature.raises = True
+    for collector in collectors:
+        collector.collects = True
+    for effect, graph in (("raises", exposed), ("collects", callers), ("reenters", callers)):
+        pending = [signature for signature in graph if getattr(signature, effect)]
+        while pending:
+            callee = pending.pop()
+            for caller in graph.get(callee, ()):
+                if effect == "collects" and caller in collectors:
+                    raise SyntaxError(f"{caller.symbol} collects, so it must not call {callee.symbol}, which allocates")
+                if not getattr(caller, effect):
+                    setattr(caller, effect, True)
+                    pending.append(caller)

@@ -1,0 +1,276 @@
+"""Getting, setting and deleting attributes.
+
+Each operation in a script has a `Cache`. While the receiver's class keeps its version, a field is one
+indexed load, and a method is the word that was found before.
+"""
+
+from typing import NoReturn
+
+from pinfold.dialect.vocabulary import (
+    bits,
+    box,
+    builtin,
+    builtin_class,
+    context,
+    holds,
+    inline,
+    inline_in_loops,
+    likely,
+    special,
+    text,
+    unbox,
+)
+from pinfold.ir.interface import Flavour
+from pinfold.runtime import dicts
+from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
+from pinfold.runtime.classes import lookup, set_class_attribute
+from pinfold.runtime.descriptors import Super, inherited_attribute
+from pinfold.runtime.layouts import BoundMethod, Cache, Class, Dict, Instance, Str
+from pinfold.runtime.words import as_short, class_of
+from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
+
+
+@inline_in_loops
+def get_cached(owner: Word, name: Str, cache: Cache) -> Word:
+    if likely(holds(owner, Instance) and unbox(owner, Instance).cls.version == cache.version):
+        value = unbox(owner, Instance).fields[cache.found]
+        if likely(value != UNIT):
+            return value
+    return _get_and_remember(owner, name, cache)
+
+
+def _get_and_remember(owner: Word, name: Str, cache: Cache) -> Word:
+    _remember_field(owner, name, cache)
+    return get_attribute(owner, name)
+
+
+def _remember_field(owner: Word, name: Str, cache: Cache) -> bool:
+    if not holds(owner, Instance):
+        return False
+    cls = unbox(owner, Instance).cls
+    index = dicts.get_string(cls.fields, name)
+    if index == UNIT or _is_data_descriptor(lookup(cls, name)):
+        return False
+    cache.version, cache.found = cls.version, as_short(index)
+    return True
+
+
+@inline_in_loops
+def set_cached(owner: Word, name: Str, value: Word, cache: Cache) -> None:
+    if likely(holds(owner, Instance) and unbox(owner, Instance).cls.version == cache.version):
+        unbox(owner, Instance).fields[cache.found] = value
+    else:
+        _set_and_remember(owner, name, value, cache)
+
+
+def _set_and_remember(owner: Word, name: Str, value: Word, cache: Cache) -> None:
+    if has_tag(class_of(owner).specials[special("__setattr__")], TAG_MODULE_FN) and _remember_field(owner, name, cache):
+        unbox(owner, Instance).fields[cache.found] = value
+    else:
+        set_attribute(owner, name, value)
+
+
+@inline_in_loops
+def load_method(owner: Word, name: Str, cache: Cache) -> Word:
+    """An attribute that is about to be called. A method is left unbound, and `passes_receiver` says so."""
+    if likely(class_of(owner).version == cache.version):
+        if likely(not holds(owner, Instance) or unbox(owner, Instance).extra is None):
+            context().passes_receiver = 1
+            return Word(cache.found)
+    return _load_and_remember(owner, name, cache)
+
+
+def _load_and_remember(owner: Word, name: Str, cache: Cache) -> Word:
+    cls = class_of(owner)
+    found = lookup(cls, name)
+    if _is_method(found) and _has_ordinary_attributes(owner) and _own_attribute(owner, name) == UNIT:
+        if dicts.get_string(cls.fields, name) == UNIT:
+            cache.version, cache.found = cls.version, bits(found)
+        context().passes_receiver = 1
+        return found
+    found = get_attribute(owner, name)
+    context().passes_receiver = 0
+    return found
+
+
+def _has_ordinary_attributes(owner: Word) -> bool:
+    return not (holds(owner, Class) or holds(owner, Super) or is_function(owner))
+
+
+def _has_flavour(found: Word, flavour: int) -> bool:
+    return has_tag(found, TAG_MODULE_FN) and builtin_code(found).flavour == flavour
+
+
+def _is_method(found: Word) -> bool:
+    return is_function(found) or _has_flavour(found, Flavour.METHOD)
+
+
+@inline
+def _is_data_descriptor(found: Word) -> bool:
+    if found == UNIT:
+        return False
+    specials = class_of(found).specials
+    return specials[special("__set__")] != UNIT or specials[special("__delete__")] != UNIT
+
+
+def _own_attribute(owner: Word, name: Str) -> Word:
+    extra: Dict | None = None
+    if holds(owner, Instance):
+        instance = unbox(owner, Instance)
+        index = dicts.get_string(instance.cls.fields, name)
+        if index != UNIT:
+            return instance.fields[as_short(index)] if name.length else UNIT
+        extra = instance.extra
+    elif is_function(owner):
+        extra = function_of(owner).attributes
+    return dicts.get_string(extra, name) if extra else UNIT
+
+
+def bind_to_instance(found: Word, owner: Word) -> Word:
+    """What a class's attribute gives when it is reached through an instance."""
+    if _is_method(found):
+        return bind(found, owner)
+    if _has_flavour(found, Flavour.GETTER):
+        return call1(found, owner)
+    getter = class_of(found).specials[special("__get__")]
+    return found if getter == UNIT else call3(getter, found, owner, box(class_of(owner)))
+
+
+def get_attribute_of_class(cls: Class, found: Word) -> Word:
+    """What a class's attribute gives when it is reached through the class."""
+    getter = class_of(found).specials[special("__get__")]
+    return found if getter == UNIT else call3(getter, found, NONE, box(cls))
+
+
+def _find_attribute(owner: Word, name: Str) -> Word:
+    """The ordinary search, without `__getattr__`. Gives UNIT if it finds nothing."""
+    if holds(owner, Super):
+        return inherited_attribute(unbox(owner, Super), name)
+    found = lookup(class_of(owner), name)
+    if holds(owner, Class) and not _has_flavour(found, Flavour.GETTER):
+        own = lookup(unbox(owner, Class), name)
+        if own != UNIT:
+            return get_attribute_of_class(unbox(owner, Class), own)
+    if not _is_data_descriptor(found) or class_of(found).specials[special("__get__")] == UNIT:
+        own = _own_attribute(owner, name)
+        if own != UNIT:
+            return own
+    if found != UNIT:
+        return bind_to_instance(found, owner)
+    return _find_attribute(unbox(owner, BoundMethod).function, name) if holds(owner, BoundMethod) else UNIT
+
+
+def get_attribute(owner: Word, name: Str) -> Word:
+    fallback = class_of(owner).specials[special("__getattr__")]
+    if fallback == UNIT:
+        value = _find_attribute(owner, name)
+        if value == UNIT:
+            raise_missing(owner, name)
+        return value
+    try:
+        value = _find_attribute(owner, name)
+    except AttributeError:
+        value = UNIT
+    return call2(fallback, owner, box(name)) if value == UNIT else value
+
+
+def attribute_or_unit(owner: Word, name: Str) -> Word:
+    try:
+        if class_of(owner).specials[special("__getattr__")] == UNIT:
+            return _find_attribute(owner, name)
+        return get_attribute(owner, name)
+    except AttributeError:
+        return UNIT
+
+
+def raise_missing(owner: Word, name: Str) -> NoReturn:
+    if holds(owner, Class):
+        raise AttributeError(f"type object '{unbox(owner, Class).name}' has no attribute '{name}'")
+    raise AttributeError(f"'{class_of(owner).name}' object has no attribute '{name}'")
+
+
+@builtin("builtins.getattr")
+def get_named(owner: Word, name: Str, default: Word = UNIT, /) -> Word:
+    if default == UNIT:
+        return get_attribute(owner, name)
+    value = attribute_or_unit(owner, name)
+    return default if value == UNIT else value
+
+
+@builtin("builtins.hasattr")
+def has_named(owner: Word, name: Str, /) -> bool:
+    return attribute_or_unit(owner, name) != UNIT
+
+
+@builtin("builtins.setattr")
+def set_attribute(owner: Word, name: Str, value: Word, /) -> None:
+    setter = class_of(owner).specials[special("__setattr__")]
+    if has_tag(setter, TAG_MODULE_FN):
+        store_attribute(owner, name, value)
+    else:
+        call3(setter, owner, box(name), value)
+
+
+@builtin("builtins.delattr")
+def delete_attribute(owner: Word, name: Str, /) -> None:
+    call2(class_of(owner).specials[special("__delattr__")], owner, box(name))
+
+
+@builtin("object.__delattr__")
+def remove_attribute(self: Word, name: Str, /) -> None:
+    store_attribute(self, name, UNIT)
+
+
+@builtin("object.__setattr__")
+def store_attribute(self: Word, name: Str, value: Word, /) -> None:
+    """The ordinary store, without `__setattr__`. Storing UNIT deletes."""
+    cls = class_of(self)
+    found = lookup(cls, name)
+    if _is_data_descriptor(found):
+        _store_through(found, self, value)
+    elif holds(self, Class):
+        set_class_attribute(unbox(self, Class), name, value)
+    elif value == UNIT and _own_attribute(self, name) == UNIT:
+        raise_missing(self, name)
+    elif name.length and dicts.get_string(cls.fields, name) != UNIT:
+        unbox(self, Instance).fields[as_short(dicts.get_string(cls.fields, name))] = value
+    elif value == UNIT:
+        dicts.remove(_extra_attributes(self, name), box(name))
+    else:
+        dicts.store(_extra_attributes(self, name), box(name), value)
+
+
+def _store_through(descriptor: Word, owner: Word, value: Word) -> None:
+    hook = class_of(descriptor).specials[special("__delete__") if value == UNIT else special("__set__")]
+    if hook == UNIT:
+        name = text("__delete__") if value == UNIT else text("__set__")
+        raise AttributeError(f"{name}")
+    if value == UNIT:
+        call2(hook, descriptor, owner)
+    else:
+        call3(hook, descriptor, owner, value)
+
+
+def _extra_attributes(owner: Word, name: Str) -> Dict:
+    cls = class_of(owner)
+    if is_function(owner):
+        function = function_of(owner)
+        if function.attributes is None:
+            function.attributes = dicts.new_dict()
+        return function.attributes
+    if not holds(owner, Instance) or cls.is_closed or cls is builtin_class("object"):
+        if lookup(cls, name) != UNIT:
+            raise AttributeError(f"'{cls.name}' object attribute '{name}' is read-only")
+        raise_missing(owner, name)
+    instance = unbox(owner, Instance)
+    if instance.extra is None:
+        instance.extra = dicts.new_dict()
+    return instance.extra
+
+
+@builtin("_native.context_method")
+def context_method(manager: Word, name: Str, /) -> Word:
+    found = lookup(class_of(manager), name)
+    if found == UNIT:
+        raise TypeError(f"'{class_of(manager).name}' object does not support the context manager protocol")
+    return bind_to_instance(found, manager)

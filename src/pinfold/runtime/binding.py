@@ -1,0 +1,91 @@
+"""Matching a call's arguments to a function's parameters, with CPython's complaints."""
+
+from typing import NoReturn
+
+from pinfold.dialect.vocabulary import Ptr, box, keep_alive, scratch, text, unbox
+from pinfold.runtime import dicts, strings
+from pinfold.runtime.calls import FEW_ARGUMENTS
+from pinfold.runtime.layouts import Code, Dict, Function, Str, Tuple
+from pinfold.runtime.sequences import copy_words
+from pinfold.runtime.tuples import from_words, new_tuple
+from pinfold.values.word import UNIT, Word
+
+
+def bind_and_call(code: Code, function: Function | None, args: Ptr[Word], count: int, names: Tuple | None) -> Word:
+    """A builtin, which has no `function`, gets UNIT for each parameter that was left out."""
+    named = code.names.length
+    size = named + int(code.has_rest) + int(code.has_keywords)
+    bound = scratch(Word, FEW_ARGUMENTS) if size <= FEW_ARGUMENTS else new_tuple(size).items
+    given = count - names.length if names else count
+    taken = min(given, code.positional)
+    copy_words(bound, args, taken)
+    for index in range(taken, named):
+        bound[index] = UNIT
+    rest = keywords = UNIT
+    if code.has_rest:
+        rest = bound[named] = box(from_words(args + taken, given - taken))
+    elif given > taken:
+        _reject_surplus(code, function, given)
+    if code.has_keywords:
+        keywords = bound[size - 1] = box(dicts.new_dict())
+    if names:
+        for index in range(names.length):
+            _bind_keyword(code, bound, keywords, unbox(names.items[index], Str), args[given + index])
+    for index in range(taken, named):
+        if bound[index] == UNIT and _is_required(code, function, index):
+            _reject_missing(code, function, bound, index)
+        if bound[index] == UNIT and function and function.defaults:
+            bound[index] = function.defaults.items[index]
+    result = code.entry(function, bound, size)
+    keep_alive(rest)
+    keep_alive(keywords)
+    return result
+
+
+def _is_required(code: Code, function: Function | None, index: int) -> bool:
+    if function is None:
+        return code.required >> index & 1 == 1
+    return function.defaults is None or function.defaults.items[index] == UNIT
+
+
+def _bind_keyword(code: Code, bound: Ptr[Word], keywords: Word, name: Str, value: Word) -> None:
+    for index in range(code.positional_only, code.names.length):
+        if strings.equal(name, unbox(code.names.items[index], Str)):
+            if bound[index] != UNIT:
+                raise TypeError(f"{code.qualified_name}() got multiple values for argument '{name}'")
+            bound[index] = value
+            return
+    if keywords == UNIT:
+        raise TypeError(f"{code.qualified_name}() got an unexpected keyword argument '{name}'")
+    dicts.store(unbox(keywords, Dict), box(name), value)
+
+
+def _plural(count: int) -> Str:
+    return text("") if count == 1 else text("s")
+
+
+def _reject_surplus(code: Code, function: Function | None, given: int) -> NoReturn:
+    most, fewest = code.positional, 0
+    for index in range(most):
+        fewest += int(_is_required(code, function, index))
+    takes = text(f"{most} positional argument{_plural(most)}")
+    if fewest < most:
+        takes = text(f"from {fewest} to {most} positional arguments")
+    verb = text("was") if given == 1 else text("were")
+    raise TypeError(f"{code.qualified_name}() takes {takes} but {given} {verb} given")
+
+
+def _reject_missing(code: Code, function: Function | None, bound: Ptr[Word], first: int) -> NoReturn:
+    is_positional = first < code.positional
+    listed = last = text(f"{code.names.items[first]!r}")
+    count = 1
+    for index in range(first + 1, code.positional if is_positional else code.names.length):
+        if bound[index] == UNIT and _is_required(code, function, index):
+            if count > 1:
+                listed = text(f"{listed}, {last}")
+            last = text(f"{code.names.items[index]!r}")
+            count += 1
+    if count > 1:
+        listed = text(f"{listed} and {last}") if count == 2 else text(f"{listed}, and {last}")
+    sort = text("positional") if is_positional else text("keyword-only")
+    raise TypeError(f"{code.qualified_name}() missing {count} required {sort} argument{_plural(count)}: {listed}")

@@ -1,0 +1,330 @@
+"""Making classes, and asking about them."""
+
+from typing import cast
+
+from pinfold.dialect.vocabulary import (
+    Ptr,
+    box,
+    builtin,
+    builtin_class,
+    context,
+    holds,
+    inline,
+    linked,
+    literal,
+    new,
+    text,
+    unbox,
+)
+from pinfold.ir.interface import BUILTIN_COUNT
+from pinfold.runtime import dicts, exceptions, lists
+from pinfold.runtime.attributes import get_attribute_of_class
+from pinfold.runtime.calls import BUILTINS, call0, call3, is_function
+from pinfold.runtime.descriptors import class_method, static_method
+from pinfold.runtime.layouts import Class, Code, Dict, List, Str, Tuple
+from pinfold.runtime.limits import charge, enter, leave, refuse
+from pinfold.runtime.tuples import from_words, single, tuple_of_list
+from pinfold.runtime.words import box_short, class_of
+from pinfold.values.classes import SPECIAL_COUNT, SPECIAL_METHODS
+from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, make_tagged
+
+CLASSES: Ptr[Class] = linked("table.classes")
+
+# Versions below this belong to the builtin classes, which all instances share.
+FIRST_SCRIPT_VERSION = 1 << 16
+
+
+@inline
+def lookup(cls: Class, name: Str) -> Word:
+    """A class's attribute, its own or inherited, or UNIT."""
+    return dicts.get_string(cls.resolved, name)
+
+
+def is_subclass(cls: Class, base: Class) -> bool:
+    wanted = box(base)
+    for index in range(cls.mro.length):
+        if cls.mro.items[index] == wanted:
+            return True
+    return False
+
+
+@inline
+def is_instance(word: Word, cls: Class) -> bool:
+    actual = class_of(word)
+    return actual is cls or is_subclass(actual, cls)
+
+
+def finish_builtin_classes() -> None:
+    """Give the static classes their dicts. This runs once in a process."""
+    count = 0
+    while cast(Class | None, CLASSES[count]):
+        CLASSES[count].attributes = dicts.new_dict()
+        count += 1
+    for number in range(BUILTIN_COUNT):
+        code = cast(Code | None, BUILTINS[number])
+        if code and code.owner:
+            dicts.store(code.owner.attributes, box(code.name), make_tagged(TAG_MODULE_FN, number))
+    for index in range(count):
+        cls = CLASSES[index]
+        cls.bases = single(box(cls.parent)) if cls.parent else unbox(literal(()), Tuple)
+        cls.is_exception = cls is builtin_class("BaseException")
+        _inherit(cls, unbox(literal(()), Tuple))
+
+
+def _is_wrappable(cls: Class) -> bool:
+    return cls.constructor is not None and cls is not builtin_class("bool") and cls is not builtin_class("type")
+
+
+def new_class(
+    name: Str, qualified_name: Str, tag: int, fields: Tuple, names: Tuple, operands: Ptr[Word], count: int
+) -> Class:
+    """The operands are `count` bases, then a value or UNIT for each of the attributes' `names`.
+
+    `fields` names the attributes that instances have room for, besides those of the bases.
+    """
+    bases, namespace = from_words(operands, count), dicts.new_dict()
+    for index in range(names.length):
+        if operands[count + index] != UNIT:
+            dicts.store(namespace, names.items[index], operands[count + index])
+    cls = new(Class)
+    cls.name, cls.qualified_name, cls.tag, cls.attributes = name, qualified_name, tag, namespace
+    cls.bases = bases if bases.length else single(box(builtin_class("object")))
+    cls.is_closed = dicts.contains(namespace, literal("__slots__"))
+    for index in range(cls.bases.length):
+        _adopt_base(cls, cls.bases.items[index])
+    _wrap_implicitly(namespace, literal("__new__"), False)
+    _wrap_implicitly(namespace, literal("__init_subclass__"), True)
+    _wrap_implicitly(namespace, literal("__class_getitem__"), True)
+    _inherit(cls, fields)
+    return cls
+
+
+def _adopt_base(cls: Class, word: Word) -> None:
+    if not holds(word, Class):
+        raise TypeError("bases must be types")
+    base = unbox(word, Class)
+    wraps = base.wraps
+    if base.is_builtin and base is not builtin_class("object") and not base.is_exception:
+        if not _is_wrappable(base):
+            refuse(text(f"pinfold does not support subclasses of '{base.name}'"))
+        wraps = base
+    cls.is_exception |= base.is_exception
+    cls.is_closed &= base.is_closed or base.is_builtin and not base.is_exception
+    if wraps and cls.wraps and wraps is not cls.wraps or cls.is_exception and (wraps or cls.wraps):
+        raise TypeError("multiple bases have instance lay-out conflict")
+    if wraps:
+        cls.wraps = wraps
+    if not base.is_builtin:
+        if base.subclasses is None:
+            base.subclasses = lists.new_list(0)
+        lists.append(base.subclasses, box(cls))
+
+
+def _wrap_implicitly(namespace: Dict, name: Word, takes_class: bool) -> None:
+    function = dicts.get(namespace, name)
+    if function != UNIT and is_function(function):
+        dicts.store(namespace, name, box(class_method(function)) if takes_class else box(static_method(function)))
+
+
+@builtin("_native.announce_class", "ignore(cls)")
+def announce(cls: Class, /) -> None:
+    """Tell descriptors their names, and the bases of their new subclass."""
+    attributes = dicts.copy(cls.attributes)
+    for position in range(attributes.used):
+        entry = dicts.entry_at(attributes, position)
+        hook = lookup(class_of(entry.value), text("__set_name__"))
+        if hook != UNIT:
+            call3(hook, entry.value, box(cls), entry.key)
+    for index in range(1, cls.mro.length):
+        hook = dicts.get(unbox(cls.mro.items[index], Class).attributes, literal("__init_subclass__"))
+        if hook != UNIT:
+            call0(get_attribute_of_class(cls, hook))
+            return
+
+
+def _inherit(cls: Class, own_fields: Tuple) -> None:
+    """Work out everything that follows from a class's bases and attributes."""
+    if cls.parent:
+        cls.is_exception |= cls.parent.is_exception
+    # Equal objects must hash alike, so a class that changes only equality has no hash.
+    if dicts.contains(cls.attributes, literal("__eq__")) and not dicts.contains(cls.attributes, literal("__hash__")):
+        dicts.store(cls.attributes, literal("__hash__"), NONE)
+    cls.mro = _linearise(cls)
+    cls.resolved = dicts.new_dict()
+    for index in reversed(range(cls.mro.length)):
+        dicts.merge_table(cls.resolved, unbox(cls.mro.items[index], Class).attributes)
+    cls.fields = dicts.new_dict()
+    if cls.wraps:
+        _add_fields(cls, literal(("",)))
+    if cls.is_exception:
+        _add_fields(cls, literal(exceptions.FIELDS))
+    for index in range(cls.bases.length):
+        _add_fields(cls, box(tuple_of_list(dicts.key_list(unbox(cls.bases.items[index], Class).fields))))
+    _add_fields(cls, box(own_fields))
+    cls.field_count = cls.fields.length
+    _refresh(cls)
+
+
+def _add_fields(cls: Class, names: Word) -> None:
+    for index in range(unbox(names, Tuple).length):
+        name = unbox(names, Tuple).items[index]
+        if not dicts.contains(cls.fields, name):
+            dicts.store(cls.fields, name, box_short(cls.fields.length))
+
+
+def _refresh(cls: Class) -> None:
+    context().last_version += 1
+    cls.version = context().last_version
+    names = unbox(literal(SPECIAL_METHODS), Tuple)
+    for index in range(SPECIAL_COUNT):
+        cls.specials[index] = lookup(cls, unbox(names.items[index], Str))
+
+
+def _linearise(cls: Class) -> Tuple:
+    """The C3 method resolution order."""
+    chains = lists.new_list(0)
+    for index in range(cls.bases.length):
+        lists.append(chains, box(lists.list_of(box(unbox(cls.bases.items[index], Class).mro))))
+    lists.append(chains, box(lists.list_of(box(cls.bases))))
+    order = lists.new_list(0)
+    head = box(cls)
+    while head != UNIT:
+        lists.append(order, head)
+        for index in range(chains.length):
+            chain = unbox(chains.items.words[index], List)
+            if chain.length and chain.items.words[0] == head:
+                lists.pop(chain, 0)
+        head = _next_head(chains)
+    return tuple_of_list(order)
+
+
+def _next_head(chains: List) -> Word:
+    """The first head of a chain that is in no chain's tail, or UNIT if all are empty."""
+    blocked = False
+    for index in range(chains.length):
+        chain = unbox(chains.items.words[index], List)
+        if chain.length:
+            if not _is_in_a_tail(chains, chain.items.words[0]):
+                return chain.items.words[0]
+            blocked = True
+    if blocked:
+        raise TypeError("Cannot create a consistent method resolution order (MRO) for bases")
+    return UNIT
+
+
+def _is_in_a_tail(chains: List, candidate: Word) -> bool:
+    for index in range(chains.length):
+        chain = unbox(chains.items.words[index], List)
+        charge(chain.length)
+        for position in range(1, chain.length):
+            if chain.items.words[position] == candidate:
+                return True
+    return False
+
+
+def set_class_attribute(cls: Class, name: Str, value: Word) -> None:
+    """Assign an attribute of a class, or delete it if `value` is UNIT."""
+    if cls.is_builtin:
+        raise TypeError(f"cannot set '{name}' attribute of immutable type '{cls.name}'")
+    if value != UNIT:
+        dicts.store(cls.attributes, box(name), value)
+    elif dicts.remove(cls.attributes, box(name)) == UNIT:
+        raise AttributeError(f"type object '{cls.name}' has no attribute '{name}'")
+    _resolve_again(cls, name)
+
+
+def _is_plain_data(word: Word) -> bool:
+    """Whether a class attribute is one that no inline cache and no special method can depend on."""
+    cls = class_of(word)
+    is_scalar = cls is builtin_class("int") or cls is builtin_class("float") or cls is builtin_class("str")
+    return word != UNIT and (is_scalar or cls is builtin_class("list") or cls is builtin_class("dict"))
+
+
+def _resolve_again(cls: Class, name: Str) -> None:
+    previous, value = lookup(cls, name), UNIT
+    charge(cls.mro.length)
+    for index in range(cls.mro.length):
+        if value == UNIT:
+            value = dicts.get_string(unbox(cls.mro.items[index], Class).attributes, name)
+    if value == UNIT:
+        dicts.remove(cls.resolved, box(name))
+    else:
+        dicts.store(cls.resolved, box(name), value)
+    if not (_is_plain_data(previous) and _is_plain_data(value)) or name.data[0] == ord("_"):
+        _refresh(cls)
+    if cls.subclasses:
+        enter()
+        try:
+            for index in range(cls.subclasses.length):
+                subclass = unbox(cls.subclasses.items.words[index], Class)
+                if subclass.version:  # Otherwise it failed while it was being made.
+                    _resolve_again(subclass, name)
+        finally:
+            leave()
+
+
+@builtin("builtins.isinstance", "ignore(value); ignore(classes)")
+def is_instance_of(value: Word, classes: Word, /) -> bool:
+    return _derives_from(class_of(value), classes, text("isinstance"))
+
+
+@builtin("builtins.issubclass", "ignore(cls); ignore(classes)")
+def is_subclass_of(cls: Word, classes: Word, /) -> bool:
+    if not holds(cls, Class):
+        raise TypeError("issubclass() arg 1 must be a class")
+    return _derives_from(unbox(cls, Class), classes, text("issubclass"))
+
+
+@inline
+def _derives_from(cls: Class, classes: Word, caller: Str) -> bool:
+    if holds(classes, Class):
+        return cls is unbox(classes, Class) or is_subclass(cls, unbox(classes, Class))
+    return _derives_from_any(cls, classes, caller)
+
+
+def _derives_from_any(cls: Class, classes: Word, caller: Str) -> bool:
+    if not holds(classes, Tuple):
+        raise TypeError(f"{caller}() arg 2 must be a type, a tuple of types, or a union")
+    enter()
+    try:
+        for index in range(unbox(classes, Tuple).length):
+            if _derives_from(cls, unbox(classes, Tuple).items[index], caller):
+                return True
+        return False
+    finally:
+        leave()
+
+
+@builtin("type")
+def type_of(value: Word, /) -> Class:
+    return class_of(value)
+
+
+@builtin("type.__name__", "return str", getter=True)
+def name_of(self: Class, /) -> Str:
+    return self.name
+
+
+@builtin("type.__qualname__", "return str", getter=True)
+def qualified_name_of(self: Class, /) -> Str:
+    return self.qualified_name
+
+
+@builtin("type.__mro__", getter=True)
+def mro_of(self: Class, /) -> Tuple:
+    return self.mro
+
+
+@builtin("type.__bases__", getter=True)
+def bases_of(self: Class, /) -> Tuple:
+    return self.bases
+
+
+def full_name(cls: Class) -> Str:
+    module = dicts.get(cls.attributes, literal("__module__"))
+    return text(f"{module}.{cls.qualified_name}") if holds(module, Str) else cls.qualified_name
+
+
+@builtin("type.__repr__")
+def describe(self: Class, /) -> Str:
+    return text(f"<class '{full_name(self)}'>")

@@ -1,0 +1,204 @@
+"""Marking: precise, and iterative, so that deep data needs no deep stack."""
+
+from typing import cast
+
+from pinfold.dialect.vocabulary import (
+    U8,
+    Exact,
+    Ptr,
+    bits,
+    caller_frame,
+    cold,
+    collector,
+    context,
+    inline,
+    trailing_zeros,
+    unlikely,
+)
+from pinfold.runtime import libc
+from pinfold.runtime.layouts import (
+    GRANULE,
+    UNIT_COUNT,
+    Dict,
+    DictEntry,
+    Frame,
+    Generator,
+    HashSet,
+    Instance,
+    List,
+    Object,
+    SetEntry,
+    Site,
+    Tuple,
+    Unit,
+)
+from pinfold.runtime.traceback import Record, record_size
+from pinfold.runtime.words import LAYOUTS, as_object, is_object
+from pinfold.values.kinds import HeapKind
+from pinfold.values.slots import COLLECTED_BITS, SITE_KIND_BITS, WORD_BIAS, DebugSlotKind
+from pinfold.values.word import Word
+
+LEAF_KINDS = 1 << HeapKind.STR | 1 << HeapKind.BYTES | 1 << HeapKind.BIG_INT | 1 << HeapKind.BUFFER
+
+
+@collector
+def mark_reachable() -> None:
+    """Mark all that the script can still reach, and then tell the debug slots what it cannot."""
+    state = context()
+    state.live_bytes = 0
+    _mark_context()
+    frame: Frame | None = caller_frame()
+    while frame:
+        if frame.site:
+            _mark_slots(frame.slots, frame.site)
+        frame = frame.parent
+    while state.grey_count:
+        state.grey_count -= 1
+        _scan(state.grey[state.grey_count])
+    frame = caller_frame()
+    while frame:
+        if frame.site:
+            _forget_dead(frame.slots, frame.site.weak)
+        frame = frame.parent
+
+
+def _mark_context() -> None:
+    state = context()
+    _mark_word(state.error)
+    _mark_word(state.handled)
+    _mark_word(state.caught)
+    _mark_pointer(state.being_printed)
+    for number in range(UNIT_COUNT):
+        unit = cast(Unit | None, state.units[number])
+        if unit:
+            _mark_words(unit.globals, unit.count)
+    offset = 0
+    while offset < state.trace_length:
+        record = cast(Record, state.trace + offset)
+        _mark_word(record.error)
+        _mark_slots(record.slots, record.traced)
+        offset += record_size(record.count)
+
+
+@inline
+def _mark(found: Object) -> None:
+    if found.mark:
+        return
+    state = context()
+    found.mark = 1
+    state.live_bytes += found.size_class * GRANULE
+    if not LEAF_KINDS >> found.kind & 1:
+        if unlikely(state.grey_count == state.grey_capacity):
+            _grow_grey()
+        state.grey[state.grey_count] = found
+        state.grey_count += 1
+
+
+@cold
+def _grow_grey() -> None:
+    state = context()
+    state.grey_capacity = max(256, 2 * state.grey_capacity)
+    state.grey = cast(Ptr[Object], libc.realloc(cast(Ptr[U8], state.grey), 8 * state.grey_capacity))
+    if not bits(state.grey):
+        libc.abort()
+
+
+@inline
+def _mark_pointer(found: Object | None) -> None:
+    if found:
+        _mark(found)
+
+
+@inline
+def _mark_word(word: Word) -> None:
+    if is_object(word):
+        _mark(as_object(word))
+
+
+@inline
+def _mark_words(words: Ptr[Word], count: int) -> None:
+    for index in range(count):
+        _mark_word(words[index])
+
+
+@inline
+def _big_int_in(value: Exact) -> Object | None:
+    return None if bits(value) & 1 else cast(Object, value)
+
+
+def _object_in_slot(slots: Ptr[int], entry: int) -> Object | None:
+    """The object that a slot of one of the three traced kinds leads to."""
+    stored = slots[entry >> SITE_KIND_BITS]
+    if stored == 0 or stored == COLLECTED_BITS:
+        return None
+    match entry & (1 << SITE_KIND_BITS) - 1:
+        case DebugSlotKind.WORD:
+            word = Word(stored - WORD_BIAS)
+            return as_object(word) if is_object(word) else None
+        case DebugSlotKind.EXACT_INT:
+            return _big_int_in(Exact(stored))
+        case _:
+            return cast(Object, stored)
+
+
+def _mark_slots(slots: Ptr[int], site: Site) -> None:
+    for index in range(site.count):
+        _mark_pointer(_object_in_slot(slots, site.entries[index]))
+
+
+def _forget_dead(slots: Ptr[int], weak: Site) -> None:
+    for index in range(weak.count):
+        found = _object_in_slot(slots, weak.entries[index])
+        if found and not found.mark:
+            slots[weak.entries[index] >> SITE_KIND_BITS] = COLLECTED_BITS
+
+
+@inline
+def _scan(grey: Object) -> None:
+    match grey.kind:
+        case 0:
+            libc.abort()
+        case HeapKind.TUPLE:
+            _mark_words(cast(Tuple, grey).items, cast(Tuple, grey).length)
+            return
+        case HeapKind.INSTANCE:
+            _mark_words(cast(Instance, grey).fields, cast(Instance, grey).cls.field_count)
+        case HeapKind.LIST:
+            _mark_words(cast(List, grey).items.words, cast(List, grey).length)
+        case HeapKind.DICT:
+            entries = cast(Ptr[DictEntry], cast(Dict, grey).entries.words)
+            for index in range(cast(Dict, grey).used):
+                _mark_word(entries[index].key)
+                _mark_word(entries[index].value)
+        case HeapKind.SET | HeapKind.FROZENSET:
+            table = cast(HashSet, grey).table
+            if table:
+                for index in range(cast(HashSet, grey).mask + 1):
+                    _mark_word(cast(Ptr[SetEntry], table.words)[index].key)
+        case HeapKind.GENERATOR:
+            # Nothing would visit a suspended generator's weak slots, so here they are strong.
+            frame = cast(Frame, cast(Generator, grey).frame)
+            if frame.site:
+                _mark_slots(frame.slots, frame.site)
+                _mark_slots(frame.slots, frame.site.weak)
+    _scan_fields(grey)
+
+
+@inline
+def _scan_fields(grey: Object) -> None:
+    info = LAYOUTS[grey.layout]
+    fields = cast(Ptr[int], grey)
+    mask = info.pointers
+    while mask:
+        _mark_pointer(cast(Object, fields[trailing_zeros(mask)]))
+        mask &= mask - 1
+    mask = info.words
+    while mask:
+        _mark_word(Word(fields[trailing_zeros(mask)]))
+        mask &= mask - 1
+    mask = info.exacts
+    while mask:
+        _mark_pointer(_big_int_in(Exact(fields[trailing_zeros(mask)])))
+        mask &= mask - 1
+    if info.tail:
+        _mark_words(cast(Ptr[Word], cast(Ptr[U8], grey) + info.tail), fields[1])

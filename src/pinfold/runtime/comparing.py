@@ -1,0 +1,177 @@
+"""The six comparisons. Each is named by the index of its special method."""
+
+from pinfold.dialect.vocabulary import box, builtin, holds, inline, inline_in_loops, literal, special, unbox
+from pinfold.runtime import floats, ints, strings
+from pinfold.runtime.calls import call2
+from pinfold.runtime.classes import is_subclass
+from pinfold.runtime.layouts import Instance, List, Str, Tuple
+from pinfold.runtime.limits import enter, leave
+from pinfold.runtime.protocol import NOT_IMPLEMENTED, truth
+from pinfold.runtime.sequences import compare_sequences, tuples_equal
+from pinfold.runtime.words import as_float, as_short, class_of, is_object, is_real, is_short, unwrap
+from pinfold.values.classes import OPERATOR_SYMBOLS
+from pinfold.values.word import TRUE, Word, is_number
+
+LT = special("__lt__")
+LE = special("__le__")
+EQ = special("__eq__")
+NE = special("__ne__")
+GT = special("__gt__")
+GE = special("__ge__")
+
+# Besides -1, 0 and 1, the order that a NaN has with anything.
+UNORDERED = 2
+
+
+@inline
+def satisfies(order: int, comparison: int) -> bool:
+    """Whether a comparison holds between values in this order."""
+    # For each comparison, four bits: whether it holds for less, equal, greater and unordered.
+    return 0x64D231 >> 4 * (comparison - LT) + order + 1 & 1 == 1
+
+
+@inline
+def order_of_ints(left: int, right: int) -> int:
+    return int(left > right) - int(left < right)
+
+
+@inline_in_loops
+def test(comparison: int, left: Word, right: Word) -> bool:
+    """The truth of a comparison."""
+    if is_short(left) and is_short(right):
+        return holds_for_ints(comparison, as_short(left), as_short(right))
+    if is_number(left) and is_number(right):
+        return holds_for_floats(comparison, as_float(left), as_float(right))
+    if comparison == EQ:
+        return _equal(left, right)
+    return truth(compare(comparison, left, right))
+
+
+@inline
+def holds_for_ints(comparison: int, left: int, right: int) -> bool:
+    if comparison == LT or comparison == GE:
+        return (left < right) == (comparison == LT)
+    if comparison == GT or comparison == LE:
+        return (left > right) == (comparison == GT)
+    return (left == right) == (comparison == EQ)
+
+
+@inline
+def holds_for_floats(comparison: int, left: float, right: float) -> bool:
+    if comparison == EQ or comparison == NE:
+        return (left == right) == (comparison == EQ)
+    if comparison == LT:
+        return left < right
+    if comparison == LE:
+        return left <= right
+    return left > right if comparison == GT else left >= right
+
+
+@inline
+def same_or_equal(left: Word, right: Word) -> bool:
+    """Equality as containers see it."""
+    return left == right or not (is_short(left) and is_short(right)) and _equal(left, right)
+
+
+def _equal(left: Word, right: Word) -> bool:
+    if holds(left, Str) and holds(right, Str):
+        return strings.equal(unbox(left, Str), unbox(right, Str))
+    if holds(left, Tuple) and holds(right, Tuple):
+        return tuples_equal(unbox(left, Tuple), unbox(right, Tuple))
+    return truth(compare(EQ, left, right))
+
+
+def order_of_reals(left: Word, right: Word) -> int:
+    if is_number(left):
+        if is_number(right):
+            return floats.order(as_float(left), as_float(right))
+        order = floats.order_with_int(ints.from_word(right), as_float(left))
+        return order if order == UNORDERED else -order
+    if is_number(right):
+        return floats.order_with_int(ints.from_word(left), as_float(right))
+    return ints.order(ints.from_word(left), ints.from_word(right))
+
+
+def compare(comparison: int, left: Word, right: Word) -> Word:
+    """A comparison's result, which a script's own method may make anything."""
+    result = _compare_plain(comparison, left, right)
+    if result != NOT_IMPLEMENTED:
+        return result
+    if is_object(left) or is_object(right):
+        enter()
+        try:
+            result = _compare_by_methods(comparison, left, right)
+        finally:
+            leave()
+    if result != NOT_IMPLEMENTED:
+        return result
+    if comparison == EQ or comparison == NE:
+        return box((left == right) == (comparison == EQ))
+    symbol = unbox(literal(OPERATOR_SYMBOLS), Tuple).items[comparison]
+    raise TypeError(
+        f"'{symbol}' not supported between instances of '{class_of(left).name}' and '{class_of(right).name}'"
+    )
+
+
+@inline
+def _compare_plain(comparison: int, left: Word, right: Word) -> Word:
+    """Numbers, strings, tuples and lists are compared here rather than by methods of their classes."""
+    if holds(left, Str) and holds(right, Str):
+        if comparison == EQ or comparison == NE:
+            return box(strings.equal(unbox(left, Str), unbox(right, Str)) == (comparison == EQ))
+        return box(satisfies(strings.order(unbox(left, Str), unbox(right, Str)), comparison))
+    if holds(left, Tuple) and holds(right, Tuple) or holds(left, List) and holds(right, List):
+        return compare_sequences(comparison, left, right)
+    if is_real(left) and is_real(right):
+        return box(satisfies(order_of_reals(left, right), comparison))
+    return NOT_IMPLEMENTED
+
+
+def _compare_by_methods(comparison: int, left: Word, right: Word) -> Word:
+    mirrored = comparison
+    if comparison != EQ and comparison != NE:
+        mirrored += GT - LT if comparison < EQ else LT - GT
+    if (
+        holds(right, Instance)
+        and class_of(left) is not class_of(right)
+        and is_subclass(class_of(right), class_of(left))
+    ):
+        comparison, mirrored, left, right = mirrored, comparison, right, left
+    result = call2(class_of(left).specials[comparison], left, right)
+    return call2(class_of(right).specials[mirrored], right, left) if result == NOT_IMPLEMENTED else result
+
+
+def _compare_wrapped(comparison: int, left: Word, right: Word) -> Word:
+    """What `object` does, which also serves the subclasses of the classes that have no such methods."""
+    return _compare_plain(comparison, unwrap(left), unwrap(right))
+
+
+@builtin("object.__lt__")
+def default_less(self: Word, other: Word, /) -> Word:
+    return _compare_wrapped(LT, self, other)
+
+
+@builtin("object.__le__")
+def default_less_or_equal(self: Word, other: Word, /) -> Word:
+    return _compare_wrapped(LE, self, other)
+
+
+@builtin("object.__gt__")
+def default_greater(self: Word, other: Word, /) -> Word:
+    return _compare_wrapped(GT, self, other)
+
+
+@builtin("object.__ge__")
+def default_greater_or_equal(self: Word, other: Word, /) -> Word:
+    return _compare_wrapped(GE, self, other)
+
+
+@builtin("object.__eq__")
+def default_equal(self: Word, other: Word, /) -> Word:
+    return TRUE if self == other else _compare_wrapped(EQ, self, other)
+
+
+@builtin("object.__ne__")
+def default_not_equal(self: Word, other: Word, /) -> Word:
+    equal = call2(class_of(self).specials[EQ], self, other)
+    return equal if equal == NOT_IMPLEMENTED else box(not truth(equal))

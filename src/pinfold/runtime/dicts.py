@@ -1,0 +1,283 @@
+"""The table behind `dict`. See `Dict` for the layout, and `dict_methods.py` for what scripts call."""
+
+from typing import NoReturn, cast
+
+from pinfold.dialect.vocabulary import (
+    U32,
+    Ptr,
+    box,
+    builtin,
+    builtin_class,
+    fill_bytes,
+    holds,
+    inline,
+    leading_zeros,
+    lshr,
+    new,
+    special,
+    text,
+    unbox,
+    unlikely,
+)
+from pinfold.runtime import lists, strings
+from pinfold.runtime.attributes import attribute_or_unit
+from pinfold.runtime.calls import call0
+from pinfold.runtime.comparing import same_or_equal
+from pinfold.runtime.exceptions import raise_with
+from pinfold.runtime.hashing import GOLDEN, hash_of, hash_string
+from pinfold.runtime.iteration import iterate, next_item
+from pinfold.runtime.layouts import Buffer, Dict, DictEntry, List, Str
+from pinfold.runtime.limits import charge, stop
+from pinfold.runtime.subscripts import get_item as get_any_item
+from pinfold.runtime.words import class_of, unwrap
+from pinfold.values.stops import Stop
+from pinfold.values.word import TAG_MODULE_FN, UNIT, Word, has_tag
+
+SCANNED_CAPACITY = 8
+LARGEST_CAPACITY = 1 << 30
+LONG_PROBE = 63  # every so many collisions in one search are charged for
+
+
+@inline
+def new_dict() -> Dict:
+    return new(Dict)
+
+
+def with_capacity(capacity: int) -> Dict:
+    made = new(Dict)
+    if capacity:
+        _rebuild(made, capacity)
+    return made
+
+
+def from_pairs(parts: Ptr[Word], count: int) -> Dict:
+    """A dict display. `parts` has each key and then its value."""
+    made = with_capacity(count)
+    for index in range(count):
+        store(made, parts[2 * index], parts[2 * index + 1])
+    return made
+
+
+@inline
+def entry_at(table: Dict, position: int) -> DictEntry:
+    return cast(Ptr[DictEntry], table.entries.words)[position]
+
+
+@inline
+def next_position(table: Dict, position: int) -> int:
+    """The first live entry from `position` on, or -1."""
+    while position < table.used:
+        if entry_at(table, position).key != UNIT:
+            return position
+        position += 1
+    return -1
+
+
+@inline
+def _home(table: Dict, hash: int) -> int:
+    return lshr(hash * GOLDEN, table.shift)
+
+
+@inline
+def _find(table: Dict, key: Word, hash: int, is_string: bool) -> int:
+    """The position of a key's entry, or -1. The index holds positions plus one, and zero where it is empty."""
+    while True:
+        entries, index = table.entries, table.index
+        slot = _home(table, hash) if index else 0
+        probes = 0
+        while True:
+            if index:
+                position = cast(Ptr[U32], index.words)[slot] - 1
+                slot = slot + 1 & lshr(-1, table.shift)
+            else:
+                position = probes if probes < table.used else -1
+            if position < 0:
+                return -1
+            probes += 1
+            entry = entry_at(table, position)
+            if entry.hash == hash:
+                candidate = entry.key
+                if candidate == key:
+                    return position
+                if is_string and holds(candidate, Str):
+                    if strings.equal(unbox(candidate, Str), unbox(key, Str)):
+                        return position
+                elif candidate != UNIT:
+                    equal = same_or_equal(candidate, key)
+                    if table.entries is not entries or position >= table.used or entry.key != candidate:
+                        break  # The comparison changed the dict, so start again.
+                    if equal:
+                        return position
+            if unlikely(probes & LONG_PROBE == 0):
+                charge(LONG_PROBE)
+
+
+def _find_string(table: Dict, key: Str) -> int:
+    return _find(table, box(key), hash_string(key), True)
+
+
+def _find_hashed(table: Dict, key: Word, hash: int) -> int:
+    return _find(table, key, hash, False)
+
+
+@inline
+def find(table: Dict, key: Word) -> int:
+    return _find_string(table, unbox(key, Str)) if holds(key, Str) else _find_hashed(table, key, hash_of(key))
+
+
+@inline
+def get_string(table: Dict, key: Str) -> Word:
+    position = _find_string(table, key)
+    return UNIT if position < 0 else entry_at(table, position).value
+
+
+@inline
+def get(table: Dict, key: Word) -> Word:
+    """The key's value, or UNIT."""
+    position = find(table, key)
+    return UNIT if position < 0 else entry_at(table, position).value
+
+
+@inline
+def get_item(table: Dict, key: Word) -> Word:
+    position = find(table, key)
+    if unlikely(position < 0):
+        raise_key_error(key)
+    return entry_at(table, position).value
+
+
+def raise_key_error(key: Word) -> NoReturn:
+    raise_with(builtin_class("KeyError"), key)
+
+
+@builtin("dict.__contains__", "compare(keys(self), key)")
+@inline
+def contains(self: Dict, key: Word, /) -> bool:
+    return find(self, key) >= 0
+
+
+@builtin("dict.__setitem__", "put(self, key, value)")
+def store(self: Dict, key: Word, value: Word, /) -> None:
+    hash = hash_of(key)
+    position = _find_string(self, unbox(key, Str)) if holds(key, Str) else _find_hashed(self, key, hash)
+    if position < 0:
+        add_new(self, key, hash, value)
+    else:
+        entry_at(self, position).value = value
+
+
+@inline
+def add_new(table: Dict, key: Word, hash: int, value: Word) -> None:
+    """Add a key that is known not to be there."""
+    if unlikely(table.used == table.capacity):
+        _rebuild(table, max(4, 2 * table.length))
+    _append_entry(table, key, hash, value)
+    table.length += 1
+
+
+@inline
+def _append_entry(table: Dict, key: Word, hash: int, value: Word) -> None:
+    entry = entry_at(table, table.used)
+    entry.key, entry.value, entry.hash = key, value, hash
+    table.used += 1
+    if table.index:
+        slots = cast(Ptr[U32], table.index.words)
+        slot = _home(table, hash)
+        while slots[slot]:
+            slot = slot + 1 & lshr(-1, table.shift)
+        slots[slot] = table.used
+
+
+def _rebuild(table: Dict, capacity: int) -> None:
+    """Move the live entries to new buffers. The index is at most half full."""
+    if capacity > LARGEST_CAPACITY:
+        stop(Stop.MEMORY)
+    index: Buffer | None = None
+    shift = leading_zeros(2 * capacity - 1)
+    if capacity > SCANNED_CAPACITY:
+        capacity = 1 << 63 - shift
+        index = new(Buffer, capacity)
+        fill_bytes(index.words, 0, 8 * capacity)
+    entries = new(Buffer, 3 * capacity)
+    old, used = cast(Ptr[DictEntry], table.entries.words), table.used
+    table.entries, table.index, table.capacity, table.shift, table.used = entries, index, capacity, shift, 0
+    for position in range(used):
+        if old[position].key != UNIT:
+            _append_entry(table, old[position].key, old[position].hash, old[position].value)
+
+
+def remove_at(table: Dict, position: int) -> Word:
+    """The entry stays in the index, where it is passed over, until the next rebuild."""
+    entry = entry_at(table, position)
+    value = entry.value
+    entry.key = entry.value = UNIT
+    table.length -= 1
+    return value
+
+
+def remove(table: Dict, key: Word) -> Word:
+    """Delete a key, and give its value, or UNIT."""
+    position = find(table, key)
+    return UNIT if position < 0 else remove_at(table, position)
+
+
+@builtin("dict.clear", "ignore(self)")
+def clear(self: Dict, /) -> None:
+    self.length = self.used = self.capacity = 0
+    self.entries, self.index = cast(Buffer, None), None
+
+
+@builtin("dict.copy", "return dict(keys(self), values(self))")
+def copy(self: Dict, /) -> Dict:
+    charge(self.used)
+    made = with_capacity(self.length)
+    for position in range(self.used):
+        entry = entry_at(self, position)
+        if entry.key != UNIT:
+            add_new(made, entry.key, entry.hash, entry.value)
+    return made
+
+
+def key_list(table: Dict) -> List:
+    charge(table.used)
+    keys = lists.new_list(table.length)
+    for position in range(table.used):
+        if entry_at(table, position).key != UNIT:
+            lists.append(keys, entry_at(table, position).key)
+    return keys
+
+
+@builtin("_native.merge", "put(target, keys(source), values(source))")
+def merge(target: Dict, source: Word, /) -> None:
+    """Store all of a mapping's items."""
+    if not merge_if_mapping(target, source):
+        raise TypeError(f"'{class_of(source).name}' object is not a mapping")
+
+
+def merge_table(target: Dict, source: Dict) -> None:
+    position = next_position(source, 0)
+    while position >= 0:
+        charge(1)
+        store(target, entry_at(source, position).key, entry_at(source, position).value)
+        position = next_position(source, position + 1)
+
+
+def merge_if_mapping(target: Dict, source: Word) -> bool:
+    if holds(unwrap(source), Dict) and has_tag(class_of(source).specials[special("__iter__")], TAG_MODULE_FN):
+        merge_table(target, unbox(unwrap(source), Dict))
+        return True
+    keys = attribute_or_unit(source, text("keys"))
+    if keys == UNIT:
+        return False
+    iterator = iterate(box(lists.list_of(call0(keys))))
+    key = next_item(iterator)
+    while key != UNIT:
+        store(target, key, get_any_item(source, key))
+        key = next_item(iterator)
+    return True
+
+
+@inline
+def check_unchanged(table: Dict, length: int) -> None:
+    if unlikely(table.length != length):
+        raise RuntimeError("dictionary changed size during iteration")

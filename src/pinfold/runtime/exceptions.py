@@ -1,0 +1,189 @@
+"""Raising and catching, and the methods of the builtin exceptions."""
+
+from typing import NoReturn
+
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, context, holds, literal, text, unbox
+from pinfold.runtime.arguments import no_keywords
+from pinfold.runtime.calls import call0
+from pinfold.runtime.classes import is_instance, is_subclass
+from pinfold.runtime.instances import new_instance
+from pinfold.runtime.layouts import Class, Instance, Keywords, Rest, Str, Tuple
+from pinfold.runtime.protocol import repr_of, str_of
+from pinfold.runtime.traceback import discard_finished
+from pinfold.runtime.tuples import single
+from pinfold.runtime.words import class_of
+from pinfold.values.word import FALSE, NONE, TRUE, UNIT, Word
+
+# Every exception starts with these fields.
+FIELDS = ("args", "__cause__", "__context__", "__suppress_context__")
+ARGS = 0
+CAUSE = 1
+CONTEXT = 2
+SUPPRESS_CONTEXT = 3
+
+
+def initialise(exception: Instance, args: Tuple) -> None:
+    exception.fields[ARGS] = box(args)
+    exception.fields[CAUSE] = NONE
+    exception.fields[CONTEXT] = NONE
+    exception.fields[SUPPRESS_CONTEXT] = FALSE
+
+
+def _with_arguments(cls: Class, args: Tuple) -> Word:
+    exception = new_instance(cls)
+    initialise(exception, args)
+    return box(exception)
+
+
+def new_exception(cls: Class, message: Str) -> Word:
+    return _with_arguments(cls, single(box(message)))
+
+
+def raise_empty(cls: Class) -> NoReturn:
+    throw(_with_arguments(cls, unbox(literal(()), Tuple)))
+
+
+def raise_message(cls: Class, message: Str) -> NoReturn:
+    throw(new_exception(cls, message))
+
+
+def raise_with(cls: Class, argument: Word) -> NoReturn:
+    throw(_with_arguments(cls, single(argument)))
+
+
+def throw(exception: Word) -> NoReturn:
+    """Raise an exception object, with the one being handled as its context."""
+    handled = context().handled
+    if handled != NONE and handled != exception:
+        unbox(exception, Instance).fields[CONTEXT] = handled
+        if unbox(handled, Instance).fields[CONTEXT] == exception:
+            unbox(handled, Instance).fields[CONTEXT] = NONE
+    context().error = exception
+    raise
+
+
+def instantiate(raised: Word) -> Word:
+    """The exception that `raise` makes of a class or an instance."""
+    if holds(raised, Class) and unbox(raised, Class).is_exception:
+        raised = call0(raised)
+    if not class_of(raised).is_exception:
+        raise TypeError("exceptions must derive from BaseException")
+    return raised
+
+
+@builtin("_native.raise")
+def raise_statement(raised: Word, cause: Word = UNIT, /) -> NoReturn:
+    exception = instantiate(raised)
+    if cause != UNIT:
+        cause = NONE if cause == NONE else instantiate(cause)
+        unbox(exception, Instance).fields[CAUSE] = cause
+        unbox(exception, Instance).fields[SUPPRESS_CONTEXT] = TRUE
+    throw(exception)
+
+
+@builtin("_native.raise_handled")
+def raise_handled() -> NoReturn:
+    if context().handled == NONE:
+        raise RuntimeError("No active exception to reraise")
+    raise_again(context().handled)
+
+
+@builtin("_native.raise_again")
+def raise_again(exception: Word, /) -> NoReturn:
+    context().error = exception
+    raise
+
+
+@builtin("_native.catch")
+def catch() -> Word:
+    """Take the pending exception, and make it the one being handled. A stop cannot be caught."""
+    state = context()
+    if state.stop:
+        raise
+    state.handled, state.error = state.error, UNIT
+    return state.handled
+
+
+@builtin("_native.handled")
+def handled() -> Word:
+    return context().handled
+
+
+@builtin("_native.set_handled")
+def set_handled(exception: Word, /) -> None:
+    context().handled = exception
+
+
+@builtin("_native.end_handler")
+def end_handler(outer: Word, /) -> None:
+    context().handled = outer
+    discard_finished()
+
+
+@builtin("_native.matches")
+def matches(exception: Word, wanted: Word, /) -> bool:
+    if holds(wanted, Tuple):
+        found = False
+        for index in range(unbox(wanted, Tuple).length):
+            found |= _matches_class(exception, unbox(wanted, Tuple).items[index])
+        return found
+    return _matches_class(exception, wanted)
+
+
+def _matches_class(exception: Word, wanted: Word) -> bool:
+    if not (holds(wanted, Class) and unbox(wanted, Class).is_exception):
+        raise TypeError("catching classes that do not inherit from BaseException is not allowed")
+    return is_instance(exception, unbox(wanted, Class))
+
+
+def is_pending(cls: Class) -> bool:
+    state = context()
+    return not state.stop and is_instance(state.error, cls)
+
+
+def take_error(cls: Class) -> bool:
+    """The dialect's `except`: if the pending exception is of this class, move it to `caught`."""
+    state = context()
+    if not is_pending(cls):
+        return False
+    state.caught, state.error = state.error, UNIT
+    discard_finished()
+    return True
+
+
+def _arguments(exception: Instance) -> Tuple:
+    args = exception.fields[ARGS]
+    return unbox(args, Tuple) if holds(args, Tuple) else single(NONE if args == UNIT else args)
+
+
+@builtin("BaseException.__init__")
+def set_arguments(self: Instance, args: Rest, keywords: Keywords) -> None:
+    no_keywords(self.cls.name, keywords)
+    self.fields[ARGS] = box(args)
+
+
+@builtin("BaseException.__str__")
+def message_of(self: Instance, /) -> Str:
+    args = _arguments(self)
+    if args.length == 0:
+        return text("")
+    if args.length > 1:
+        return str_of(box(args))
+    return repr_of(args.items[0]) if is_subclass(self.cls, builtin_class("KeyError")) else str_of(args.items[0])
+
+
+@builtin("BaseException.__repr__")
+def describe(self: Instance, /) -> Str:
+    args = _arguments(self)
+    if args.length == 1:
+        return text(f"{self.cls.name}({args.items[0]!r})")
+    return text(f"{self.cls.name}{args!r}")
+
+
+@builtin("StopIteration.value", getter=True)
+@builtin("SystemExit.code", getter=True)
+def carried_value(self: Instance, /) -> Word:
+    args = _arguments(self)
+    if args.length > 1 and is_subclass(self.cls, builtin_class("SystemExit")):
+        return box(args)
+    return args.items[0] if args.length else NONE

@@ -1,0 +1,85 @@
+"""Float arithmetic, where Python differs from the processor."""
+
+from sys import hexversion
+from typing import NoReturn, cast
+
+from pinfold.dialect.vocabulary import Exact, bits, copysign, fabs, floor, fma, inline, likely, text, unlikely
+from pinfold.runtime import ints, libm
+from pinfold.runtime.comparing import UNORDERED
+from pinfold.runtime.layouts import Str
+from pinfold.runtime.limits import refuse
+
+INFINITY = 1e999
+
+
+def _raise_division_by_zero(message: Str) -> NoReturn:
+    if hexversion >= 0x030E_0000:
+        raise ZeroDivisionError("division by zero")
+    raise ZeroDivisionError(f"{message}")
+
+
+@inline
+def is_finite(value: float) -> bool:
+    return fabs(value) < INFINITY
+
+
+@inline
+def divide(left: float, right: float) -> float:
+    if unlikely(right == 0.0):
+        _raise_division_by_zero(text("float division by zero"))
+    return left / right
+
+
+def modulo(left: float, right: float) -> float:
+    if right == 0.0:
+        _raise_division_by_zero(text("float modulo by zero") if hexversion >= 0x030D_0000 else text("float modulo"))
+    remainder = libm.fmod(left, right)
+    if remainder == 0.0:
+        return copysign(0.0, right)
+    return remainder + right if (remainder < 0.0) != (right < 0.0) else remainder
+
+
+def floor_divide(left: float, right: float) -> float:
+    if right == 0.0:
+        _raise_division_by_zero(text("float floor division by zero"))
+    remainder = libm.fmod(left, right)
+    quotient = (left - remainder) / right
+    if remainder != 0.0 and (remainder < 0.0) != (right < 0.0):
+        quotient -= 1.0
+    if quotient == 0.0:
+        return copysign(0.0, left / right)
+    whole = floor(quotient)
+    return whole + 1.0 if quotient - whole > 0.5 else whole
+
+
+def power(base: float, exponent: float) -> float:
+    result = libm.pow(base, exponent)
+    if is_finite(result) or not (is_finite(base) and is_finite(exponent)):
+        return result
+    if base == 0.0:
+        raise ZeroDivisionError("0.0 cannot be raised to a negative power")
+    if result != result:
+        refuse(text("pinfold does not support complex numbers, which this power would give"))
+    raise OverflowError("(34, 'Numerical result out of range')")
+
+
+@inline
+def square(value: float) -> float:
+    """`value ** 2`. The C library's `pow` errs by under 0.55 of a unit, so only near a tie can a product differ."""
+    product = value * value
+    nearly_half_a_unit = cast(float, bits(product) & 0x7FF << 52) * (0.9 / (1 << 53))
+    if likely(1e-280 < product < 1e280 and fabs(fma(value, value, -product)) < nearly_half_a_unit):
+        return product
+    return power(value, 2.0)
+
+
+@inline
+def order(left: float, right: float) -> int:
+    if left == right:
+        return 0
+    return -1 if left < right else 1 if left > right else UNORDERED
+
+
+def order_with_int(left: Exact, right: float) -> int:
+    """Compares exactly, without rounding the int."""
+    return order(ints.to_float(left), right)

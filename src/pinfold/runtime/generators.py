@@ -1,0 +1,200 @@
+"""Generator objects. `passes/generators.py` makes the functions that they resume."""
+
+from collections.abc import Callable
+from typing import NoReturn, cast
+
+from pinfold.dialect.vocabulary import (
+    box,
+    builtin,
+    builtin_class,
+    cold,
+    context,
+    fill_bytes,
+    holds,
+    inline,
+    likely,
+    new,
+    text,
+    unbox,
+    unlikely,
+)
+from pinfold.runtime import exceptions
+from pinfold.runtime.attributes import attribute_or_unit, get_attribute
+from pinfold.runtime.calls import call0, call1
+from pinfold.runtime.iteration import next_item
+from pinfold.runtime.layouts import Frame, Generator, Instance, Site, Str
+from pinfold.runtime.limits import enter, leave
+from pinfold.runtime.words import heap_kind
+from pinfold.values.kinds import HeapKind
+from pinfold.values.word import NONE, TRUE, UNIT, Word
+
+SUSPENDED = 0
+RUNNING = 1
+FINISHED = 2
+
+
+@inline
+def new_generator(body: Callable[[Generator, Word], Word], frame_size: int, site: Site, name: Str) -> Generator:
+    generator = new(Generator, frame_size >> 3)
+    generator.resume, generator.name, generator.result = body, name, NONE
+    fill_bytes(generator.frame, 0, frame_size)
+    cast(Frame, generator.frame).site = site
+    return generator
+
+
+@inline
+def resume(generator: Generator, sent: Word) -> Word:
+    """Run to the next `yield`, or give UNIT at the end. Sending UNIT raises the pending error inside."""
+    if unlikely(generator.status != SUSPENDED):
+        return _resume_irregularly(generator, sent)
+    enter()
+    generator.status = RUNNING
+    item = UNIT
+    try:
+        item = generator.resume(generator, sent)
+    finally:
+        leave()
+        generator.status = SUSPENDED
+        if unlikely(item == UNIT):
+            _finish(generator)
+    return item
+
+
+@cold
+def _resume_irregularly(generator: Generator, sent: Word) -> Word:
+    if generator.status == RUNNING:
+        raise ValueError("generator already executing")
+    if sent == UNIT:
+        raise
+    return UNIT
+
+
+def _finish(generator: Generator) -> None:
+    generator.status = FINISHED
+    cast(Frame, generator.frame).site = None
+    if context().error != UNIT:
+        reject_stop_iteration()
+
+
+@builtin("_native.reject_stop_iteration")
+def reject_stop_iteration() -> None:
+    """A `StopIteration` that leaves a generator must not pass for its end."""
+    if exceptions.is_pending(builtin_class("StopIteration")):
+        error = exceptions.new_exception(builtin_class("RuntimeError"), text("generator raised StopIteration"))
+        fields = unbox(error, Instance).fields
+        fields[exceptions.CAUSE] = fields[exceptions.CONTEXT] = context().error
+        fields[exceptions.SUPPRESS_CONTEXT] = TRUE
+        exceptions.raise_again(error)
+
+
+@inline
+def check_resumption(sent: Word) -> None:
+    if unlikely(sent == UNIT):
+        raise
+
+
+@inline
+def finish_with(generator: Generator, result: Word) -> Word:
+    generator.result = result
+    return UNIT
+
+
+def _raise_finished(generator: Generator) -> NoReturn:
+    result, generator.result = generator.result, NONE
+    if result == NONE:
+        raise StopIteration
+    exceptions.raise_with(builtin_class("StopIteration"), result)
+
+
+def _send(generator: Generator, value: Word) -> Word:
+    if generator.state == 0 and generator.status == SUSPENDED:
+        if value == UNIT:
+            _finish(generator)
+        elif value != NONE:
+            raise TypeError("can't send non-None value to a just-started generator")
+    return resume(generator, value)
+
+
+@builtin("generator.send")
+def send(self: Generator, value: Word, /) -> Word:
+    item = _send(self, value)
+    if item == UNIT:
+        _raise_finished(self)
+    return item
+
+
+@builtin("generator.__next__", "return items(self)")
+def advance(self: Generator, /) -> Word:
+    return send(self, NONE)
+
+
+@builtin("generator.__iter__", "return self")
+def itself(self: Generator, /) -> Generator:
+    return self
+
+
+@builtin("generator.throw")
+def throw(self: Generator, raised: Word, /) -> Word:
+    context().error = exceptions.instantiate(raised)
+    return send(self, UNIT)
+
+
+@builtin("generator.close", "ignore(self)")
+def close(self: Generator, /) -> None:
+    context().error = call0(box(builtin_class("GeneratorExit")))
+    try:
+        item = _send(self, UNIT)
+    except GeneratorExit:
+        return
+    if item != UNIT:
+        raise RuntimeError("generator ignored GeneratorExit")
+
+
+@builtin("generator.__repr__", "ignore(self)")
+def describe(self: Generator, /) -> Str:
+    return text(f"<generator object {self.name}>")
+
+
+def delegate(source: Word, sent: Word) -> Word:
+    """One step of `yield from`. At the end it gives UNIT, and leaves the result in `caught`."""
+    state = context()
+    if sent == UNIT and (exceptions.is_pending(builtin_class("GeneratorExit")) or not holds(source, Generator)):
+        return _delegate_error(source)
+    if likely(holds(source, Generator)):
+        item = _send(unbox(source, Generator), sent)
+        state.caught = unbox(source, Generator).result
+        return item
+    if sent == NONE and heap_kind(source) == HeapKind.ITERATOR:
+        item = next_item(source)
+        state.caught = NONE
+        return item
+    try:
+        if sent == NONE:
+            return call0(get_attribute(source, text("__next__")))
+        return call1(get_attribute(source, text("send")), sent)
+    except StopIteration:
+        return _delegation_ended()
+
+
+def _delegation_ended() -> Word:
+    context().caught = exceptions.carried_value(unbox(context().caught, Instance))
+    return UNIT
+
+
+def _delegate_error(source: Word) -> Word:
+    closing = exceptions.is_pending(builtin_class("GeneratorExit"))
+    error, context().error = context().error, UNIT
+    method = attribute_or_unit(source, text("close") if closing else text("throw"))
+    if method != UNIT and not closing:
+        try:
+            return call1(method, error)
+        except StopIteration:
+            return _delegation_ended()
+    if method != UNIT:
+        call0(method)
+    exceptions.raise_again(error)
+
+
+@builtin("_native.delegation_result", "return result_of(source)")
+def delegation_result(source: Word, /) -> Word:
+    return context().caught

@@ -1,0 +1,31 @@
+"""The host's GIL. A script starts with it, and lets it go once a whole slice has passed without needing it."""
+
+from typing import cast
+
+from pinfold.dialect.vocabulary import U8, Ptr, bits, context
+from pinfold.runtime import cpython
+from pinfold.runtime.limits import stop
+from pinfold.values.stops import Stop
+
+# Taking the GIL back from a busy thread costs 5 ms, so signals are polled only this often.
+SIGNAL_NANOSECONDS = 100_000_000
+
+
+def hold() -> None:
+    state = context()
+    state.used_gil = True
+    if bits(state.thread_state):
+        cpython.PyEval_RestoreThread(state.thread_state)
+        state.thread_state = cast(Ptr[U8], 0)
+
+
+def between_slices(time: int) -> None:
+    state = context()
+    if time - state.signals_checked > SIGNAL_NANOSECONDS:
+        state.signals_checked = time
+        hold()
+        if cpython.PyErr_CheckSignals():
+            stop(Stop.HOST_ERROR)
+    elif not state.used_gil and not bits(state.thread_state):
+        state.thread_state = cpython.PyEval_SaveThread()
+    state.used_gil = False

@@ -1,0 +1,134 @@
+"""Hashes. Those of numbers and tuples equal CPython's, because they decide the order of a set."""
+
+from typing import cast
+
+from pinfold.dialect.vocabulary import (
+    Exact,
+    Ptr,
+    bits,
+    builtin,
+    holds,
+    inline,
+    likely,
+    lshr,
+    special,
+    unbox,
+    urem,
+)
+from pinfold.runtime import bigint, ints
+from pinfold.runtime.calls import call1
+from pinfold.runtime.layouts import Str, Tuple
+from pinfold.runtime.limits import charge, charge_bulk, enter, leave
+from pinfold.runtime.strings import word_count
+from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_short
+from pinfold.values.word import NONE, Word, is_number
+
+MODULUS_BITS = 61
+MODULUS = (1 << MODULUS_BITS) - 1
+INFINITY_HASH = 314159
+GOLDEN = 0x9E37_79B9_7F4A_7C15
+
+# The primes of xxHash, which CPython uses to combine a tuple's items.
+PRIME_1 = 11400714785074694791
+PRIME_2 = 14029467366897019727
+PRIME_5 = 2870177450012600261
+
+
+@inline
+def _not_minus_one(value: int) -> int:
+    return -2 if value == -1 else value
+
+
+@inline
+def hash_of(value: Word) -> int:
+    if is_short(value):
+        return _not_minus_one(as_short(value))
+    if holds(value, Str):
+        return hash_string(unbox(value, Str))
+    return _hash_other(value)
+
+
+@builtin("builtins.hash", "show(value)")
+def hash_builtin(value: Word, /) -> int:
+    return hash_of(value)
+
+
+def _hash_other(value: Word) -> int:
+    if holds(value, Tuple):
+        return hash_tuple(unbox(value, Tuple))
+    if is_number(value):
+        return hash_float(as_float(value))
+    if is_int(value):
+        return hash_int(ints.from_word(value))
+    method = class_of(value).specials[special("__hash__")]
+    if method == NONE:
+        raise TypeError(f"unhashable type: '{class_of(value).name}'")
+    result = call1(method, value)
+    if not is_int(result):
+        raise TypeError("__hash__ method should return an integer")
+    exact = ints.from_word(result)
+    low = ints.low_bits(exact)
+    return _not_minus_one(low) if ints.equal(exact, ints.from_int(low)) else hash_int(exact)
+
+
+@builtin("object.__hash__", "ignore(self)")
+def hash_identity(self: Word, /) -> int:
+    """Mixed and cut to 47 bits, so that it does not give the address away."""
+    mixed = bits(self) * GOLDEN
+    return lshr((mixed ^ lshr(mixed, 32)) * PRIME_2, 17)
+
+
+@builtin("int.__hash__")
+def hash_int(self: Exact, /) -> int:
+    residue = urem(abs(ints.untag(self)), MODULUS) if ints.is_small(self) else bigint.residue(self, MODULUS)
+    return _not_minus_one(-residue if ints.is_negative(self) else residue)
+
+
+@builtin("float.__hash__")
+def hash_float(self: float, /) -> int:
+    """The value modulo 2^61 - 1, where multiplying by a power of two is a rotation."""
+    exponent, mantissa = bits(self) >> 52 & 0x7FF, bits(self) & (1 << 52) - 1
+    if exponent == 0x7FF:
+        residue = 0 if mantissa else INFINITY_HASH
+    else:
+        mantissa |= int(exponent > 0) << 52
+        turn = (max(exponent, 1) - 1075) % MODULUS_BITS
+        residue = mantissa << turn & MODULUS | mantissa >> MODULUS_BITS - turn
+    return _not_minus_one(-residue if self < 0.0 else residue)
+
+
+@builtin("str.__hash__")
+@inline
+def hash_string(self: Str, /) -> int:
+    return self.hash if likely(self.hash != 0) else _compute_string_hash(self)
+
+
+def _compute_string_hash(string: Str) -> int:
+    mixed = string.length * PRIME_1
+    chunks = cast(Ptr[int], string.data)
+    for index in range(word_count(string)):
+        mixed = (mixed ^ chunks[index]) * GOLDEN
+        mixed ^= lshr(mixed, 32)
+    string.hash = lshr(mixed * PRIME_2, 3) | 1 << 60
+    return string.hash
+
+
+@builtin("tuple.__hash__", "show(self)")
+def hash_tuple(self: Tuple, /) -> int:
+    charge_bulk(self.length)
+    mixed = PRIME_5
+    for index in range(self.length):
+        item = self.items[index]
+        mixed += (_hash_nested(item) if holds(item, Tuple) else hash_of(item)) * PRIME_2
+        mixed = (mixed << 31 | lshr(mixed, 33)) * PRIME_1
+    mixed += self.length ^ (PRIME_5 ^ 3527539)
+    return 1546275796 if mixed == -1 else mixed
+
+
+def _hash_nested(item: Word) -> int:
+    charge(1)
+    enter()
+    try:
+        return hash_tuple(unbox(item, Tuple))
+    finally:
+        leave()

@@ -1,0 +1,271 @@
+"""Allocation, the memory meter, and sweeping.
+
+Small objects live in pages of equal blocks, and large ones in blocks of their own. Nothing moves. After a
+collection a page is swept only when its size class runs out of blocks, just before it is used again.
+
+A stressed heap collects at every allocation. It gives each object its own block, and poisons it when freed.
+"""
+
+from typing import cast
+
+from pinfold.dialect.vocabulary import (
+    U8,
+    U32,
+    Ptr,
+    bits,
+    cold,
+    context,
+    fill_bytes,
+    inline,
+    likely,
+    size_of,
+    ule,
+)
+from pinfold.ir.interface import IMMORTAL
+from pinfold.runtime import libc
+from pinfold.runtime.collector import mark_reachable
+from pinfold.runtime.layouts import GRANULE, SIZE_CLASSES, Bin, FreeBlock, LargeBlock, Object, Page
+from pinfold.runtime.limits import end_slice, stop
+from pinfold.values.stops import Stop
+
+PAGE_SIZE = 4080  # with the C allocator's own header, 4 KiB
+LARGEST_SMALL = (SIZE_CLASSES - 1) * GRANULE
+LARGEST_OBJECT = 1 << 46
+
+# An idle instance should stay small, so the room for garbage starts low and grows with each collection.
+FIRST_ALLOWANCE = 64 << 10
+USUAL_ALLOWANCE = 4 << 20
+
+POISON = 0xDB
+QUARANTINE_BLOCKS = 4096
+
+
+@inline
+def allocate(size: int, kind: int, layout: int) -> Object:
+    """A block with only its header written."""
+    if likely(ule(size, LARGEST_SMALL)):
+        size_class = (size + GRANULE - 1) >> 4
+        bin = context().bins[size_class]
+        block = bin.free
+        if block:
+            bin.free = block.next
+            return _with_header(cast(Object, block), kind, size_class, layout)
+    return _allocate_slowly(size, kind, layout)
+
+
+@inline
+def _with_header(fresh: Object, kind: int, size_class: int, layout: int) -> Object:
+    fresh.kind = kind
+    fresh.mark = 0
+    fresh.size_class = size_class
+    fresh.layout = layout
+    return fresh
+
+
+@cold
+def _allocate_slowly(size: int, kind: int, layout: int) -> Object:
+    state = context()
+    if not ule(size, LARGEST_OBJECT):
+        stop(Stop.MEMORY)
+    if state.allowance <= 0 or state.stressed:
+        collect()
+    if size > LARGEST_SMALL or state.stressed:
+        return _with_header(cast(Object, _large_block(size).body), kind, 0, layout)
+    size_class = (size + GRANULE - 1) >> 4
+    bin = state.bins[size_class]
+    while bin.free is None:
+        _refill(bin, size_class * GRANULE)
+    block = bin.free
+    bin.free = block.next
+    return _with_header(cast(Object, block), kind, size_class, layout)
+
+
+def reserve(size: int) -> None:
+    """Make sure that `size` more bytes fit the limit, collecting first if they would not."""
+    state = context()
+    if size <= state.memory_limit - state.committed:
+        return
+    collect()
+    _finish_sweeping()
+    _release_spare_pages(0)
+    if size > state.memory_limit - state.committed:
+        stop(Stop.MEMORY)
+
+
+def _commit(size: int) -> Ptr[U8]:
+    reserve(size)
+    memory = libc.malloc(size)
+    if not bits(memory):
+        stop(Stop.MEMORY)
+    state = context()
+    state.committed += size
+    state.peak_committed = max(state.peak_committed, state.committed)
+    return memory
+
+
+def _large_block(size: int) -> LargeBlock:
+    state = context()
+    total = size_of(LargeBlock) + (size + 7 & -8)
+    block = cast(LargeBlock, _commit(total))
+    block.size = total
+    block.next = state.large
+    state.large = block
+    state.allowance -= total
+    return block
+
+
+def _refill(bin: Bin, size: int) -> None:
+    """Sweep one more page for a size class, or give it a new one."""
+    state = context()
+    page = bin.unswept
+    if page:
+        bin.unswept = page.next
+        state.allowance -= _sweep(bin, page, size)
+    else:
+        page = state.spare_pages
+        if page:
+            state.spare_pages = page.next
+        else:
+            page = cast(Page, _commit(PAGE_SIZE))
+        for offset in range(0, PAGE_SIZE - size_of(Page) - size + 1, size):
+            cast(Object, page.blocks + offset).mark = 0
+        state.allowance -= _sweep(bin, page, size)
+    page.next = bin.swept
+    bin.swept = page
+
+
+@inline
+def _sweep(bin: Bin, page: Page, size: int) -> int:
+    """Unmark the survivors, and put the other blocks on the free list. Returns the bytes freed."""
+    free = bin.free
+    freed = 0
+    offset = (PAGE_SIZE - size_of(Page)) // size * size
+    while offset:
+        offset -= size
+        candidate = cast(Object, page.blocks + offset)
+        if candidate.mark:
+            candidate.mark = 0
+        else:
+            block = cast(FreeBlock, page.blocks + offset)
+            block.next = free
+            free = block
+            freed += size
+    bin.free = free
+    return freed
+
+
+def _finish_sweeping() -> None:
+    """Sweep what is left from the last collection. Pages with no survivor become spare."""
+    state = context()
+    for size_class in range(1, SIZE_CLASSES):
+        bin = state.bins[size_class]
+        size = size_class * GRANULE
+        while bin.unswept:
+            page = bin.unswept
+            bin.unswept = page.next
+            free = bin.free
+            if _sweep(bin, page, size) + size > PAGE_SIZE - size_of(Page):
+                bin.free = free
+                page.next = state.spare_pages
+                state.spare_pages = page
+            else:
+                page.next = bin.swept
+                bin.swept = page
+
+
+def _release_spare_pages(keep: int) -> None:
+    state = context()
+    page = state.spare_pages
+    state.spare_pages = None
+    while page:
+        following = page.next
+        if keep > 0:
+            keep -= PAGE_SIZE
+            page.next = state.spare_pages
+            state.spare_pages = page
+        else:
+            state.committed -= PAGE_SIZE
+            libc.free(cast(Ptr[U8], page))
+        page = following
+
+
+def _sweep_large_blocks() -> None:
+    state = context()
+    block = state.large
+    state.large = None
+    while block:
+        following = block.next
+        if cast(Object, block.body).mark:
+            cast(Object, block.body).mark = 0
+            state.live_bytes += block.size
+            block.next = state.large
+            state.large = block
+        else:
+            state.committed -= block.size
+            _free_large_block(block)
+        block = following
+
+
+def _free_large_block(block: LargeBlock) -> None:
+    state = context()
+    if not state.stressed:
+        libc.free(cast(Ptr[U8], block))
+        return
+    # Keeping the block for a while stops the C allocator from hiding the poison under a new object.
+    if state.quarantined == QUARANTINE_BLOCKS:
+        _free_chain(cast(Page, state.quarantine))
+        state.quarantine, state.quarantined = None, 0
+    fill_bytes(block.body, POISON, block.size - size_of(LargeBlock))
+    cast(Ptr[U32], block.body)[0] = 0  # an unmarked free block, which the collector aborts on
+    block.next = state.quarantine
+    state.quarantine = block
+    state.quarantined += 1
+
+
+def collect() -> None:
+    state = context()
+    _finish_sweeping()
+    mark_reachable()
+    _sweep_large_blocks()
+    for size_class in range(1, SIZE_CLASSES):
+        bin = state.bins[size_class]
+        bin.free, bin.swept, bin.unswept = None, None, bin.swept
+    state.least_allowance = min(2 * state.least_allowance, USUAL_ALLOWANCE)
+    state.allowance = max(state.least_allowance, state.live_bytes)
+    _release_spare_pages(state.allowance)
+    end_slice()  # Collecting costs no fuel, but it does take time.
+
+
+def freeze() -> None:
+    """Make everything allocated so far immortal, so that instances can share it."""
+    state = context()
+    for size_class in range(1, SIZE_CLASSES):
+        size = size_class * GRANULE
+        page = state.bins[size_class].swept
+        while page:
+            for offset in range(0, PAGE_SIZE - size_of(Page) - size + 1, size):
+                cast(Object, page.blocks + offset).mark = IMMORTAL
+            page = page.next
+    block = state.large
+    while block:
+        cast(Object, block.body).mark = IMMORTAL
+        block = block.next
+
+
+def _free_chain(first: Page | None) -> None:
+    """Free pages or large blocks: both start with their link."""
+    while first:
+        following = first.next
+        libc.free(cast(Ptr[U8], first))
+        first = following
+
+
+def free_all() -> None:
+    state = context()
+    for size_class in range(1, SIZE_CLASSES):
+        _free_chain(state.bins[size_class].swept)
+        _free_chain(state.bins[size_class].unswept)
+    _free_chain(state.spare_pages)
+    _free_chain(cast(Page, state.large))
+    _free_chain(cast(Page, state.quarantine))
+    libc.free(cast(Ptr[U8], state.grey))

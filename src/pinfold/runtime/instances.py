@@ -1,0 +1,107 @@
+"""Making instances, and the methods of `object`."""
+
+from typing import cast
+
+from pinfold.dialect.vocabulary import Ptr, box, builtin, builtin_class, inline, new, special, text, unbox
+from pinfold.runtime import exceptions
+from pinfold.runtime.attributes import get_attribute_of_class
+from pinfold.runtime.calls import call_code, call_on
+from pinfold.runtime.classes import full_name, is_instance
+from pinfold.runtime.layouts import Class, Code, Instance, Keywords, Rest, Str, Tuple
+from pinfold.runtime.protocol import repr_of
+from pinfold.runtime.tuples import from_words
+from pinfold.runtime.words import class_of
+from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
+
+
+@inline
+def new_instance(cls: Class) -> Instance:
+    return new_instance_with(cls, cls.tag, cls.field_count)
+
+
+@inline
+def new_instance_with(cls: Class, tag: int, field_count: int) -> Instance:
+    """Compiled code that knows the class passes its tag and size as constants."""
+    instance = new(Instance, field_count)
+    instance.tag, instance.cls = tag, cls
+    for index in range(field_count):
+        instance.fields[index] = UNIT
+    return instance
+
+
+def construct(cls: Class, args: Ptr[Word], count: int, names: Tuple | None) -> Word:
+    """Call a class that has no native constructor."""
+    maker, initialiser = cls.specials[special("__new__")], cls.specials[special("__init__")]
+    if has_tag(maker, TAG_MODULE_FN):
+        made = _blank(cls, args, count - names.length if names else count)
+        if initialiser == builtin_class("object").specials[special("__init__")]:
+            if count and not cls.wraps:
+                raise TypeError(f"{cls.name}() takes no arguments")
+            return made
+    else:
+        made = call_on(get_attribute_of_class(cls, maker), box(cls), args, count, names)
+        if not is_instance(made, cls):
+            return made
+        initialiser = class_of(made).specials[special("__init__")]
+    check_initialised(call_on(initialiser, made, args, count, names))
+    return made
+
+
+@inline
+def check_initialised(result: Word) -> None:
+    if result != NONE:
+        raise TypeError(f"__init__() should return None, not '{class_of(result).name}'")
+
+
+def _blank(cls: Class, args: Ptr[Word], count: int) -> Word:
+    if cls.is_builtin and not cls.is_exception and cls is not builtin_class("object"):
+        raise TypeError(f"cannot create '{cls.name}' instances")
+    inner = UNIT
+    if cls.is_exception:
+        inner = box(from_words(args, count))
+    elif cls.wraps:
+        # A mutable builtin starts empty and is filled by its `__init__`. An immutable one is made whole.
+        is_mutable = cls.wraps.specials[special("__hash__")] == NONE
+        inner = call_code(cast(Code, cls.wraps.constructor), None, args, 0 if is_mutable else count, None)
+    instance = new_instance(cls)
+    if cls.is_exception:
+        exceptions.initialise(instance, unbox(inner, Tuple))
+    elif cls.wraps:
+        instance.fields[0] = inner
+    return box(instance)
+
+
+@builtin("object.__new__", static=True)
+def make(cls: Class, /, args: Rest, keywords: Keywords) -> Word:
+    if cls.constructor:
+        return call_code(cls.constructor, None, args.items, args.length, None)
+    return _blank(cls, args.items, args.length)
+
+
+@builtin("object.__init__", "ignore(self)")
+def initialise(self: Word, /, args: Rest, keywords: Keywords) -> None:
+    cls = class_of(self)
+    if args.length + keywords.length and has_tag(cls.specials[special("__new__")], TAG_MODULE_FN):
+        if not cls.wraps:
+            raise TypeError("object.__init__() takes exactly one argument (the instance to initialize)")
+
+
+@builtin("object.__init_subclass__", static=True)
+def initialise_subclass() -> None:
+    pass
+
+
+@builtin("object.__class__", getter=True)
+def class_attribute(self: Word, /) -> Class:
+    return class_of(self)
+
+
+@builtin("object.__repr__")
+def describe(self: Word, /) -> Str:
+    """A script never sees an address."""
+    return text(f"<{full_name(class_of(self))} object>")
+
+
+@builtin("object.__str__")
+def as_text(self: Word, /) -> Str:
+    return repr_of(self)

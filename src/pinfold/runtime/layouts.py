@@ -1,0 +1,345 @@
+"""The structs that the compiler, the collector and the host all rely on.
+
+A struct that only one module needs is declared in that module.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Annotated, TypeAlias
+
+from pinfold.dialect.vocabulary import U8, U32, Exact, Ptr, Struct, Tail
+from pinfold.values.classes import SPECIAL_COUNT
+from pinfold.values.kinds import HeapKind
+from pinfold.values.word import Word
+
+GRANULE = 16
+SIZE_CLASSES = 33  # class n holds blocks of n granules; class 0 stands for a large object
+UNIT_COUNT = 64
+
+
+class Object(Struct, name="object"):
+    kind: U8
+    mark: U8
+    size_class: U8
+    layout: U8
+
+
+class Str(Object, kind=HeapKind.STR, name="str"):
+    """One byte a character, or four if `wide`, padded with zeros to a multiple of eight bytes.
+
+    A string is wide only if it has a character above 255, so equal strings have equal bytes.
+    `ascii` is a promise when true and says nothing when false. `hash` is zero until it is needed.
+    """
+
+    wide: bool
+    ascii: bool
+    length: int
+    hash: int
+    data: Tail[U8]
+
+
+class Bytes(Object, kind=HeapKind.BYTES, name="bytes"):
+    length: int
+    data: Tail[U8]
+
+
+class BigInt(Object, kind=HeapKind.BIG_INT, name="int"):
+    """A sign and a magnitude in 64-bit limbs, least significant first. The top limb is not zero."""
+
+    negative: bool
+    length: int
+    limbs: Tail[int]
+
+
+class Tuple(Object, kind=HeapKind.TUPLE, name="tuple"):
+    length: int
+    items: Tail[Word]
+
+
+class Buffer(Object, kind=HeapKind.BUFFER):
+    """Uninitialised memory. The collector reads it only through its owner, which knows how much is in use."""
+
+    words: Tail[Word]
+
+
+class List(Object, kind=HeapKind.LIST, name="list"):
+    """Growing replaces `items`, which is null while `capacity` is zero."""
+
+    length: int
+    capacity: int
+    items: Buffer
+
+
+class DictEntry(Struct):
+    key: Word  # UNIT once deleted
+    value: Word
+    hash: int
+
+
+class Dict(Object, kind=HeapKind.DICT, name="dict"):
+    """Entries in insertion order, of which the first `used` have been written and `length` are live.
+
+    A small dict is searched by scanning them. A larger one has an `index` of `2 ** (64 - shift)` slots.
+    """
+
+    shift: U8
+    length: int
+    used: int
+    capacity: int
+    entries: Buffer
+    index: Buffer | None
+
+
+class SetEntry(Struct):
+    key: Word  # UNIT if the slot is empty or deleted
+    hash: int
+
+
+class HashSet(Object):
+    """An open-addressed table of `mask + 1` entries, of which `fill` have ever been used."""
+
+    length: int
+    fill: int
+    mask: int
+    finger: int
+    table: Buffer | None
+
+
+class Set(HashSet, kind=HeapKind.SET, name="set"):
+    pass
+
+
+class FrozenSet(HashSet, kind=HeapKind.FROZENSET, name="frozenset"):
+    pass
+
+
+class Range(Object, kind=HeapKind.RANGE, name="range"):
+    start: Exact
+    stop: Exact
+    step: Exact
+
+
+class Slice(Object, kind=HeapKind.SLICE, name="slice"):
+    start: Word
+    stop: Word
+    step: Word
+
+
+class Cell(Object, kind=HeapKind.CELL, name="cell"):
+    value: Word  # UNIT while the variable is unbound
+
+
+class Code(Struct):
+    """The static part of a script function or a builtin. See `Shape` in `ir/interface.py`."""
+
+    entry: Callable[[Object | None, Ptr[Word], int], Word]
+    fewest: int  # a call with `fewest <= n < fewest + choices` positional arguments needs no binding
+    choices: int
+    name: Str
+    qualified_name: Str
+    names: Tuple
+    positional_only: U32
+    positional: U32
+    has_rest: bool
+    has_keywords: bool
+    flavour: U8
+    required: int  # for a builtin: a bit for each parameter that has no default
+    owner: Class | None  # for a builtin: the class that it is an attribute of
+    doc: Str | None
+
+
+class Function(Object, kind=HeapKind.CLOSURE, name="function"):
+    length: int
+    code: Code
+    defaults: Tuple | None  # one for each named parameter, UNIT where there is none
+    attributes: Dict | None
+    captures: Tail[Word]
+
+
+class BoundMethod(Object, kind=HeapKind.BOUND_METHOD, name="method"):
+    function: Word
+    receiver: Word
+
+
+class Class(Object, kind=HeapKind.CLASS, name="type"):
+    """`resolved` and `specials` are caches of what a search along `mro` would find.
+
+    No two classes share a `version`, and a class takes a new one whenever a change could make an
+    inline cache wrong.
+    """
+
+    tag: U32  # names the class statement, for compiled code that has proved which ones it can meet
+    version: int
+    field_count: int
+    fields: Dict  # from a name to its index in each instance
+    attributes: Dict
+    resolved: Dict
+    name: Str
+    qualified_name: Str
+    parent: Class | None
+    bases: Tuple
+    mro: Tuple
+    subclasses: List | None
+    wraps: Class | None  # the builtin base, such as `dict`, whose value an instance keeps in field 0
+    constructor: Code | None
+    is_builtin: bool
+    is_exception: bool
+    is_closed: bool  # `__slots__` forbids other attributes
+    specials: Annotated[Tail[Word], SPECIAL_COUNT]  # UNIT where there is none
+
+
+class Instance(Object, kind=HeapKind.INSTANCE, name="object"):
+    tag: U32  # a copy of the class's
+    cls: Class
+    extra: Dict | None  # attributes that the class has no field for
+    fields: Tail[Word]  # UNIT while unset
+
+
+class Iterator(Object, kind=HeapKind.ITERATOR, name="iterator"):
+    """The base of the native iterators. `step` gives the next item, or UNIT at the end."""
+
+    step: Callable[[Iterator], Word]
+
+
+class Site(Struct):
+    """A list of a frame's slots. See `values/slots.py`."""
+
+    weak: Site
+    count: U32
+    entries: Tail[U32]
+
+
+class Frame(Struct):
+    parent: Frame | None
+    site: Site | None
+    slots: Tail[int]
+
+
+class Generator(Object, kind=HeapKind.GENERATOR, name="generator"):
+    status: U8
+    state: int  # which `yield` it waits at; zero before it starts
+    resume: Callable[[Generator, Word], Word]
+    result: Word
+    name: Str
+    frame: Tail[int]
+
+
+class NotImplementedObject(Object, kind=HeapKind.SINGLETON, name="NotImplementedType"):
+    pass
+
+
+class EllipsisObject(Object, kind=HeapKind.SINGLETON, name="ellipsis"):
+    pass
+
+
+class LayoutInfo(Struct):
+    """For each managed struct: masks of the words that are traced, and where a traced tail starts."""
+
+    cls: Class
+    pointers: U32
+    words: U32
+    exacts: U32
+    tail: U32
+
+
+class Cache(Struct):
+    """What one attribute operation found last time, good for as long as the class has this version."""
+
+    version: int
+    found: int  # a field's index, or a method's word
+
+
+class Unit(Struct):
+    """An instance's copy of a module's state. Its inline caches follow its globals."""
+
+    count: int
+    globals: Tail[Word]
+
+
+class FreeBlock(Struct):
+    header: int
+    next: FreeBlock | None
+
+
+class Page(Struct):
+    next: Page | None
+    padding: int
+    blocks: Tail[U8]
+
+
+class LargeBlock(Struct):
+    next: LargeBlock | None
+    size: int
+    body: Tail[U8]
+
+
+class Bin(Struct):
+    """The pages of one size class."""
+
+    free: FreeBlock | None
+    swept: Page | None
+    unswept: Page | None
+
+
+class PyObject(Struct):
+    """An object of the host's CPython."""
+
+    opaque: int
+
+
+class Context(Struct):
+    """All the state of one instance."""
+
+    fuel: int  # what is left of the current slice
+    depth_left: int
+    stack_limit: int
+    passes_receiver: int  # the second result of `attributes.load_method`
+    error: Word  # the exception on its way up, or UNIT
+    handled: Word  # the exception whose handler is running, or None
+    caught: Word  # the exception that the runtime's latest `except` took
+    stop: int  # why the script must end: a `Stop`, which nothing can catch
+    units: Annotated[Tail[Ptr[int]], UNIT_COUNT]
+    bins: Annotated[Tail[Bin], SIZE_CLASSES]
+
+    fuel_reserve: int
+    deadline: int
+    cancelled: bool
+    recursion_limit: int
+
+    large: LargeBlock | None
+    spare_pages: Page | None
+    committed: int
+    peak_committed: int
+    memory_limit: int
+    allowance: int  # bytes to hand out before the next collection
+    least_allowance: int
+    live_bytes: int
+    grey: Ptr[Object]
+    grey_count: int
+    grey_capacity: int
+    stressed: bool
+    quarantine: LargeBlock | None
+    quarantined: int
+
+    trace: Ptr[int]
+    trace_length: int
+    frames_dropped: int
+    last_version: int
+    being_printed: List | None
+
+    output: Ptr[U8]
+    output_length: int
+    output_left: int
+    line_buffered: bool
+    write_output: PyObject
+    services: PyObject
+    thread_state: Ptr[U8]  # null while the GIL is held
+    used_gil: bool
+    signals_checked: int
+    root_frame: Annotated[Tail[int], 2]
+
+
+# As a builtin's parameter types, these stand for `*args` and `**kwargs`.
+Rest: TypeAlias = Tuple
+Keywords: TypeAlias = Dict

@@ -1,0 +1,128 @@
+"""Fuel, time and depth.
+
+Fuel is handed out in slices. The end of a slice is the one place that looks at the clock, at
+cancellation and at Ctrl-C.
+"""
+
+from time import CLOCK_MONOTONIC
+from typing import NoReturn
+
+from pinfold.dialect.vocabulary import (
+    bits,
+    builtin,
+    builtin_class,
+    cold,
+    context,
+    inline,
+    scratch,
+    stack_pointer,
+    unlikely,
+)
+from pinfold.runtime import gil, libc
+from pinfold.runtime.exceptions import new_exception
+from pinfold.runtime.layouts import Str
+from pinfold.values.stops import Stop
+
+SLICE = 100_000
+DEFAULT_RECURSION_LIMIT = 1000
+
+# Copying, filling or scanning plain memory costs one unit of fuel for this many elements.
+BULK_SHIFT = 3
+
+
+def stop(reason: int) -> NoReturn:
+    context().stop = reason
+    raise
+
+
+def refuse(feature: Str) -> NoReturn:
+    """End the script, uncatchably, where going on would not give CPython's result."""
+    context().error = new_exception(builtin_class("NotImplementedError"), feature)
+    stop(Stop.REFUSED)
+
+
+def now() -> int:
+    """A monotonic clock, in nanoseconds."""
+    parts = scratch(int, 2)
+    libc.clock_gettime(CLOCK_MONOTONIC, parts)
+    return parts[0] * 1_000_000_000 + parts[1]
+
+
+@inline
+def charge(cost: int) -> None:
+    state = context()
+    state.fuel -= cost
+    if unlikely(state.fuel < 0):
+        _next_slice()
+
+
+@inline
+def charge_bulk(elements: int) -> None:
+    charge(elements >> BULK_SHIFT)
+
+
+def end_slice() -> None:
+    """Make the next charge look at the clock."""
+    state = context()
+    state.fuel_reserve += state.fuel
+    state.fuel = 0
+
+
+@cold
+def _next_slice() -> None:
+    state = context()
+    end_slice()
+    if state.fuel_reserve < 0:
+        state.fuel_reserve = 0
+        stop(Stop.FUEL)
+    time = now()
+    if state.cancelled:
+        stop(Stop.CANCELLED)
+    if time > state.deadline:
+        stop(Stop.TIMEOUT)
+    gil.between_slices(time)
+    state.fuel = min(SLICE, state.fuel_reserve)
+    state.fuel_reserve -= state.fuel
+
+
+@inline
+def enter() -> None:
+    """Go one level deeper. The runtime calls this too, wherever it recurses on a script's data."""
+    state = context()
+    if unlikely(state.depth_left <= 0 or bits(stack_pointer()) < state.stack_limit):
+        _too_deep()
+    state.depth_left -= 1
+
+
+@inline
+def leave() -> None:
+    context().depth_left += 1
+
+
+@inline
+def enter_leaf() -> None:
+    """Enter a function that calls no other: nothing can see the depth, and the stack has a margin for it."""
+    if unlikely(context().depth_left <= 0):
+        _too_deep()
+
+
+def _too_deep() -> NoReturn:
+    if context().depth_left <= 0:
+        raise RecursionError("maximum recursion depth exceeded")
+    stop(Stop.STACK)
+
+
+@builtin("sys.getrecursionlimit")
+def recursion_limit() -> int:
+    return context().recursion_limit
+
+
+@builtin("sys.setrecursionlimit")
+def set_recursion_limit(limit: int, /) -> None:
+    state = context()
+    if limit < 1:
+        raise ValueError("recursion limit must be greater or equal than 1")
+    if limit > 0x7FFF_FFFF:
+        raise OverflowError("Python int too large to convert to C int")
+    state.depth_left += limit - state.recursion_limit
+    state.recursion_limit = limit

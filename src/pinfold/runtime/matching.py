@@ -1,0 +1,43 @@
+"""The tests that the patterns of `match` make."""
+
+from pinfold.dialect.vocabulary import box, builtin, holds, text, unbox
+from pinfold.runtime.attributes import attribute_or_unit
+from pinfold.runtime.classes import lookup
+from pinfold.runtime.layouts import Class, Dict, Str, Tuple
+from pinfold.runtime.tuples import new_tuple, single
+from pinfold.runtime.words import heap_kind, unwrap
+from pinfold.values.kinds import HeapKind
+from pinfold.values.word import NONE, UNIT, Word
+
+
+@builtin("_native.is_sequence", "ignore(subject)")
+def is_sequence(subject: Word, /) -> bool:
+    return heap_kind(unwrap(subject)) in (HeapKind.LIST, HeapKind.TUPLE, HeapKind.RANGE, HeapKind.DEQUE)
+
+
+@builtin("_native.is_mapping", "ignore(subject)")
+def is_mapping(subject: Word, /) -> bool:
+    return holds(unwrap(subject), Dict)
+
+
+@builtin("_native.matched_positions")
+def matched_positions(subject: Word, cls: Class, count: int, /) -> Word:
+    """The values for a class pattern's positional parts, or None if the subject lacks one."""
+    names = lookup(cls, text("__match_args__"))
+    matches_itself = names == UNIT and (cls.constructor is not None or cls.wraps is not None)
+    if matches_itself and count == 1:
+        return box(single(subject))
+    accepted = unbox(names, Tuple).length if holds(names, Tuple) else int(matches_itself)
+    if count > accepted:
+        plural = text("") if accepted == 1 else text("s")
+        raise TypeError(f"{cls.name}() accepts {accepted} positional sub-pattern{plural} ({count} given)")
+    values = new_tuple(count)
+    for index in range(count):
+        name = unbox(names, Tuple).items[index]
+        if not holds(name, Str):
+            raise TypeError("__match_args__ elements must be strings")
+        value = attribute_or_unit(subject, unbox(name, Str))
+        if value == UNIT:
+            return NONE
+        values.items[index] = value
+    return box(values)

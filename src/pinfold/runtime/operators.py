@@ -1,0 +1,216 @@
+"""Arithmetic on words. An operator is named by the index of its special method."""
+
+from pinfold.dialect.vocabulary import (
+    Exact,
+    box,
+    builtin,
+    fabs,
+    holds,
+    inline,
+    inline_in_loops,
+    literal,
+    mul_overflows,
+    special,
+    text,
+    unbox,
+)
+from pinfold.runtime import floats, ints, operators, strings
+from pinfold.runtime.arguments import to_float
+from pinfold.runtime.calls import call1, call2
+from pinfold.runtime.classes import is_subclass
+from pinfold.runtime.layouts import Str, Tuple
+from pinfold.runtime.protocol import NOT_IMPLEMENTED
+from pinfold.runtime.tuples import pair
+from pinfold.runtime.words import as_float, as_short, box_short, class_of, is_int, is_real, is_short, unwrap
+from pinfold.values.classes import OPERATOR_SYMBOLS
+from pinfold.values.word import TAG_BOOL, UNIT, Word, has_tag, is_number
+
+ADD = special("__add__")
+SUBTRACT = special("__sub__")
+MULTIPLY = special("__mul__")
+DIVIDE = special("__truediv__")
+FLOOR_DIVIDE = special("__floordiv__")
+MODULO = special("__mod__")
+POWER = special("__pow__")
+SHIFT_LEFT = special("__lshift__")
+SHIFT_RIGHT = special("__rshift__")
+AND = special("__and__")
+OR = special("__or__")
+XOR = special("__xor__")
+DIVMOD = special("__divmod__")
+NEGATE = special("__neg__")
+PLUS = special("__pos__")
+INVERT = special("__invert__")
+ABSOLUTE = special("__abs__")
+
+# Distances from an operator to its other two methods.
+REFLECTED = 1
+IN_PLACE = 2
+
+
+@inline_in_loops
+def binary(operator: int, in_place: bool, left: Word, right: Word) -> Word:
+    """Inlined with a constant operator, this is only that operator's paths for short ints and floats."""
+    if is_short(left) and is_short(right):
+        a, b = as_short(left), as_short(right)
+        if operator == ADD:
+            return box(a + b)
+        if operator == SUBTRACT:
+            return box(a - b)
+        if operator == MULTIPLY and not mul_overflows(a, b):
+            return box(a * b)
+        if operator == FLOOR_DIVIDE and b > 0:
+            return box_short(a // b)
+        if operator == MODULO and b > 0:
+            return box_short(a % b)
+        if operator == AND:
+            return box_short(a & b)
+        if operator == SHIFT_RIGHT and 0 <= b < 64:
+            return box_short(a >> b)
+    elif is_number(left) and is_number(right):
+        if operator == ADD:
+            return box(as_float(left) + as_float(right))
+        if operator == SUBTRACT:
+            return box(as_float(left) - as_float(right))
+        if operator == MULTIPLY:
+            return box(as_float(left) * as_float(right))
+    return _binary_slowly(operator, in_place, left, right)
+
+
+def _binary_slowly(operator: int, in_place: bool, left: Word, right: Word) -> Word:
+    if operator == ADD and holds(left, Str) and holds(right, Str):
+        return box(strings.concatenate(unbox(left, Str), unbox(right, Str)))
+    result = _arithmetic(operator, left, right)
+    if result == NOT_IMPLEMENTED and in_place:
+        result = _try_method(operator + IN_PLACE, left, right)
+    if result == NOT_IMPLEMENTED:
+        result = _by_methods(operator, left, right)
+    if result != NOT_IMPLEMENTED:
+        return result
+    left_name, right_name = class_of(left).name, class_of(right).name
+    if operator == ADD and class_of(left).is_builtin and class_of(left).specials[ADD] != UNIT:
+        raise TypeError(f'can only concatenate {left_name} (not "{right_name}") to {left_name}')
+    if operator == MULTIPLY and class_of(left).is_builtin and class_of(left).specials[MULTIPLY] != UNIT:
+        raise TypeError(f"can't multiply sequence by non-int of type '{right_name}'")
+    symbol = unbox(literal(OPERATOR_SYMBOLS), Tuple).items[operator + IN_PLACE * int(in_place)]
+    raise TypeError(f"unsupported operand type(s) for {symbol}: '{left_name}' and '{right_name}'")
+
+
+def _try_method(index: int, receiver: Word, other: Word) -> Word:
+    """Numbers have no such methods, so their subclasses inherit `_arithmetic` instead."""
+    method = class_of(receiver).specials[index]
+    if method != UNIT:
+        return call2(method, receiver, other)
+    if index % 3 == REFLECTED:
+        return _arithmetic(index - REFLECTED, unwrap(other), unwrap(receiver))
+    return NOT_IMPLEMENTED if index % 3 == IN_PLACE else _arithmetic(index, unwrap(receiver), unwrap(other))
+
+
+def _by_methods(operator: int, left: Word, right: Word) -> Word:
+    left_class, right_class = class_of(left), class_of(right)
+    reflected = operator + REFLECTED
+    may_reflect = left_class is not right_class
+    if right_class.specials[reflected] != left_class.specials[reflected] and is_subclass(right_class, left_class):
+        result = _try_method(reflected, right, left)
+        if result != NOT_IMPLEMENTED:
+            return result
+        may_reflect = False
+    result = _try_method(operator, left, right)
+    return _try_method(reflected, right, left) if result == NOT_IMPLEMENTED and may_reflect else result
+
+
+def _arithmetic(operator: int, left: Word, right: Word) -> Word:
+    if is_int(left) and is_int(right):
+        result = _int_arithmetic(operator, ints.from_word(left), ints.from_word(right))
+        if operator in (AND, OR, XOR) and has_tag(left, TAG_BOOL) and has_tag(right, TAG_BOOL):
+            return box(as_short(result) == 1)
+        return result
+    if is_real(left) and is_real(right) and (operator <= POWER or operator == DIVMOD):
+        return _float_arithmetic(operator, to_float(left), to_float(right))
+    return NOT_IMPLEMENTED
+
+
+@inline
+def _int_arithmetic(operator: int, left: Exact, right: Exact) -> Word:
+    match operator:
+        case operators.ADD:
+            result = ints.add(left, right)
+        case operators.SUBTRACT:
+            result = ints.subtract(left, right)
+        case operators.MULTIPLY:
+            result = ints.multiply(left, right)
+        case operators.DIVIDE:
+            return box(ints.true_divide(left, right))
+        case operators.FLOOR_DIVIDE:
+            result = ints.floor_divide(left, right)
+        case operators.MODULO:
+            result = ints.modulo(left, right)
+        case operators.POWER:
+            if ints.is_negative(right):
+                return box(floats.power(ints.to_float(left), ints.to_float(right)))
+            result = ints.power(left, right)
+        case operators.SHIFT_LEFT:
+            result = ints.shift_left(left, right)
+        case operators.SHIFT_RIGHT:
+            result = ints.shift_right(left, right)
+        case operators.AND:
+            result = ints.bit_and(left, right)
+        case operators.OR:
+            result = ints.bit_or(left, right)
+        case operators.XOR:
+            result = ints.bit_xor(left, right)
+        case operators.DIVMOD:
+            return box(pair(box(ints.floor_divide(left, right)), box(ints.modulo(left, right))))
+        case _:
+            return NOT_IMPLEMENTED
+    return box(result)
+
+
+@inline
+def _float_arithmetic(operator: int, left: float, right: float) -> Word:
+    match operator:
+        case operators.ADD:
+            return box(left + right)
+        case operators.SUBTRACT:
+            return box(left - right)
+        case operators.MULTIPLY:
+            return box(left * right)
+        case operators.DIVIDE:
+            return box(floats.divide(left, right))
+        case operators.FLOOR_DIVIDE:
+            return box(floats.floor_divide(left, right))
+        case operators.MODULO:
+            return box(floats.modulo(left, right))
+        case operators.POWER:
+            return box(floats.power(left, right))
+        case _:
+            return box(pair(box(floats.floor_divide(left, right)), box(floats.modulo(left, right))))
+
+
+def unary(operator: int, operand: Word) -> Word:
+    method = class_of(operand).specials[operator]
+    if method != UNIT:
+        return call1(method, operand)
+    plain = unwrap(operand)
+    if is_int(plain):
+        value = ints.from_word(plain)
+        if operator == NEGATE or operator == ABSOLUTE and ints.is_negative(value):
+            return box(ints.negate(value))
+        return box(ints.invert(value) if operator == INVERT else value)
+    if is_number(plain) and operator != INVERT:
+        if operator == ABSOLUTE:
+            return box(fabs(as_float(plain)))
+        return box(-as_float(plain)) if operator == NEGATE else plain
+    name = text("unary -") if operator == NEGATE else text("unary +") if operator == PLUS else text("unary ~")
+    name = text("abs()") if operator == ABSOLUTE else name
+    raise TypeError(f"bad operand type for {name}: '{class_of(operand).name}'")
+
+
+@builtin("builtins.abs")
+def absolute(value: Word, /) -> Word:
+    return unary(ABSOLUTE, value)
+
+
+@builtin("builtins.divmod")
+def divide_with_remainder(left: Word, right: Word, /) -> Word:
+    return _binary_slowly(DIVMOD, False, left, right)

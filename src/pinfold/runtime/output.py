@@ -1,0 +1,96 @@
+"""The script's standard output: UTF-8 in a buffer, which is handed to the host when it fills."""
+
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, context, inline, move_bytes, text
+from pinfold.runtime import cpython, gil
+from pinfold.runtime.attributes import get_attribute
+from pinfold.runtime.calls import call0, call1
+from pinfold.runtime.exceptions import raise_message
+from pinfold.runtime.layouts import Rest, Str
+from pinfold.runtime.limits import charge, charge_bulk, stop
+from pinfold.runtime.protocol import str_of
+from pinfold.runtime.strings import char_at
+from pinfold.values.stops import Stop
+from pinfold.values.word import NONE, Word
+
+CAPACITY = 16 << 10
+
+
+@builtin("_native.flush_output")
+def flush() -> None:
+    state = context()
+    if state.output_length == 0:
+        return
+    gil.hold()
+    data = cpython.PyBytes_FromStringAndSize(state.output, state.output_length)
+    state.output_length = 0
+    result = cpython.PyObject_CallOneArg(state.write_output, data) if data else None
+    cpython.Py_DecRef(data)
+    cpython.Py_DecRef(result)
+    if result is None:
+        stop(Stop.HOST_ERROR)
+
+
+@inline
+def _claim(size: int) -> int:
+    """Take room in the buffer, and give where it starts."""
+    state = context()
+    if size > state.output_left:
+        stop(Stop.OUTPUT)
+    if state.output_length + size > CAPACITY:
+        flush()
+    state.output_left -= size
+    state.output_length += size
+    return state.output_length - size
+
+
+def _write_char(char: int) -> None:
+    if 0xD800 <= char < 0xE000:
+        raise_message(builtin_class("UnicodeEncodeError"), text("'utf-8' codec can't encode a surrogate"))
+    following = int(char >= 0x80) + int(char >= 0x800) + int(char >= 0x10000)
+    target = context().output + _claim(following + 1)
+    target[0] = (0xFF80 >> following if following else 0) | char >> 6 * following
+    for index in range(following):
+        target[following - index] = 0x80 | char >> 6 * index & 0x3F
+
+
+@builtin("_native.write_output")
+def write(string: Str, /) -> int:
+    charge_bulk(string.length)
+    if string.ascii and string.length <= context().output_left:
+        for start in range(0, string.length, CAPACITY):
+            size = min(string.length - start, CAPACITY)
+            move_bytes(context().output + _claim(size), string.data + start, size)
+    else:
+        for index in range(string.length):
+            _write_char(char_at(string, index))
+    if context().line_buffered and string.length and char_at(string, string.length - 1) == ord("\n"):
+        flush()
+    return string.length
+
+
+def _write_to(file: Word, string: Str) -> None:
+    if file == NONE:
+        write(string)
+    else:
+        call1(get_attribute(file, text("write")), box(string))
+
+
+@builtin("builtins.print", "show(values)")
+def print_values(
+    values: Rest, *, sep: Str | None = None, end: Str | None = None, file: Word = NONE, flush: bool = False
+) -> None:
+    charge(values.length)
+    for index in range(values.length):
+        if index:
+            _write_to(file, sep if sep else text(" "))
+        _write_to(file, str_of(values.items[index]))
+    _write_to(file, end if end else text("\n"))
+    if flush:
+        _flush_file(file)
+
+
+def _flush_file(file: Word) -> None:
+    if file == NONE:
+        flush()
+    else:
+        call0(get_attribute(file, text("flush")))

@@ -1,0 +1,223 @@
+"""The core of `str`: making, indexing, slicing, joining and comparing. See `Str` for the layout."""
+
+from typing import cast
+
+from pinfold.dialect.vocabulary import (
+    U8,
+    U32,
+    Ptr,
+    builtin,
+    inline,
+    likely,
+    linked,
+    move_bytes,
+    new,
+    scratch,
+    text,
+    udiv,
+    ult,
+    unbox,
+    unlikely,
+    urem,
+)
+from pinfold.runtime import libc
+from pinfold.runtime.comparing import order_of_ints
+from pinfold.runtime.layouts import Str
+from pinfold.runtime.limits import charge_bulk
+from pinfold.values.word import Word
+
+CHARACTERS: Ptr[Str] = linked("table.characters")
+
+WIDE_SHIFT = 2
+
+
+@inline
+def byte_count(string: Str) -> int:
+    return string.length << WIDE_SHIFT * int(string.wide)
+
+
+@inline
+def word_count(string: Str) -> int:
+    return byte_count(string) + 7 >> 3
+
+
+@inline
+def new_string(length: int, wide: bool, ascii: bool) -> Str:
+    """A string whose characters the caller writes. Its padding is already zero."""
+    size = (length << WIDE_SHIFT * int(wide)) + 7 & -8
+    string = new(Str, max(size, 8))
+    string.length, string.wide, string.ascii = length, wide, ascii
+    cast(Ptr[int], string.data)[max(size - 8, 0) >> 3] = 0
+    return string
+
+
+@inline
+def char_at(string: Str, index: int) -> int:
+    return cast(Ptr[U32], string.data)[index] if unlikely(string.wide) else string.data[index]
+
+
+@inline
+def put_char(string: Str, index: int, char: int) -> None:
+    if string.wide:
+        cast(Ptr[U32], string.data)[index] = char
+    else:
+        string.data[index] = char
+
+
+@inline
+def character(char: int) -> Str:
+    return CHARACTERS[char] if likely(char < 256) else _wide_character(char)
+
+
+def _wide_character(char: int) -> Str:
+    string = new_string(1, True, False)
+    put_char(string, 0, char)
+    return string
+
+
+@inline
+def item_at(string: Str, index: int) -> Str:
+    """Unchecked."""
+    return character(char_at(string, index))
+
+
+@inline
+def get_item(string: Str, index: int) -> Str:
+    index += string.length if index < 0 else 0
+    if unlikely(not ult(index, string.length)):
+        raise IndexError("string index out of range")
+    return item_at(string, index)
+
+
+@inline
+def copy_chars(target: Str, at: int, source: Str, start: int, count: int) -> None:
+    if likely(not (target.wide | source.wide)):
+        move_bytes(target.data + at, source.data + start, count)
+    else:
+        _copy_wide_chars(target, at, source, start, count)
+
+
+def _copy_wide_chars(target: Str, at: int, source: Str, start: int, count: int) -> None:
+    for index in range(count):
+        put_char(target, at + index, char_at(source, start + index))
+
+
+def substring(string: Str, start: int, stop: int) -> Str:
+    """For `0 <= start` and `stop <= length`."""
+    count = stop - start
+    if count <= 1:
+        return item_at(string, start) if count == 1 else text("")
+    if count == string.length:
+        return string
+    if unlikely(string.wide):
+        return every(string, start, 1, count)
+    charge_bulk(count)
+    part = new_string(count, False, string.ascii)
+    move_bytes(part.data, string.data + start, count)
+    return part
+
+
+def every(string: Str, start: int, step: int, count: int) -> Str:
+    """The characters that an extended slice picks."""
+    charge_bulk(count)
+    all_bits = 0
+    for index in range(count):
+        all_bits |= char_at(string, start + index * step)
+    part = new_string(count, all_bits > 255, all_bits < 128)
+    for index in range(count):
+        put_char(part, index, char_at(string, start + index * step))
+    return part
+
+
+def concatenate(left: Str, right: Str) -> Str:
+    if left.length == 0 or right.length == 0:
+        return left if left.length else right
+    charge_bulk(left.length + right.length)
+    joined = new_string(left.length + right.length, left.wide | right.wide, left.ascii & right.ascii)
+    copy_chars(joined, 0, left, 0, left.length)
+    copy_chars(joined, left.length, right, 0, right.length)
+    return joined
+
+
+def concatenate_all(parts: Ptr[Word], count: int) -> Str:
+    length, wide, ascii = 0, False, True
+    for index in range(count):
+        part = unbox(parts[index], Str)
+        length += part.length
+        wide |= part.wide
+        ascii &= part.ascii
+    charge_bulk(length)
+    joined = new_string(length, wide, ascii)
+    at = 0
+    for index in range(count):
+        part = unbox(parts[index], Str)
+        copy_chars(joined, at, part, 0, part.length)
+        at += part.length
+    return joined
+
+
+def from_ascii(data: Ptr[U8], length: int) -> Str:
+    if length == 1:
+        return CHARACTERS[data[0]]
+    string = new_string(length, False, True)
+    move_bytes(string.data, data, length)
+    return string
+
+
+def decimal(value: int) -> Str:
+    digits = scratch(U8, 24)
+    start, magnitude = 24, abs(value)
+    while magnitude or start == 24:
+        start -= 1
+        digits[start] = ord("0") + urem(magnitude, 10)
+        magnitude = udiv(magnitude, 10)
+    if value < 0:
+        start -= 1
+        digits[start] = ord("-")
+    return from_ascii(digits + start, 24 - start)
+
+
+@inline
+def equal(left: Str, right: Str) -> bool:
+    if left is right:
+        return True
+    if left.length != right.length:
+        return False
+    return (
+        left.length == 0 or cast(Ptr[int], left.data)[0] == cast(Ptr[int], right.data)[0] and _rest_equal(left, right)
+    )
+
+
+def _rest_equal(left: Str, right: Str) -> bool:
+    if left.wide != right.wide:
+        return False
+    size = byte_count(left)
+    if size > 32:
+        return libc.memcmp(left.data, right.data, size) == 0
+    for index in range(1, word_count(left)):
+        if cast(Ptr[int], left.data)[index] != cast(Ptr[int], right.data)[index]:
+            return False
+    return True
+
+
+def order(left: Str, right: Str) -> int:
+    shared = min(left.length, right.length)
+    if shared > 32 and not (left.wide | right.wide):
+        difference = libc.memcmp(left.data, right.data, shared)
+        if difference:
+            return order_of_ints(difference, 0)
+    else:
+        for index in range(shared):
+            if char_at(left, index) != char_at(right, index):
+                return order_of_ints(char_at(left, index), char_at(right, index))
+    return order_of_ints(left.length, right.length)
+
+
+@builtin("str.__len__")
+def length_of(self: Str, /) -> int:
+    return self.length
+
+
+@builtin("str.__str__")
+def itself(self: Str, /) -> Str:
+    return self

@@ -1,0 +1,252 @@
+"""Indexing, slicing and membership on words."""
+
+from pinfold.dialect.vocabulary import (
+    Exact,
+    Struct,
+    box,
+    builtin,
+    holds,
+    inline,
+    inline_in_loops,
+    new,
+    scratch,
+    special,
+    text,
+    ult,
+    unbox,
+    unlikely,
+)
+from pinfold.runtime import dicts, ints, lists, strings, tuples
+from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact
+from pinfold.runtime.attributes import get_attribute_of_class
+from pinfold.runtime.calls import call1, call2, call3
+from pinfold.runtime.classes import lookup
+from pinfold.runtime.comparing import same_or_equal
+from pinfold.runtime.iteration import is_iterable, iterate, next_item
+from pinfold.runtime.layouts import Class, Dict, List, Slice, Str, Tuple
+from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.protocol import truth
+from pinfold.runtime.sequences import copy_words
+from pinfold.runtime.words import as_short, class_of, is_short, unwrap
+from pinfold.values.word import NONE, UNIT, Word
+
+
+class Span(Struct):
+    """A slice's bounds, and after `fit_span` the items that it picks."""
+
+    start: int
+    stop: int
+    step: int
+    count: int
+
+
+@builtin("_native.slice")
+def new_slice(start: Word, stop: Word, step: Word, /) -> Slice:
+    made = new(Slice)
+    made.start, made.stop, made.step = start, stop, step
+    return made
+
+
+@inline
+def _bound(word: Word, default: int) -> int:
+    if is_short(word):
+        return as_short(word)
+    return default if word == NONE else _other_bound(word)
+
+
+def _other_bound(word: Word) -> int:
+    if not is_index(word):
+        raise TypeError("slice indices must be integers or None or have an __index__ method")
+    return to_clamped_index(word)
+
+
+@inline
+def read_span(span: Span, start: Word, stop: Word, step: Word) -> None:
+    """This may run script code, so read the sequence's length afterwards."""
+    span.step = _bound(step, 1)
+    if span.step == 0:
+        raise ValueError("slice step cannot be zero")
+    span.start = _bound(start, 0 if span.step > 0 else ints.SMALL_MAX)
+    span.stop = _bound(stop, ints.SMALL_MAX if span.step > 0 else ints.SMALL_MIN)
+
+
+@inline
+def _fit(index: int, length: int, lowest: int) -> int:
+    return max(index + length, lowest) if index < 0 else min(index, length + lowest)
+
+
+@inline
+def fit_span(span: Span, length: int) -> None:
+    lowest = 0 if span.step > 0 else -1
+    span.start, span.stop = _fit(span.start, length, lowest), _fit(span.stop, length, lowest)
+    distance = span.stop - span.start if span.step > 0 else span.start - span.stop
+    span.count = max(distance if span.step == 1 else (distance - 1) // abs(span.step) + 1, 0)
+
+
+@builtin("_native.get_slice", "return slice_of(source)")
+def get_slice(source: Word, start: Word, stop: Word, step: Word, /) -> Word:
+    if not (holds(source, Str) or holds(source, List) or holds(source, Tuple)):
+        return get_item(source, box(new_slice(start, stop, step)))
+    span = scratch(Span, 1)[0]
+    read_span(span, start, stop, step)
+    if holds(source, List):
+        fit_span(span, unbox(source, List).length)
+        return box(lists.every(unbox(source, List), span.start, span.step, span.count))
+    if holds(source, Tuple):
+        fit_span(span, unbox(source, Tuple).length)
+        return box(tuples.every(unbox(source, Tuple), span.start, span.step, span.count))
+    fit_span(span, unbox(source, Str).length)
+    if span.step == 1:
+        return box(strings.substring(unbox(source, Str), span.start, span.stop))
+    return box(strings.every(unbox(source, Str), span.start, span.step, span.count))
+
+
+def to_position(container: Word, key: Word) -> int:
+    """A sequence's index."""
+    if not is_index(key):
+        if holds(container, Str):
+            raise TypeError(f"string indices must be integers, not '{class_of(key).name}'")
+        raise TypeError(f"{class_of(container).name} indices must be integers or slices, not {class_of(key).name}")
+    return exact_to_position(to_exact(key))
+
+
+@inline
+def exact_to_position(index: Exact) -> int:
+    if unlikely(not ints.is_small(index)):
+        raise IndexError("cannot fit 'int' into an index-sized integer")
+    return ints.untag(index)
+
+
+@inline_in_loops
+def get_item(container: Word, key: Word) -> Word:
+    if holds(container, List) and is_short(key) and ult(as_short(key), unbox(container, List).length):
+        return unbox(container, List).items.words[as_short(key)]
+    return _get_other_item(container, key)
+
+
+def _get_other_item(container: Word, key: Word) -> Word:
+    if holds(container, Dict):
+        return dicts.get_item(unbox(container, Dict), key)
+    if is_short(key):
+        if holds(container, Tuple):
+            return tuples.get_item(unbox(container, Tuple), as_short(key))
+        if holds(container, Str):
+            return box(strings.get_item(unbox(container, Str), as_short(key)))
+        if holds(container, List):
+            return lists.get_item(unbox(container, List), as_short(key))
+    method = class_of(container).specials[special("__getitem__")]
+    if method != UNIT:
+        return call2(method, container, key)
+    if not holds(container, Class):
+        raise TypeError(f"'{class_of(container).name}' object is not subscriptable")
+    cls = unbox(container, Class)
+    method = lookup(cls, text("__class_getitem__"))
+    if method == UNIT:
+        raise TypeError(f"type '{cls.name}' is not subscriptable")
+    return call1(get_attribute_of_class(cls, method), key)
+
+
+@builtin("list.__getitem__")
+@builtin("tuple.__getitem__")
+@builtin("str.__getitem__")
+def get_from_sequence(self: Word, key: Word, /) -> Word:
+    source = unwrap(self)
+    if not (holds(source, Str) or holds(source, List) or holds(source, Tuple)):
+        raise TypeError(f"expected a sequence, not {class_of(self).name}")
+    if holds(key, Slice):
+        return get_slice(source, unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step)
+    position = to_position(source, key)
+    if holds(source, Str):
+        return box(strings.get_item(unbox(source, Str), position))
+    if holds(source, List):
+        return lists.get_item(unbox(source, List), position)
+    return tuples.get_item(unbox(source, Tuple), position)
+
+
+@inline_in_loops
+def set_item(container: Word, key: Word, value: Word) -> None:
+    if holds(container, List) and is_short(key) and ult(as_short(key), unbox(container, List).length):
+        unbox(container, List).items.words[as_short(key)] = value
+    else:
+        _set_other_item(container, key, value)
+
+
+def _set_other_item(container: Word, key: Word, value: Word) -> None:
+    if holds(container, Dict):
+        dicts.store(unbox(container, Dict), key, value)
+        return
+    method = class_of(container).specials[special("__setitem__")]
+    if method == UNIT:
+        raise TypeError(f"'{class_of(container).name}' object does not support item assignment")
+    call3(method, container, key, value)
+
+
+@builtin("_native.set_slice", "put_slice(target, value)")
+def set_slice(target: Word, start: Word, stop: Word, step: Word, value: Word, /) -> None:
+    set_item(target, box(new_slice(start, stop, step)), value)
+
+
+@builtin("_native.delete_item", "delete(container, key)")
+def delete_item(container: Word, key: Word, /) -> None:
+    method = class_of(container).specials[special("__delitem__")]
+    if method == UNIT:
+        raise TypeError(f"'{class_of(container).name}' object doesn't support item deletion")
+    call2(method, container, key)
+
+
+@builtin("list.__setitem__")
+def set_in_list(self: List, key: Word, value: Word, /) -> None:
+    if not holds(key, Slice):
+        lists.set_item(self, to_position(box(self), key), value)
+        return
+    span = scratch(Span, 1)[0]
+    read_span(span, unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step)
+    items = lists.list_of(value)
+    fit_span(span, self.length)
+    if span.step == 1:
+        lists.splice(self, span.start, span.count, items.length)
+        copy_words(self.items.words + span.start, items.items.words, items.length)
+        return
+    if items.length != span.count:
+        raise ValueError(f"attempt to assign sequence of size {items.length} to extended slice of size {span.count}")
+    for index in range(span.count):
+        self.items.words[span.start + index * span.step] = items.items.words[index]
+
+
+@builtin("list.__delitem__")
+def delete_from_list(self: List, key: Word, /) -> None:
+    if not holds(key, Slice):
+        position = to_position(box(self), key)
+        lists.set_item(self, position, NONE)
+        lists.pop(self, position)
+        return
+    span = scratch(Span, 1)[0]
+    read_span(span, unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step)
+    fit_span(span, self.length)
+    if span.step == 1:
+        lists.splice(self, span.start, span.count, 0)
+        return
+    charge_bulk(self.length)
+    items, kept = self.items.words, 0
+    for index in range(span.count):
+        items[span.start + index * span.step] = UNIT
+    for index in range(self.length):
+        items[kept] = items[index]
+        kept += int(items[index] != UNIT)
+    self.length = kept
+
+
+def contains(container: Word, item: Word) -> bool:
+    if holds(container, Dict):
+        return dicts.contains(unbox(container, Dict), item)
+    method = class_of(container).specials[special("__contains__")]
+    if method != UNIT:
+        return truth(call2(method, container, item))
+    if not is_iterable(container):
+        raise TypeError(f"argument of type '{class_of(container).name}' is not iterable")
+    iterator = iterate(container)
+    while True:
+        charge(1)
+        candidate = next_item(iterator)
+        if candidate == UNIT or same_or_equal(candidate, item):
+            return candidate != UNIT

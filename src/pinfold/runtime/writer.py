@@ -1,0 +1,66 @@
+"""Building a string piece by piece."""
+
+from pinfold.dialect.vocabulary import inline, new, unlikely
+from pinfold.runtime.layouts import Object, Str
+from pinfold.runtime.limits import charge_bulk
+from pinfold.runtime.strings import char_at, copy_chars, new_string, put_char
+from pinfold.values.kinds import HeapKind
+
+FIRST_CAPACITY = 64
+
+
+class Writer(Object, kind=HeapKind.CELL):
+    """The first `length` characters of `draft` are written. It becomes wide with the first wide character."""
+
+    ascii: bool
+    length: int
+    draft: Str
+
+
+def new_writer() -> Writer:
+    draft = new_string(FIRST_CAPACITY, False, False)
+    writer = new(Writer)
+    writer.ascii, writer.draft = True, draft
+    return writer
+
+
+@inline
+def make_room(writer: Writer, count: int, wide: bool) -> None:
+    if unlikely(writer.length + count > writer.draft.length or wide and not writer.draft.wide):
+        _grow(writer, count, wide)
+
+
+def _grow(writer: Writer, count: int, wide: bool) -> None:
+    draft = new_string(max(writer.length + count, 2 * writer.length), wide | writer.draft.wide, False)
+    copy_chars(draft, 0, writer.draft, 0, writer.length)
+    writer.draft = draft
+
+
+@inline
+def write_char(writer: Writer, char: int) -> None:
+    make_room(writer, 1, char > 255)
+    put_char(writer.draft, writer.length, char)
+    writer.length += 1
+    writer.ascii &= char < 128
+
+
+def write(writer: Writer, string: Str) -> None:
+    write_part(writer, string, 0, string.length)
+
+
+def write_part(writer: Writer, string: Str, start: int, stop: int) -> None:
+    charge_bulk(stop - start)
+    if string.wide:
+        for index in range(start, stop):
+            write_char(writer, char_at(string, index))
+        return
+    make_room(writer, stop - start, False)
+    copy_chars(writer.draft, writer.length, string, start, stop - start)
+    writer.length += stop - start
+    writer.ascii &= string.ascii
+
+
+def finish(writer: Writer) -> Str:
+    string = new_string(writer.length, writer.draft.wide, writer.ascii)
+    copy_chars(string, 0, writer.draft, 0, writer.length)
+    return string
