@@ -1,0 +1,107 @@
+"""The compiler, in order: syntax, inference, lowering, the passes, and code generation."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache as once
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pinfold.codegen import cache
+from pinfold.codegen.runtime_build import PACKAGE, RuntimeImage, digest_of, object_for, sources_in
+
+if TYPE_CHECKING:
+    from pinfold.lower.context import FunctionInfo
+    from pinfold.syntax.flow import Exports, Span
+
+SCRIPT_MODULE = "__main__"
+
+_FRAMES_PER_COMPILE = 4000  # enough for the recursion that `syntax.source.MAX_NESTING` allows
+_compiling = threading.RLock()
+
+
+class Inference(Enum):
+    ON = "on"
+    OFF = "off"  # every value is a word
+    CHECKED = "checked"  # asserts each inferred type at run time, and verifies the IR after each pass
+
+
+@dataclass(frozen=True)
+class CompiledUnit:
+    """A script or a library module, as native code and the metadata that explains its frames."""
+
+    exports: Exports
+    objects: tuple[bytes, ...]
+    imports: tuple[str, ...]
+    functions: tuple[FunctionInfo, ...]
+    spans: tuple[Span, ...]
+    global_names: tuple[str, ...]
+
+
+@once
+def libraries() -> dict[str, Path]:
+    """The library's modules. Each one's unit number is its place here, counting from 1."""
+    paths = (path for path in sources_in("library") if path.suffix == ".py" and path.stem != "__init__")
+    return {path.stem.replace("collections_", "collections."): path for path in paths}
+
+
+@once
+def _compiler_digest() -> str:
+    return digest_of([*sources_in("syntax", "infer", "lower", "library"), PACKAGE / "driver.py"])
+
+
+def compile_script(text: str, name: str, runtime: RuntimeImage, inference: Inference) -> CompiledUnit:
+    key = "script-" + cache.digest(runtime.key, _compiler_digest(), inference.value, text)
+    return cache.cached(key, lambda: _compile(text, name, SCRIPT_MODULE, runtime, inference))
+
+
+@once
+def compile_library(module: str, runtime: RuntimeImage) -> CompiledUnit:
+    path = libraries()[module]
+    key = "library-" + cache.digest(runtime.key, _compiler_digest(), module)
+    return cache.cached(key, lambda: _compile(path.read_text("utf-8"), path.name, module, runtime, Inference.OFF))
+
+
+@contextmanager
+def _room_to_recurse() -> Iterator[None]:
+    with _compiling:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + _FRAMES_PER_COMPILE)
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(limit)
+
+
+def _compile(text: str, name: str, module: str, runtime: RuntimeImage, inference: Inference) -> CompiledUnit:
+    # A program that comes from the cache needs none of the compiler's stages, so they are imported here.
+    from pinfold.codegen.modules import unit_modules
+    from pinfold.infer.results import without_inference
+    from pinfold.lower.functions import lower_unit
+    from pinfold.passes import run_passes
+    from pinfold.syntax.environment import Environment
+    from pinfold.syntax.source import Source
+    from pinfold.syntax.units import translate_unit
+
+    interface, checked = runtime.interface, inference is Inference.CHECKED
+    environment = Environment(interface, libraries(), lambda name: compile_library(name, runtime).exports, module)
+    number = [SCRIPT_MODULE, *libraries()].index(module)
+    with _room_to_recurse():
+        flow, exports = translate_unit(Source(text, name), environment, module, number)
+        analysis = without_inference(flow)
+        lowered = lower_unit(analysis, interface, checks_types=checked)
+    functions = [ready for function in lowered.functions for ready in run_passes(function, interface, checked)]
+    objects = tuple(object_for(*job) for job in unit_modules(functions, runtime.inline))
+    return CompiledUnit(
+        exports,
+        objects,
+        tuple(flow.imports),
+        tuple(lowered.infos),
+        tuple(flow.spans),
+        tuple(flow.global_names),
+    )

@@ -1,0 +1,1 @@
+"""The host's side: loading native code, and running it within limits."""

@@ -1,0 +1,104 @@
+"""The native code that a process loads once: the runtime, and the library's modules."""
+
+from __future__ import annotations
+
+import ctypes
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from pinfold.codegen.llvm import Library
+from pinfold.codegen.runtime_build import runtime_image
+from pinfold.driver import CompiledUnit, compile_library
+from pinfold.ir.interface import Layout
+from pinfold.values.kinds import NativeKind
+
+_ENTRY_MODULE = "entry."
+_FIELD_TYPES = {1: ctypes.c_uint8, 4: ctypes.c_uint32, 8: ctypes.c_int64}
+
+
+class Engine:
+    def __init__(self) -> None:
+        self.image = runtime_image(_report_progress)
+        functions = self.image.interface.functions
+        self._entries = {name: found for name, found in functions.items() if name.startswith(_ENTRY_MODULE)}
+        self._runtime = Library(self.image.objects, self._entries)
+        self._libraries: dict[str, Library] = {}
+        self._natives: dict[str, Callable[..., int]] = {}
+        self._shared = NativeContext(self)
+        if not self._shared.call("boot"):
+            raise MemoryError
+
+    def native(self, name: str) -> Callable[..., int]:
+        """A function of `runtime/entry.py`. It runs with the GIL held, and passes on a pending exception."""
+        if name not in self._natives:
+            signature = self._entries[_ENTRY_MODULE + name]
+            assert not signature.raises
+            result: Any = ctypes.c_uint8 if signature.result is NativeKind.BOOL else ctypes.c_uint64
+            prototype = ctypes.PYFUNCTYPE(result, *[ctypes.c_uint64] * (2 + len(signature.params)))
+            function = prototype(self._runtime.address(signature.symbol))
+            # LLVM defines only the lowest bit of a bool result.
+            self._natives[name] = (lambda *args: function(*args) & 1) if result is ctypes.c_uint8 else function
+        return self._natives[name]
+
+    def link(self, unit: CompiledUnit) -> Library:
+        uses = [self._runtime, *map(self._library, unit.imports)]
+        return Library(unit.objects, [f"start.{unit.exports.module}"], uses)
+
+    def _library(self, module: str) -> Library:
+        with _starting:
+            if module not in self._libraries:
+                self._libraries[module] = self.link(compile_library(module, self.image))
+            return self._libraries[module]
+
+
+class Struct:
+    """The fields of one of the runtime's structs, at an address."""
+
+    def __init__(self, layout: Layout, address: int) -> None:
+        self.layout = layout
+        self.address = address
+
+    def _field(self, name: str) -> Any:
+        offset, _, access = self.layout.fields[name]
+        return _FIELD_TYPES[access.size].from_address(self.address + offset)
+
+    def __getitem__(self, name: str) -> int:
+        return int(self._field(name).value)
+
+    def __setitem__(self, name: str, value: int) -> None:
+        self._field(name).value = value
+
+    def address_of(self, name: str) -> int:
+        return self.address + self.layout.fields[name].offset
+
+
+class NativeContext(Struct):
+    """The memory of one instance's `Context`."""
+
+    def __init__(self, engine: Engine) -> None:
+        layout = engine.image.interface.layouts["Context"]
+        self.engine = engine
+        self._memory = (ctypes.c_uint64 * (layout.size // 8))()
+        super().__init__(layout, ctypes.addressof(self._memory))
+
+    def call(self, name: str, *args: int) -> int:
+        return self.engine.native(name)(self.address, self.address_of("root_frame"), *args)
+
+
+def _report_progress(done: int, total: int) -> None:
+    if sys.stderr and sys.stderr.isatty():
+        line = f"pinfold: building the runtime, once ({done}/{total})" if done < total else "\x1b[K"
+        print(f"\r{line}", end="", file=sys.stderr, flush=True)
+
+
+_starting = threading.RLock()
+_engine: Engine | None = None
+
+
+def engine() -> Engine:
+    global _engine
+    with _starting:
+        _engine = _engine or Engine()
+        return _engine

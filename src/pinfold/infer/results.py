@@ -1,0 +1,49 @@
+"""What inference hands to lowering."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pinfold.infer.types import ANY, Ty, TypeCell
+from pinfold.syntax.flow import FunctionFlow, Step, UnitFlow, Var
+
+
+class Fact(NamedTuple):
+    """What holds whenever a step runs."""
+
+    args: tuple[Ty, ...]
+    result: Ty
+    plan: Any = None  # how the step is to be carried out, where lowering must agree with inference
+
+
+@dataclass(eq=False)
+class Specialisation:
+    """A function, for some types of arguments."""
+
+    flow: FunctionFlow
+    number: int
+    is_entry: bool  # the version that the runtime calls, with its arguments boxed
+    params: list[TypeCell]
+    result: TypeCell = field(default_factory=TypeCell)
+    yielded: TypeCell = field(default_factory=TypeCell)
+    sent: TypeCell = field(default_factory=TypeCell)
+    facts: dict[Step, Fact] | None = None  # None if nothing is known; a step with no fact never runs
+    variables: dict[Var, Ty] = field(default_factory=dict)  # all that each is ever assigned
+    is_hot: bool = True
+
+
+@dataclass
+class Analysis:
+    unit: UnitFlow
+    entries: dict[FunctionFlow, Specialisation]  # the runtime never calls a function that has none
+
+
+def without_inference(unit: UnitFlow) -> Analysis:
+    """Every function in its dynamic form."""
+    entries = {}
+    for flow in unit.functions:
+        entries[flow] = Specialisation(flow, 0, True, [TypeCell(ANY) for _ in flow.params], TypeCell(ANY))
+    body = unit.functions[0]
+    entries[body].is_hot = any(block.in_loop for block in body.blocks)
+    return Analysis(unit, entries)

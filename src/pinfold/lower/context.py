@@ -1,0 +1,220 @@
+"""The state of one function's lowering, and of the unit that it belongs to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pinfold.infer import types
+from pinfold.infer.results import Analysis, Fact, Specialisation
+from pinfold.infer.types import NativeValue, Ty
+from pinfold.ir.builder import Builder, integer, zero
+from pinfold.ir.interface import Interface, class_symbol, entry_signature
+from pinfold.ir.ops import CONTEXT, Access, Block, Const, Function, Reg, Signature, Value
+from pinfold.lower.checks import assert_type
+from pinfold.lower.conversions import convert
+from pinfold.lower.values import BOOL, FLOAT, INT, POINTER, SIGNED_RANGE, WORD, Val, Virtual, kind_of, natural
+from pinfold.syntax.flow import FlowBlock, Literal, Native, Operand, Step, Var
+from pinfold.values.kinds import NativeKind
+from pinfold.values.slots import DebugSlotKind
+from pinfold.values.word import TAG_MODULE_FN, make_tagged
+
+Rule = Callable[["Lowering", Step], Val | Virtual | None]
+
+RULES: dict[str, Rule] = {}
+
+
+def rule(*kinds: str) -> Callable[[Rule], Rule]:
+    """Register how steps of these kinds are lowered. A rule returns the step's result."""
+
+    def register(function: Rule) -> Rule:
+        RULES.update(dict.fromkeys(kinds, function))
+        return function
+
+    return register
+
+
+class LocalInfo(NamedTuple):
+    name: str
+    kind: DebugSlotKind
+    is_cell: bool  # the slot holds the variable's closure cell
+    inlined_from: str | None
+
+
+class FunctionInfo(NamedTuple):
+    """The debug metadata of one compiled function: a local for each of its debug slots."""
+
+    name: str
+    locals: tuple[LocalInfo, ...]
+
+
+@dataclass
+class UnitLowering:
+    analysis: Analysis
+    runtime: Interface
+    checks_types: bool
+    signatures: dict[Specialisation, Signature] = field(default_factory=dict)
+    pending: list[Specialisation] = field(default_factory=list)
+    infos: list[FunctionInfo] = field(default_factory=list)
+    cache_count: int = 0
+
+    def signature_of(self, spec: Specialisation) -> Signature:
+        """Asking for a specialisation's signature is what gets it compiled."""
+        if spec not in self.signatures:
+            symbol = f"{self.analysis.unit.module}.{spec.flow.qualified_name}.{spec.flow.number}.{spec.number}"
+            if spec.is_entry:
+                signature = entry_signature(symbol)
+            else:
+                closure = (POINTER,) * (spec.flow.capture_count > 0)
+                result = POINTER if spec.flow.is_generator else kind_of(spec.result.ty)
+                signature = Signature(symbol, (*closure, *(kind_of(cell.ty) for cell in spec.params)), result)
+            self.signatures[spec] = signature
+            self.pending.append(spec)
+        return self.signatures[spec]
+
+
+def start_signature(module: str) -> Signature:
+    """The function that gives an instance a unit's state and runs its body, unless it already has."""
+    return Signature(f"start.{module}", (), WORD)
+
+
+class Lowering:
+    def __init__(self, unit: UnitLowering, spec: Specialisation, function: Function) -> None:
+        self.unit = unit
+        self.runtime = unit.runtime
+        self.spec = spec
+        self.builder = Builder(function)
+        self.closure: Value = zero(POINTER)
+        self.blocks: dict[FlowBlock, Block] = {}
+        self.variables: dict[Var, Reg] = {}
+        self.bound_flags: dict[Var, Reg] = {}
+        self.temporaries: dict[Var, Val | Virtual] = {}
+        self.uses: dict[Var, list[Step]] = {}
+        self.step: Step
+        self.fact: Fact | None = None
+
+    @property
+    def plan(self) -> Any:
+        return self.fact.plan if self.fact else None
+
+    @property
+    def result_type(self) -> Ty:
+        return self.fact.result if self.fact else types.ANY
+
+    def only_use(self, var: Var | None) -> Step | None:
+        """The one step that uses a temporary, if there is just one."""
+        uses = self.uses.get(var, ()) if var and var.definition else ()
+        return uses[0] if len(uses) == 1 else None
+
+    def call(self, symbol: str, *args: Value) -> Value:
+        return self.builder.call(self.runtime.functions[symbol], *args)
+
+    def apply(self, symbol: str, *args: Val | Value) -> Val:
+        """Call a runtime function, with each value converted to the kind that it takes."""
+        signature = self.runtime.functions[symbol]
+        values = [
+            convert(self, arg, kind) if isinstance(arg, Val) else arg
+            for arg, kind in zip(args, signature.params, strict=True)
+        ]
+        result = self.builder.call(signature, *values)
+        return self.literal(None) if signature.result is None else natural(result)
+
+    def word(self, val: Val) -> Value:
+        return convert(self, val, WORD)
+
+    def pointer(self, val: Val) -> Value:
+        return convert(self, val, POINTER)
+
+    def pack(self, vals: Sequence[Val]) -> Value:
+        return self.builder.pack([self.word(val) for val in vals])
+
+    def string(self, text: str) -> Const:
+        return Const(POINTER, self.runtime.string(text))
+
+    def heap_literal(self, value: object) -> Const:
+        return Const(POINTER, self.runtime.heap_object(value))
+
+    def load_field(self, address: Value, struct: str, name: str, invariant: bool = False) -> Reg:
+        offset, kind, access = self.runtime.layouts[struct].fields[name]
+        return self.builder.load(kind, address, offset, Access(access.size, region=access.region, invariant=invariant))
+
+    def offset_of(self, struct: str, name: str) -> int:
+        return self.runtime.layouts[struct].fields[name].offset
+
+    def unit_state(self, number: int) -> Value:
+        access = Access(region="raw", invariant=number == self.unit.analysis.unit.number)
+        return self.builder.load(NativeKind.ADDRESS, CONTEXT, self.offset_of("Context", "units") + 8 * number, access)
+
+    def new_cache(self) -> Value:
+        unit = self.unit.analysis.unit
+        first = self.offset_of("Unit", "globals") + 8 * len(unit.global_names)
+        distance = first + self.runtime.layouts["Cache"].size * self.unit.cache_count
+        self.unit.cache_count += 1
+        return self.builder.offset(self.unit_state(unit.number), distance)
+
+    def literal(self, value: object) -> Val:
+        if isinstance(value, bool):
+            return Val(Const(BOOL, int(value)), types.BOOL)
+        if isinstance(value, int):
+            fits = SIGNED_RANGE[0] <= value <= SIGNED_RANGE[1]
+            return Val(integer(value) if fits else self.runtime.word(value), types.of_ints(value, value))
+        if isinstance(value, float):
+            return Val(Const(FLOAT, value), types.FLOAT)
+        if isinstance(value, str):
+            return Val(self.string(value), types.STR)
+        return Val(self.runtime.word(value), types.NONE if value is None else types.ANY)
+
+    def native(self, name: str) -> Val:
+        if name in self.runtime.class_bases:
+            return Val(Const(POINTER, class_symbol(name)), types.of_atom(NativeValue(name, True)))
+        word = integer(make_tagged(TAG_MODULE_FN, self.runtime.builtins[name].number), WORD)
+        return Val(word, types.of_atom(NativeValue(name, False)))
+
+    def operand(self, operand: Operand, ty: Ty | None = None) -> Val | Virtual:
+        if isinstance(operand, Native):
+            return self.native(operand.name)
+        found: Val | Virtual
+        if isinstance(operand, Literal):
+            found = self.literal(operand.value)
+        elif operand.definition:
+            found = self.temporaries[operand]
+        else:
+            found = Val(self.variable(operand), types.ANY)
+        return Val(found.value, ty) if ty is not None and isinstance(found, Val) else found
+
+    def variable(self, var: Var) -> Reg:
+        if var not in self.variables:
+            known = self.spec.facts is not None
+            kind = POINTER if var.is_cell else kind_of(self.spec.variables.get(var, types.ANY)) if known else WORD
+            self.variables[var] = self.builder.variable(kind)
+        return self.variables[var]
+
+    def raw_arg(self, index: int) -> Val | Virtual:
+        """One of the current step's arguments, which may be virtual."""
+        return self.operand(self.step.args[index], self.fact.args[index] if self.fact else None)
+
+    def real(self, found: Val | Virtual) -> Val:
+        return found if isinstance(found, Val) else found.materialise(self)
+
+    def arg(self, index: int) -> Val:
+        found = self.raw_arg(index)
+        if isinstance(found, Val):
+            return found
+        made = found.materialise(self)
+        return self.settle(made, self.fact.args[index]) if self.fact else made
+
+    def args(self, start: int = 0) -> list[Val]:
+        return [self.arg(index) for index in range(start, len(self.step.args))]
+
+    def settle(self, val: Val, ty: Ty) -> Val:
+        """Give a value the type that inference has proved for it, and that type's representation."""
+        if self.unit.checks_types:
+            assert_type(self, val, ty)
+        if ty.is_any:
+            return val
+        kind = kind_of(ty)
+        return Val(convert(self, Val(val.value, ty), kind), ty)
+
+    def constant(self, value: int) -> Const:
+        return integer(value, INT)

@@ -1,0 +1,46 @@
+"""Branches, returns and yields."""
+
+from __future__ import annotations
+
+from pinfold.ir.ops import GENERATOR
+from pinfold.lower.context import Lowering, rule
+from pinfold.lower.conversions import convert
+from pinfold.lower.operators import truth
+from pinfold.lower.values import WORD, Val, natural
+from pinfold.syntax.flow import Step
+
+
+@rule("jump")
+def _jump(code: Lowering, step: Step) -> None:
+    code.builder.jump(code.blocks[step.targets[0]])
+
+
+@rule("branch")
+def _branch(code: Lowering, step: Step) -> None:
+    taken, otherwise = (code.blocks[target] for target in step.targets)
+    code.builder.branch(truth(code, code.arg(0)), taken, otherwise)
+
+
+@rule("fail", "unreachable")
+def _end(code: Lowering, step: Step) -> None:
+    code.builder.effect(step.kind)
+
+
+@rule("return")
+def _return(code: Lowering, step: Step) -> None:
+    kind = code.builder.function.signature.result
+    assert kind is not None
+    result = convert(code, code.arg(0), kind)
+    if code.spec.flow.is_generator:
+        result = code.call("generators.finish_with", GENERATOR, result)
+    code.builder.effect("return", (result,))
+
+
+@rule("yield")
+def _yield(code: Lowering, step: Step) -> Val:
+    return natural(code.builder.compute("yield", WORD, (code.word(code.arg(0)),)))
+
+
+@rule("check_resumption")
+def _check_resumption(code: Lowering, step: Step) -> None:
+    code.apply("generators.check_resumption", code.arg(0))

@@ -1,0 +1,54 @@
+"""Making functions and classes."""
+
+from __future__ import annotations
+
+from pinfold.ir import boxing
+from pinfold.ir.builder import integer
+from pinfold.ir.interface import Part
+from pinfold.ir.ops import Const, Static, Value
+from pinfold.lower.context import Lowering, rule
+from pinfold.lower.values import WORD, Val, natural
+from pinfold.lower.variables import store_global
+from pinfold.syntax.flow import ClassFlow, FunctionFlow, Global, Step
+from pinfold.values.kinds import NativeKind
+from pinfold.values.word import TAG_FUNCTION, UNIT, make_tagged
+
+
+def _code(code: Lowering, flow: FunctionFlow) -> Const:
+    unit, shape = code.unit, flow.shape
+    spec = unit.analysis.entries.get(flow)
+    entry = unit.signature_of(spec) if spec else code.runtime.functions["variables.uncallable"]
+    direct = range(shape.size, shape.size + 1) if shape.size == shape.positional else range(0)
+    others: dict[str, Part] = {} if flow.doc is None else {"doc": code.runtime.string(flow.doc)}
+    parts = code.runtime.code_record(entry, flow.qualified_name, shape, direct, **others)
+    return Const(NativeKind.ADDRESS, Static(f"code.{unit.analysis.unit.module}.{flow.number}", parts))
+
+
+def function_word(flow: FunctionFlow) -> Value:
+    assert flow.table_slot is not None
+    return integer(make_tagged(TAG_FUNCTION, flow.table_slot), WORD)
+
+
+@rule("function")
+def _function(code: Lowering, step: Step) -> Val:
+    flow: FunctionFlow = step.attr
+    args = code.args()
+    given = dict(zip(flow.defaults, args, strict=False))
+    defaults: Value = boxing.NULL
+    if given:
+        vals = [given.get(index, natural(integer(UNIT, WORD))) for index in range(len(flow.shape.names))]
+        defaults = code.call("tuples.from_words", code.pack(vals), integer(len(vals)))
+    cells = args[len(given) :]
+    function = code.apply("calls.new_function", _code(code, flow), defaults, code.pack(cells), integer(len(cells)))
+    if flow.table_slot is None:
+        return function
+    store_global(code, Global(0, flow.table_slot, ""), code.word(function))
+    return natural(function_word(flow))
+
+
+@rule("class")
+def _class(code: Lowering, step: Step) -> Val:
+    flow: ClassFlow = step.attr
+    described = code.string(flow.name), code.string(flow.qualified_name), integer(flow.tag)
+    names = code.heap_literal(flow.fields), code.heap_literal(flow.attribute_names)
+    return code.apply("classes.new_class", *described, *names, code.pack(code.args()), integer(flow.base_count))

@@ -1,0 +1,169 @@
+"""Lowers a unit, one specialisation at a time."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pinfold.infer.results import Analysis, Specialisation
+from pinfold.ir.builder import WORDS, Builder, integer, zero
+from pinfold.ir.interface import Interface
+from pinfold.ir.ops import Const, Function, Reg, ScriptFrame, Signature, Value
+from pinfold.lower.context import RULES, FunctionInfo, LocalInfo, Lowering, UnitLowering, start_signature
+from pinfold.lower.conversions import convert
+from pinfold.lower.values import BOOL, POINTER, WORD, Val, Virtual, natural
+from pinfold.syntax.flow import FlowBlock, Var
+from pinfold.values.slots import DebugSlotKind
+from pinfold.values.word import NONE
+
+for _module in (
+    "attributes",
+    "calls",
+    "containers",
+    "control",
+    "definitions",
+    "loops",
+    "operators",
+    "variables",
+):
+    importlib.import_module(f"pinfold.lower.{_module}")
+
+# A frame's identity is its unit's number, above the index of its `FunctionInfo`.
+UNIT_SHIFT = 32
+
+
+class LoweredUnit(NamedTuple):
+    functions: list[Function]
+    infos: list[FunctionInfo]
+
+
+def lower_unit(analysis: Analysis, runtime: Interface, checks_types: bool = False) -> LoweredUnit:
+    """Only what can be reached from the unit's body is lowered."""
+    unit = UnitLowering(analysis, runtime, checks_types)
+    body = unit.signature_of(analysis.entries[analysis.unit.functions[0]])
+    functions: list[Function] = []
+    while unit.pending:
+        functions.extend(_lower_specialisation(unit, unit.pending.pop()))
+    return LoweredUnit([*functions, _start(unit, body)], unit.infos)
+
+
+def _start(unit: UnitLowering, body: Signature) -> Function:
+    flow = unit.analysis.unit
+    builder = Builder(Function(start_signature(flow.module), [], optimise=False))
+    sizes = flow.number, len(flow.global_names), unit.cache_count
+    started = builder.fork(builder.call(unit.runtime.functions["variables.open_unit"], *map(integer, sizes)))
+    builder.effect("return", (builder.call(body, *map(zero, body.params)),))
+    builder.block = started
+    builder.effect("return", (integer(NONE, WORD),))
+    return builder.function
+
+
+def _new_function(spec: Specialisation, signature: Signature) -> Function:
+    params = [Reg(kind, f"p{index}") for index, kind in enumerate(signature.params)]
+    return Function(signature, params, optimise=spec.is_hot, exported=False)
+
+
+def _boxed_arguments(code: Lowering) -> list[Value]:
+    """An entry's closure, and its arguments in the representations of their types."""
+    closure, array, _ = code.builder.function.params
+    values: list[Value] = [closure] * (code.spec.flow.capture_count > 0)
+    for index, cell in enumerate(code.spec.params):
+        values.append(code.settle(natural(code.builder.load(WORD, array, 8 * index, WORDS)), cell.ty).value)
+    return values
+
+
+def _lower_specialisation(unit: UnitLowering, spec: Specialisation) -> Iterator[Function]:
+    signature = unit.signatures[spec]
+    code = Lowering(unit, spec, _new_function(spec, signature))
+    if spec.is_entry and spec.flow.is_generator:
+        arguments = _boxed_arguments(code)
+        starter = Signature(f"{signature.symbol}.start", tuple(value.kind for value in arguments), POINTER)
+        code.builder.effect("return", (code.word(natural(code.builder.call(starter, *arguments))),))
+        yield code.builder.function
+        signature = starter
+    if spec.flow.is_generator:
+        # The generator pass makes a starter with this signature, and a function that resumes and gives words.
+        code = Lowering(unit, spec, _new_function(spec, Signature(signature.symbol, signature.params, WORD)))
+    takes_array = spec.is_entry and not spec.flow.is_generator
+    _lower_body(code, _boxed_arguments(code) if takes_array else list(code.builder.function.params))
+    yield code.builder.function
+
+
+def _describe_frame(code: Lowering) -> None:
+    """Library code is hidden from tracebacks, so it needs no debug slots."""
+    unit, flow = code.unit, code.spec.flow
+    shown = flow.locals if unit.analysis.unit.is_script else []
+    regs = [code.variable(var) for var in shown]
+    identity = unit.analysis.unit.number << UNIT_SHIFT | len(unit.infos)
+    described = (
+        LocalInfo(var.name, DebugSlotKind.of(reg.kind), var.is_cell, var.inlined_from)
+        for var, reg in zip(shown, regs, strict=True)
+    )
+    unit.infos.append(FunctionInfo(flow.name, tuple(described)))
+    name = code.string(flow.qualified_name) if flow.is_generator else None
+    code.builder.function.script = ScriptFrame(identity, regs, name)
+
+
+def _lower_body(code: Lowering, arguments: list[Value]) -> None:
+    flow, builder = code.spec.flow, code.builder
+    _describe_frame(code)
+    if flow.capture_count:
+        code.closure = arguments.pop(0)
+    for var in flow.locals:
+        if var.maybe_unbound:
+            code.bound_flags[var] = builder.variable(BOOL)
+            builder.assign(code.bound_flags[var], zero(BOOL))
+    for var, cell, value in zip(flow.params, code.spec.params, arguments, strict=True):
+        _assign(code, var, Val(value, cell.ty))
+    for block in flow.blocks:
+        lowered = code.blocks[block] = builder.function.new_block(in_loop=block.in_loop)
+        lowered.cost, lowered.position = block.cost, block.position
+        for step in block.steps:
+            for arg in step.args:
+                if isinstance(arg, Var):
+                    code.uses.setdefault(arg, []).append(step)
+    builder.jump(code.blocks[flow.blocks[0]])
+    for block in flow.blocks:
+        _lower_block(code, block)
+
+
+def _lower_block(code: Lowering, block: FlowBlock) -> None:
+    builder, facts = code.builder, code.spec.facts
+    builder.block = code.blocks[block]
+    builder.block.handler = code.blocks[block.handler] if block.handler else None
+    for step in block.steps:
+        if facts is not None and step not in facts:
+            code.call("variables.raise_unreachable")
+            return
+        code.step, code.fact, builder.position = (
+            step,
+            facts[step] if facts is not None else None,
+            step.position,
+        )
+        result = RULES[step.kind](code, step)
+        if step.dst and result is not None:
+            _define(code, step.dst, result)
+        if step.kind in ("next", "delegate"):
+            builder.jump(code.blocks[step.targets[0]])
+
+
+def _define(code: Lowering, var: Var, result: Val | Virtual) -> None:
+    if code.fact and not code.fact.result:  # The step was proved never to give a value.
+        code.call("variables.raise_unreachable")
+    elif not var.definition:
+        _assign(code, var, code.real(result))
+    elif isinstance(result, Virtual):
+        code.temporaries[var] = result
+    elif var in code.uses:
+        settled = code.settle(result, code.fact.result) if code.fact else result
+        code.temporaries[var] = Val(code.builder.snapshot(settled.value), settled.ty)
+
+
+def _assign(code: Lowering, var: Var, val: Val) -> None:
+    if code.fact:
+        val = Val(val.value, code.fact.result)
+    reg = code.variable(var)
+    code.builder.assign(reg, convert(code, val, reg.kind))
+    if var in code.bound_flags:
+        code.builder.assign(code.bound_flags[var], Const(BOOL, 1))

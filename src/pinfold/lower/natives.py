@@ -1,0 +1,47 @@
+"""Direct calls of builtins."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pinfold.infer import types
+from pinfold.infer.binding import bind
+from pinfold.ir import boxing
+from pinfold.ir.interface import Builtin, Parameter
+from pinfold.ir.ops import Value
+from pinfold.lower.context import Lowering
+from pinfold.lower.conversions import convert, to_float
+from pinfold.lower.operators import truth
+from pinfold.lower.values import BOOL, EXACT, FLOAT, INT, POINTER, SIGNED_RANGE, Val, natural
+
+
+def call_builtin(code: Lowering, builtin: Builtin, args: Sequence[Val], names: Sequence[str]) -> Val | None:
+    """None if the arguments have to be bound at run time."""
+    shape = builtin.shape
+    binding = None if shape.has_rest or shape.has_keywords else bind(shape, len(args), names)
+    if binding is None:
+        return None
+    pairs = list(zip(binding.named, builtin.params, strict=True))
+    if any(source is None and param.default is None for source, param in pairs):
+        return None
+    values = [param.default if source is None else _argument(code, args[source], param) for source, param in pairs]
+    result = code.builder.call(builtin.signature, *filter(None, (values[index] for index in builtin.order)))
+    if builtin.result.kind is None:
+        return code.literal(None)
+    return Val(result, types.STR) if builtin.result.class_name == "str" else natural(result)
+
+
+def _argument(code: Lowering, val: Val, param: Parameter) -> Value:
+    ty, kind = val.ty, param.kind
+    if kind is BOOL:
+        return truth(code, val)
+    if kind is FLOAT and ty.is_real:
+        return to_float(code, val)
+    if kind in (INT, EXACT) and ty.is_integral and ty.interval:
+        if kind is INT and ty.interval.within(*SIGNED_RANGE):
+            return convert(code, val, INT)
+        exact = convert(code, val, EXACT)
+        return exact if kind is EXACT else code.call("arguments.exact_to_index", exact)
+    if kind is POINTER and ty.class_name == param.class_name:
+        return code.pointer(val)
+    return boxing.to_parameter(code.builder, code.runtime, code.word(val), param)

@@ -1,0 +1,1 @@
+"""From source text to flow graphs of dynamic operations. Whatever pinfold refuses, it refuses here."""

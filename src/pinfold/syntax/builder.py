@@ -1,0 +1,171 @@
+"""The state of one function's translation: the block being filled, and the statements that enclose it."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pinfold.ir.graphs import reverse_postorder
+from pinfold.syntax.boundness import drop_needless_checks
+from pinfold.syntax.environment import Environment
+from pinfold.syntax.flow import FlowBlock, FunctionFlow, Native, Operand, Span, Step, UnitFlow, Var
+from pinfold.syntax.scopes import Scope, Scopes, Variable
+from pinfold.syntax.source import Source
+
+MAX_STEPS = 1_000_000
+TERMINATORS = frozenset({"jump", "branch", "next", "delegate", "return", "fail", "unreachable"})
+
+
+@dataclass
+class Translation:
+    """What all the functions of a unit share."""
+
+    source: Source
+    environment: Environment
+    scopes: Scopes
+    unit: UnitFlow
+    global_slots: dict[Variable, int] = field(default_factory=dict)
+
+
+class Loop(NamedTuple):
+    again: FlowBlock
+    done: FlowBlock
+
+
+class Cleanup(NamedTuple):
+    """Code that must run when control leaves a statement by `return`, `break` or `continue`."""
+
+    emit: Callable[[], object]
+    handler: FlowBlock | None
+
+
+class Handling(NamedTuple):
+    """A running `except` clause: the exception that it took, and the one that was being handled before."""
+
+    exception: Operand
+    outer: Var
+
+
+class FlowBuilder:
+    def __init__(self, translation: Translation, function: FunctionFlow, scope: Scope, node: ast.AST) -> None:
+        self.translation = translation
+        self.source = translation.source
+        self.function = function
+        self.scope = scope
+        self.node = node
+        self.vars: dict[Variable, Var] = {}
+        self.enclosing: list[Loop | Cleanup] = []
+        self.handling: list[Handling] = []
+        self.entry = self.block = FlowBlock(None, False)
+        self.meter = self.entry  # the block that pays for the steps being emitted
+        self.entry.position = self.position()
+
+    def position(self) -> int:
+        node: Any = self.node
+        span = Span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
+        spans = self.translation.unit.spans
+        return spans.setdefault(span, len(spans))
+
+    def new_block(self) -> FlowBlock:
+        return FlowBlock(self.block.handler, self.block.in_loop)
+
+    @property
+    def terminated(self) -> bool:
+        return bool(self.block.steps) and self.block.steps[-1].kind in TERMINATORS
+
+    def effect(
+        self,
+        kind: str,
+        args: Sequence[Operand] = (),
+        attr: Any = None,
+        *targets: FlowBlock,
+        dst: Var | None = None,
+    ) -> Step:
+        if self.terminated:
+            self.block = self.new_block()
+        step = Step(kind, dst, tuple(args), attr, self.position(), targets)
+        self.block.steps.append(step)
+        self.meter.cost += kind != "check_bound"
+        unit = self.translation.unit
+        unit.step_count += 1
+        if unit.step_count > MAX_STEPS:
+            hint = "split it up, and avoid nesting `finally` deeply"
+            self.source.refuse(self.node, "too-large", f"the script needs over {MAX_STEPS:,} operations", hint)
+            self.source.check()
+        return step
+
+    def compute(self, kind: str, args: Sequence[Operand] = (), attr: Any = None, *targets: FlowBlock) -> Var:
+        result = Var()
+        result.definition = self.effect(kind, args, attr, *targets, dst=result)
+        return result
+
+    def call(self, builtin: str, *args: Operand) -> Var:
+        return self.compute("call", (Native(builtin), *args), ())
+
+    def call_in_passing(self, builtin: str, *args: Operand) -> Var:
+        """A call whose failure only passes on an earlier error, and so keeps that error's position."""
+        result = self.call(builtin, *args)
+        self.block.steps[-1].position = None
+        return result
+
+    def fail(self) -> None:
+        self.effect("fail").position = None
+
+    def assign(self, var: Var, value: Operand) -> Var:
+        self.effect("copy", (value,), dst=var)
+        return var
+
+    def snapshot(self, value: Operand) -> Operand:
+        """The value as it is now, whatever is assigned to its variable later."""
+        return self.compute("copy", (value,)) if isinstance(value, Var) and not value.definition else value
+
+    def jump(self, target: FlowBlock) -> None:
+        if not self.terminated:
+            self.effect("jump", (), None, target)
+
+    def continue_in(self, block: FlowBlock) -> None:
+        self.jump(block)
+        self.block = block
+
+    def continue_under(self, handler: FlowBlock | None) -> None:
+        self.continue_in(FlowBlock(handler, self.block.in_loop))
+
+    def fork(self, condition: Operand) -> FlowBlock:
+        """Go on where the condition is true, and return the block where it is false."""
+        taken, otherwise = self.new_block(), self.new_block()
+        self.effect("branch", (condition,), None, taken, otherwise)
+        self.block = taken
+        return otherwise
+
+    @contextmanager
+    def looping(self) -> Iterator[FlowBlock]:
+        """Emit a loop's body. Each pass is charged for all of its steps, other than those of inner loops."""
+        head = FlowBlock(self.block.handler, in_loop=True, position=self.position())
+        self.continue_in(head)
+        outer, self.meter = self.meter, head
+        yield head
+        self.jump(head)
+        self.meter = outer
+
+    @contextmanager
+    def inside(self, enclosing: Loop | Cleanup) -> Iterator[None]:
+        self.enclosing.append(enclosing)
+        yield
+        self.enclosing.pop()
+
+    def unwind(self, depth: int) -> None:
+        """Emit the cleanups of the enclosing statements from the innermost out to `depth`."""
+        enclosing, handling = self.enclosing, list(self.handling)
+        for index in reversed(range(depth, len(enclosing))):
+            if isinstance(cleanup := enclosing[index], Cleanup):
+                self.enclosing = enclosing[:index]
+                self.continue_under(cleanup.handler)
+                cleanup.emit()
+        self.enclosing, self.handling = enclosing, handling
+
+    def finish(self) -> None:
+        self.function.blocks = reverse_postorder(self.entry, FlowBlock.successors)
+        drop_needless_checks(self.function)

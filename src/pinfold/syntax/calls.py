@@ -1,0 +1,54 @@
+"""Calls."""
+
+from __future__ import annotations
+
+import ast
+
+from pinfold.syntax import comprehensions, expressions, names
+from pinfold.syntax.builder import FlowBuilder
+from pinfold.syntax.flow import Literal, Native, Operand
+from pinfold.syntax.scopes import CLASS_CELL
+
+
+def call(builder: FlowBuilder, node: ast.Call) -> Operand:
+    func = node.func
+    if node.args and node.args[0] in builder.translation.scopes.fused:
+        if folded := comprehensions.fold(builder, node):
+            return folded
+    if any(isinstance(arg, ast.Starred) for arg in node.args) or any(word.arg is None for word in node.keywords):
+        return _spread(builder, node)
+    kind = "call"
+    if isinstance(func, ast.Attribute) and not names.module_named_by(builder, func.value):
+        owner = expressions.evaluate(builder, func.value)
+        kind, leading = "call_method", [builder.compute("load_method", (owner,), func.attr), owner]
+    else:
+        leading = [expressions.evaluate(builder, func)]
+        _complete_special_calls(builder, node, leading)
+    values = [expressions.evaluate(builder, arg) for arg in (*node.args, *(word.value for word in node.keywords))]
+    return builder.compute(kind, (*leading, *values), tuple(word.arg for word in node.keywords))
+
+
+def _complete_special_calls(builder: FlowBuilder, node: ast.Call, operands: list[Operand]) -> None:
+    if operands[0] == Native("type") and len(node.args) == 3:
+        builder.source.refuse(node, "unsupported", "type() cannot make classes", "use a class statement")
+    if operands[0] == Native("super") and not node.args:
+        frame = builder.scope.frame
+        cell = builder.scope.resolve(CLASS_CELL)
+        if cell and builder.function.shape.positional:
+            receiver = frame.variables[builder.function.shape.names[0]]
+            operands += names.load_variable(builder, cell), names.load_variable(builder, receiver)
+        else:
+            hint = "call it directly in a method, or write super(Class, self)"
+            builder.source.refuse(node, "unsupported", "super() has no class and object to work from here", hint)
+
+
+def _spread(builder: FlowBuilder, node: ast.Call) -> Operand:
+    operands = [expressions.evaluate(builder, node.func), expressions.gather(builder, node.args)]
+    if node.keywords:
+        operands.append(builder.compute("dict"))
+    for word in node.keywords:
+        more = expressions.evaluate(builder, word.value)
+        if word.arg:
+            more = builder.compute("dict", (Literal(word.arg), more))
+        builder.call("_native.add_keywords", operands[-1], more)
+    return builder.call("_native.call_spread", *operands)

@@ -1,0 +1,142 @@
+"""Functions and classes."""
+
+from __future__ import annotations
+
+import ast
+import sys
+from collections.abc import Callable
+
+from pinfold.ir.interface import Shape
+from pinfold.syntax import expressions, names, statements
+from pinfold.syntax.builder import FlowBuilder, Translation
+from pinfold.syntax.flow import ClassFlow, FunctionFlow, Literal, Operand, Var
+from pinfold.syntax.folding import constant_value
+from pinfold.syntax.scopes import Scope, ScopeKind, Variable, bound_order
+
+Body = Callable[[FlowBuilder], Operand]
+
+_CLASS_TAG_BITS = 20
+
+
+def define(builder: FlowBuilder, node: ast.FunctionDef | ast.ClassDef) -> None:
+    decorators = [builder.snapshot(expressions.evaluate(builder, mark)) for mark in node.decorator_list]
+    value = function(builder, node) if isinstance(node, ast.FunctionDef) else _class(builder, node)
+    for decorator in reversed(decorators):
+        value = builder.compute("call", (decorator, value), ())
+    names.store_name(builder, node.name, value)
+
+
+def _docstring(node: ast.FunctionDef | ast.ClassDef) -> str | None:
+    return ast.get_docstring(node, clean=sys.version_info >= (3, 13))
+
+
+def function(builder: FlowBuilder, node: ast.FunctionDef | ast.Lambda) -> Operand:
+    def body(inner: FlowBuilder) -> Operand:
+        if isinstance(node, ast.Lambda):
+            return expressions.evaluate(inner, node.body)
+        inner.function.doc = _docstring(node)
+        statements.execute(inner, node.body)
+        return Literal(None)
+
+    return closure(builder, node, node.args, body)
+
+
+def closure(builder: FlowBuilder, node: ast.AST, signature: ast.arguments, body: Body) -> Var:
+    translation = builder.translation
+    scope = translation.scopes.of[node]
+    positional = len(signature.posonlyargs) + len(signature.args)
+    given = [*[None] * (positional - len(signature.defaults)), *signature.defaults, *signature.kw_defaults]
+    defaults = {index: expressions.evaluate(builder, default) for index, default in enumerate(given) if default}
+    flow = translate_function(translation, node, scope, signature, body)
+    flow.defaults = tuple(defaults)
+    unit = translation.unit
+    is_made_once = builder.scope.frame.kind is ScopeKind.MODULE and not builder.block.in_loop
+    if unit.is_script and is_made_once and not scope.captures:
+        flow.table_slot = len(unit.global_names)
+        unit.global_names.append("")
+    cells = [builder.vars[variable] for variable in scope.captures]
+    return builder.compute("function", (*defaults.values(), *cells), flow)
+
+
+def translate_function(
+    translation: Translation, node: ast.AST, scope: Scope, signature: ast.arguments, body: Body
+) -> FunctionFlow:
+    parameters = [parameter.arg for parameter in bound_order(signature)]
+    positional = len(signature.posonlyargs) + len(signature.args)
+    named = tuple(parameters[: positional + len(signature.kwonlyargs)])
+    shape = Shape(named, len(signature.posonlyargs), positional, bool(signature.vararg), bool(signature.kwarg))
+    flow = FunctionFlow(len(translation.unit.functions), scope.name, scope.qualified_name, shape)
+    flow.is_generator, flow.capture_count = scope.is_generator, len(scope.captures)
+    translation.unit.functions.append(flow)
+
+    builder = FlowBuilder(translation, flow, scope, node)
+    for name in parameters:
+        variable = scope.variables[name]
+        param = builder.vars[variable] = Var(name)
+        flow.params.append(param)
+        if not variable.is_captured:
+            flow.locals.append(param)
+    for index, variable in enumerate(scope.captures):
+        cell = builder.vars[variable] = Var(variable.name, is_cell=True)
+        flow.locals.append(cell)
+        builder.effect("capture", (), index, dst=cell)
+    names.open_scope(builder, scope)
+    builder.effect("return", (body(builder),))
+    builder.finish()
+    return flow
+
+
+def _class(builder: FlowBuilder, node: ast.ClassDef) -> Operand:
+    unit = builder.translation.unit
+    scope = builder.translation.scopes.of[node]
+    bases = [builder.snapshot(expressions.evaluate(builder, base)) for base in node.bases]
+    names.open_scope(builder, scope)
+    statements.execute(builder, node.body)
+    attributes: dict[str, Operand] = {
+        "__module__": Literal(unit.module),
+        "__doc__": Literal(_docstring(node)),
+    }
+    for name, variable in scope.variables.items():
+        if _is_surely_bound(variable, node) or variable.is_captured:
+            attributes[name] = names.load_variable(builder, variable)
+        elif not variable.modules:
+            attributes[name] = builder.compute("peek", (), builder.vars[variable])
+    unit.class_count += 1
+    tag = unit.number << _CLASS_TAG_BITS | unit.class_count
+    flow = ClassFlow(tag, scope.name, scope.qualified_name, len(bases), tuple(attributes), _fields(builder, node))
+    cls = builder.compute("class", (*bases, *attributes.values()), flow)
+    if scope.class_cell:
+        names.store_variable(builder, scope.class_cell, cls)
+    names.close_scope(builder)
+    builder.call("_native.announce_class", cls)
+    return cls
+
+
+def _is_surely_bound(variable: Variable, node: ast.ClassDef) -> bool:
+    if any(isinstance(binding, ast.Name) and isinstance(binding.ctx, ast.Del) for binding in variable.bindings):
+        return False
+    first = variable.bindings[0]
+    return any(first is member or first in _targets(member) for member in node.body) and not variable.modules
+
+
+def _targets(node: ast.stmt) -> list[ast.expr]:
+    return node.targets if isinstance(node, ast.Assign) else [node.target] if isinstance(node, ast.AnnAssign) else []
+
+
+def _fields(builder: FlowBuilder, node: ast.ClassDef) -> tuple[str, ...]:
+    """The names in `__slots__` or, without that, the attributes that methods assign on their first parameter."""
+    found: list[str] = []
+    for member in node.body:
+        match member:
+            case ast.Assign([ast.Name("__slots__")], value):
+                listed = constant_value(ast.Tuple(value.elts) if isinstance(value, ast.List | ast.Set) else value)
+                slots = (listed,) if isinstance(listed, str) else listed
+                if isinstance(slots, tuple) and all(isinstance(slot, str) and slot[:2] != "__" for slot in slots):
+                    return slots
+                builder.source.refuse(value, "unsupported", "__slots__ must list plain names", "write them out")
+            case ast.FunctionDef(args=signature) if parameters := signature.posonlyargs + signature.args:
+                for inner in ast.walk(member):
+                    match inner:
+                        case ast.Attribute(ast.Name(owner), name, ast.Store()) if owner == parameters[0].arg:
+                            found.append(name)
+    return tuple(dict.fromkeys(found))

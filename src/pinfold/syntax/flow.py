@@ -1,0 +1,154 @@
+"""The flow graph: a function as blocks of operations on values of any type.
+
+| kind | arguments | `attr` |
+|---|---|---|
+| copy | value | |
+| check_bound, unbind, peek | | the local; `peek` gives UNIT if it is unbound |
+| load_global, store_global, delete_global | (value) | `Global` |
+| new_cell | (value) | |
+| load_cell, store_cell, delete_cell | cell, (value) | the variable's name, and whether it was captured |
+| capture | | the cell's index in the closure |
+| import | | the library's `Exports` |
+| function | defaults, cells | `FunctionFlow` |
+| class | bases, attributes | `ClassFlow` |
+| binary | left, right | the special method's stem, such as "add", and whether it is in place |
+| unary, compare, test | operands | the stem; `test` is a comparison's truth |
+| not, is, contains | operands; the container comes first | |
+| get_attribute, set_attribute, load_method | owner, (value) | the name |
+| call | callee, arguments | the names of the last arguments |
+| call_method | what `load_method` gave, owner, arguments | the same |
+| get_item, set_item | container, key, (value) | |
+| tuple, list, dict, concatenate | items; keys and values in turn; strings | |
+| iterate | iterable | |
+| unpack, item | iterable; its tuple | the count; the index |
+| yield, check_resumption | value; what the `yield` gave | |
+| delegate | iterator, sent value | a terminator like `next` |
+| next | iterator | a terminator: to the first target with an item, to the second at the end |
+| jump, branch, return, fail, unreachable | (value) | terminators |
+
+Whatever else the language needs is a call to one of the runtime's `_native` builtins.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pinfold.ir.interface import Shape
+
+
+@dataclass(slots=True, eq=False)
+class Var:
+    """A local, or a temporary. One with a `definition` is assigned by that step alone."""
+
+    name: str = ""
+    definition: Step | None = None
+    is_cell: bool = False
+    inlined_from: str | None = None  # the comprehension or class body that it belongs to
+    maybe_unbound: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Literal:
+    value: Any
+
+
+class Native(NamedTuple):
+    """One of the runtime's builtin functions or classes."""
+
+    name: str
+
+
+Operand = Var | Literal | Native
+
+
+class Global(NamedTuple):
+    unit: int
+    slot: int
+    name: str
+
+
+class Span(NamedTuple):
+    """Lines count from 1, and offsets count UTF-8 bytes from 0."""
+
+    line: int
+    offset: int
+    end_line: int
+    end_offset: int
+
+
+@dataclass(slots=True, eq=False)
+class Step:
+    kind: str
+    dst: Var | None
+    args: tuple[Operand, ...]
+    attr: Any
+    position: int | None
+    targets: tuple[FlowBlock, ...] = ()
+
+
+@dataclass(slots=True, eq=False)
+class FlowBlock:
+    handler: FlowBlock | None
+    in_loop: bool
+    steps: list[Step] = field(default_factory=list)
+    cost: int = 0
+    position: int | None = None
+
+    def successors(self) -> tuple[FlowBlock, ...]:
+        return (*self.steps[-1].targets, self.handler) if self.handler else self.steps[-1].targets
+
+
+@dataclass(slots=True, eq=False)
+class FunctionFlow:
+    number: int
+    name: str
+    qualified_name: str
+    shape: Shape
+    params: list[Var] = field(default_factory=list)  # in the bound order
+    locals: list[Var] = field(default_factory=list)
+    blocks: list[FlowBlock] = field(default_factory=list)  # in reverse postorder, once it is finished
+    defaults: tuple[int, ...] = ()  # the named parameters that have one
+    capture_count: int = 0
+    is_generator: bool = False
+    doc: str | None = None
+    table_slot: int | None = None  # for a function that is made once and captures nothing, its place in the globals
+
+
+@dataclass(slots=True, eq=False)
+class ClassFlow:
+    tag: int
+    name: str
+    qualified_name: str
+    base_count: int
+    attribute_names: tuple[str, ...]
+    fields: tuple[str, ...]  # the attributes that its methods assign on `self`
+
+
+class Exports(NamedTuple):
+    """What a library module offers: literals, and slots among its globals."""
+
+    module: str
+    unit: int
+    constants: dict[str, Any]
+    slots: dict[str, int]
+    public: frozenset[str]
+    attributes: frozenset[str]  # the names of all the attributes that it defines
+
+
+@dataclass(slots=True, eq=False)
+class UnitFlow:
+    """A script or a library module. Its first function is its body."""
+
+    module: str
+    number: int
+    functions: list[FunctionFlow] = field(default_factory=list)
+    global_names: list[str] = field(default_factory=list)
+    spans: dict[Span, int] = field(default_factory=dict)  # each with its position
+    imports: dict[str, Exports] = field(default_factory=dict)
+    class_count: int = 0
+    step_count: int = 0
+
+    @property
+    def is_script(self) -> bool:
+        return self.number == 0

@@ -1,0 +1,221 @@
+"""Reading, assigning and deleting names, and importing.
+
+A module is not a value: `math.pi` is resolved here, before anything runs.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import difflib
+
+from pinfold.syntax.builder import FlowBuilder
+from pinfold.syntax.environment import LibraryMember, Member
+from pinfold.syntax.flow import Exports, Global, Literal, Operand, Var
+from pinfold.syntax.scopes import Scope, ScopeKind, Variable
+
+_ANNOTATION_MODULES = ("typing", "collections.abc")
+_NOT_OFFERED = {
+    **dict.fromkeys(("eval", "exec", "compile"), "write the code out, so that it is compiled with the script"),
+    **dict.fromkeys(("globals", "locals", "vars", "dir"), "keep the values in a dict"),
+    "open": "have the host pass the data in, or read it from stdin",
+    "__import__": "use an import statement",
+}
+
+
+def open_scope(builder: FlowBuilder, scope: Scope) -> None:
+    """Give a scope's variables their places. Parameters already have theirs."""
+    builder.scope = scope
+    for variable in (*scope.variables.values(), *filter(None, [scope.class_cell])):
+        if variable.modules or variable in builder.translation.global_slots:
+            continue
+        argument = builder.vars.get(variable)
+        if argument and not variable.is_captured:
+            continue
+        inlined_from = None if scope is scope.frame else scope.name
+        var = builder.vars[variable] = Var(variable.name, is_cell=variable.is_captured, inlined_from=inlined_from)
+        builder.function.locals.append(var)
+        if var.is_cell:
+            builder.effect("new_cell", [argument] if argument else [], dst=var)
+
+
+def close_scope(builder: FlowBuilder) -> None:
+    """Leave a comprehension or a class body."""
+    scope = builder.scope
+    assert scope.parent
+    for variable in (*scope.variables.values(), *filter(None, [scope.class_cell])):
+        if variable in builder.vars:
+            builder.effect("unbind", (), builder.vars.pop(variable))
+    builder.scope = scope.parent
+
+
+def _global(builder: FlowBuilder, variable: Variable) -> Global | None:
+    slot = builder.translation.global_slots.get(variable)
+    return None if slot is None else Global(builder.translation.unit.number, slot, variable.name)
+
+
+def _cell_name(builder: FlowBuilder, variable: Variable) -> tuple[str, bool]:
+    return variable.name, variable.scope.frame is not builder.scope.frame
+
+
+def _resolve_read(builder: FlowBuilder, node: ast.Name) -> Variable | None:
+    """In a class body, a name means the outer variable until the body has assigned it."""
+    variable = builder.scope.resolve(node.id)
+    if variable and variable.scope.kind is ScopeKind.CLASS and variable.bindings:
+        first = variable.bindings[0]
+        line = getattr(first, "end_lineno", 0) if isinstance(first, ast.stmt) else getattr(first, "lineno", 0)
+        outer = builder.scope.resolve(node.id, skip_own=True)
+        if node.lineno <= line and (outer or hasattr(builtins, node.id)):
+            return outer
+    return variable
+
+
+def load_name(builder: FlowBuilder, node: ast.Name) -> Operand:
+    variable = _resolve_read(builder, node)
+    if variable is None:
+        return _load_builtin(builder, node)
+    if variable.modules:
+        hint = f"write {node.id}.name where you need one of its members"
+        builder.source.refuse(node, "unsupported", f"the module '{node.id}' cannot be used as a value", hint)
+        return Literal(None)
+    return load_variable(builder, variable)
+
+
+def load_variable(builder: FlowBuilder, variable: Variable) -> Operand:
+    if place := _global(builder, variable):
+        return builder.compute("load_global", (), place)
+    var = builder.vars[variable]
+    if var.is_cell:
+        return builder.compute("load_cell", (var,), _cell_name(builder, variable))
+    builder.effect("check_bound", (), var)
+    return builder.snapshot(var) if variable.changes_mid_expression else var
+
+
+def _load_builtin(builder: FlowBuilder, node: ast.Name) -> Operand:
+    name, translation = node.id, builder.translation
+    if name == "__name__":
+        return Literal(translation.unit.module)
+    if member := translation.environment.builtin(name):
+        return load_member(builder, member)
+    if name in _NOT_OFFERED:
+        builder.source.refuse(node, "not-offered", f"'{name}' is not offered to scripts", _NOT_OFFERED[name])
+    elif hasattr(builtins, name) or name in ("__file__", "__builtins__", "__annotations__"):
+        builder.source.refuse(node, "unsupported", f"'{name}' is not supported", "rewrite this without it")
+    return builder.call("_native.undefined", Literal(name))
+
+
+def load_member(builder: FlowBuilder, member: Member) -> Operand:
+    if not isinstance(member, LibraryMember):
+        return member
+    exports, name = member
+    _start_module(builder, exports)
+    return builder.compute("load_global", (), Global(exports.unit, exports.slots[name], name))
+
+
+def _start_module(builder: FlowBuilder, exports: Exports) -> None:
+    """Library modules have no effects of their own, so each starts when one of its members is first needed."""
+    builder.translation.unit.imports[exports.module] = exports
+    builder.effect("import", (), exports)
+
+
+def store_name(builder: FlowBuilder, name: str, value: Operand) -> None:
+    variable = builder.scope.resolve(name)
+    assert variable
+    if variable.modules:
+        _refuse_rebinding(builder, variable)
+    else:
+        store_variable(builder, variable, value)
+
+
+def _refuse_rebinding(builder: FlowBuilder, variable: Variable) -> None:
+    message = f"'{variable.name}' names a module, so it cannot also be a variable"
+    builder.source.refuse(builder.node, "unsupported", message, "choose another name for one of them")
+
+
+def store_variable(builder: FlowBuilder, variable: Variable, value: Operand) -> None:
+    if place := _global(builder, variable):
+        builder.effect("store_global", (value,), place)
+    elif builder.vars[variable].is_cell:
+        builder.effect("store_cell", (builder.vars[variable], value), _cell_name(builder, variable))
+    else:
+        builder.assign(builder.vars[variable], value)
+
+
+def unbind_name(builder: FlowBuilder, name: str) -> None:
+    variable = builder.scope.resolve(name)
+    assert variable
+    if variable.modules:
+        _refuse_rebinding(builder, variable)
+    elif place := _global(builder, variable):
+        if hidden := builder.translation.environment.builtin(name):
+            builder.effect("store_global", (load_member(builder, hidden),), place)
+        else:
+            builder.effect("delete_global", (), place)
+    elif builder.vars[variable].is_cell:
+        builder.effect("delete_cell", (builder.vars[variable],))
+    else:
+        builder.effect("unbind", (), builder.vars[variable])
+
+
+def module_named_by(builder: FlowBuilder, node: ast.expr) -> str | None:
+    if isinstance(node, ast.Name):
+        variable = builder.scope.resolve(node.id)
+        return min(variable.modules) if variable and variable.modules else None
+    if isinstance(node, ast.Attribute) and (package := module_named_by(builder, node.value)):
+        if builder.translation.environment.has_module(f"{package}.{node.attr}"):
+            return f"{package}.{node.attr}"
+    return None
+
+
+def load_from_module(builder: FlowBuilder, node: ast.AST, module: str, name: str) -> Operand:
+    member = _find_member(builder, node, module, name)
+    return load_member(builder, member) if member else Literal(None)
+
+
+def _find_member(builder: FlowBuilder, node: ast.AST, module: str, name: str) -> Member | None:
+    environment = builder.translation.environment
+    member = environment.member(module, name)
+    if member is None and environment.has_module(module):
+        close = difflib.get_close_matches(name, environment.public_names(module), 1)
+        hint = f"did you mean {module}.{close[0]}?" if close else "rewrite this without it"
+        builder.source.refuse(node, "unsupported", f"{module}.{name} is not available", hint)
+    return member
+
+
+def _check_module(builder: FlowBuilder, node: ast.AST, module: str) -> bool:
+    environment = builder.translation.environment
+    if not environment.has_module(module):
+        offered = ", ".join(sorted(filter(environment.has_module, environment.libraries)))
+        builder.source.refuse(
+            node, "module", f"the module '{module}' is not available", f"scripts can import {offered}"
+        )
+    return environment.has_module(module)
+
+
+def import_modules(builder: FlowBuilder, node: ast.Import) -> None:
+    for alias in node.names:
+        _check_module(builder, alias, alias.name)
+        variable = builder.scope.resolve(alias.asname or alias.name.partition(".")[0])
+        if variable and len(variable.modules) != 1:
+            _refuse_rebinding(builder, variable)
+
+
+def import_members(builder: FlowBuilder, node: ast.ImportFrom) -> None:
+    module = "." * node.level + (node.module or "")
+    if module == "__future__":
+        return
+    names: list[tuple[ast.AST, str, str]] = [(alias, alias.name, alias.asname or alias.name) for alias in node.names]
+    if module in _ANNOTATION_MODULES:  # Annotations are never evaluated, so most of these are never read.
+        names = [entry for entry in names if entry[1] == "*" or _is_read(builder, entry[2])]
+    if not names or not _check_module(builder, node, module):
+        return
+    if names[0][1] == "*":
+        public = builder.translation.environment.public_names(module)
+        names = [(node, name, name) for name in public if _is_read(builder, name)]
+    for alias, name, bound in names:
+        store_name(builder, bound, load_from_module(builder, alias, module, name))
+
+
+def _is_read(builder: FlowBuilder, name: str) -> bool:
+    variable = builder.scope.resolve(name)
+    return variable is not None and variable.is_read

@@ -1,0 +1,310 @@
+"""Which variable each name means.
+
+Class bodies and comprehensions have scopes but no frames: their variables live in the enclosing
+function. So does a generator expression that is consumed where it is made.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from pinfold.syntax.environment import Environment
+
+ITERATOR_PARAMETER = ".0"
+CLASS_CELL = "__class__"
+
+# Builtins that use up a generator expression at once, and the keywords that leave that true.
+_CONSUMERS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("sum", "any", "all", "min", "max", "list", "set", "tuple"), ()),
+    "sorted": ("key", "reverse"),
+}
+
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_COMPREHENSION_NAMES = {
+    ast.ListComp: "<listcomp>",
+    ast.SetComp: "<setcomp>",
+    ast.DictComp: "<dictcomp>",
+    ast.GeneratorExp: "<genexpr>",
+}
+
+
+class ScopeKind(Enum):
+    MODULE = auto()
+    FUNCTION = auto()
+    CLASS = auto()
+    COMPREHENSION = auto()
+
+
+@dataclass(eq=False)
+class Variable:
+    name: str
+    scope: Scope
+    bindings: list[ast.AST] = field(default_factory=list)
+    modules: set[str] = field(default_factory=set)  # those that `import` binds it to
+    is_read: bool = False
+    is_captured: bool = False  # a function other than its own uses it
+    is_bound_in_loop: bool = False
+    changes_mid_expression: bool = False
+
+
+@dataclass(eq=False)
+class Scope:
+    kind: ScopeKind
+    name: str
+    parent: Scope | None
+    variables: dict[str, Variable] = field(default_factory=dict)
+    declared: dict[str, type[ast.AST]] = field(default_factory=dict)  # `global` and `nonlocal` names
+    captures: dict[Variable, None] = field(default_factory=dict)
+    is_generator: bool = False
+    class_cell: Variable | None = None
+
+    @property
+    def frame(self) -> Scope:
+        """The function, or the module, that this scope's code runs in."""
+        return self.parent.frame if self.parent and self.kind is not ScopeKind.FUNCTION else self
+
+    @property
+    def module(self) -> Scope:
+        return self.parent.module if self.parent else self
+
+    @property
+    def qualified_name(self) -> str:
+        parent = self.parent
+        while parent and parent.kind is ScopeKind.COMPREHENSION:
+            parent = parent.parent
+        if parent is None or parent.kind is ScopeKind.MODULE:
+            return self.name
+        return f"{parent.qualified_name}{'.<locals>' * (parent.kind is ScopeKind.FUNCTION)}.{self.name}"
+
+    def resolve(self, name: str, skip_own: bool = False) -> Variable | None:
+        scope: Scope | None = self
+        while scope:
+            if scope.declared.get(name) is ast.Global:
+                return self.module.variables.get(name)
+            if scope.kind is not ScopeKind.CLASS or (scope is self and not skip_own):
+                if name in scope.variables:
+                    return scope.variables[name]
+            elif name == CLASS_CELL and scope is not self:
+                scope.class_cell = scope.class_cell or Variable(name, scope)
+                return scope.class_cell
+            scope = scope.parent
+        return None
+
+
+class Scopes(ast.NodeVisitor):
+    """Finds a module's scopes. It also mangles private names, in place."""
+
+    def __init__(self, tree: ast.Module, environment: Environment) -> None:
+        self.environment = environment
+        self.scope = self.module = Scope(ScopeKind.MODULE, "<module>", None)
+        self.of: dict[ast.AST, Scope] = {}
+        self.fused: set[ast.GeneratorExp] = set()
+        self._uses: list[tuple[Scope, str, bool]] = []
+        self._class_name = ""
+        self._loops = 0
+        self._bound_anywhere = {name for node in ast.walk(tree) for name in self._names_bound_by(node)}
+        self._visit_all(tree.body)
+        for scope, name, is_read in self._uses:
+            self._link(scope, scope.resolve(name), is_read)
+            if scope.kind is ScopeKind.CLASS:
+                self._link(scope, scope.resolve(name, skip_own=True), is_read)
+
+    def _names_bound_by(self, node: ast.AST) -> list[str]:
+        match node:
+            case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name) | ast.FunctionDef(name) | ast.ClassDef(name):
+                return [name]
+            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)) | ast.MatchStar(str(name)):
+                return [name]
+            case ast.MatchMapping(rest=str(name)):
+                return [name]
+            case ast.ImportFrom(module, [ast.alias("*")]):
+                return self.environment.public_names(module or "")
+            case ast.Import(names) | ast.ImportFrom(names=names):
+                return [alias.asname or alias.name.partition(".")[0] for alias in names]
+        return []
+
+    def _link(self, scope: Scope, variable: Variable | None, is_read: bool) -> None:
+        if variable is None:
+            return
+        variable.is_read |= is_read
+        frame = scope.frame
+        while frame is not variable.scope.frame and frame.parent:
+            variable.is_captured = True
+            if variable.scope is not self.module and not variable.modules:
+                frame.captures[variable] = None
+            frame = frame.parent.frame
+
+    def _visit_all(self, nodes: Iterable[ast.AST | None]) -> None:
+        for node in nodes:
+            if node:
+                self.visit(node)
+
+    def _mangle(self, name: str) -> str:
+        is_private = name.startswith("__") and not name.endswith("__") and self._class_name.strip("_")
+        return f"_{self._class_name.lstrip('_')}{name}" if is_private else name
+
+    def _bind(self, name: str, node: ast.AST, scope: Scope | None = None) -> Variable | None:
+        scope = scope or self.scope
+        self._uses.append((scope, name, False))
+        if scope.declared.get(name) is ast.Nonlocal:
+            return None
+        owner = self.module if name in scope.declared else scope
+        variable = owner.variables.setdefault(name, Variable(name, owner))
+        variable.bindings.append(node)
+        variable.is_bound_in_loop |= self._loops > 0
+        return variable
+
+    def _enter(self, node: ast.AST, kind: ScopeKind, name: str) -> None:
+        self.scope = self.of[node] = Scope(kind, name, self.scope)
+
+    def _leave(self) -> None:
+        assert self.scope.parent
+        self.scope = self.scope.parent
+
+    def visit_Name(self, node: ast.Name) -> None:
+        node.id = self._mangle(node.id)
+        if not isinstance(node.ctx, ast.Load):
+            self._bind(node.id, node)
+        if not isinstance(node.ctx, ast.Store):
+            self._uses.append((self.scope, node.id, True))
+        if node.id == "super":
+            self._uses.append((self.scope, CLASS_CELL, True))
+
+    def visit_Constant(self, node: ast.Constant) -> None:
+        pass
+
+    def visit_Attribute(self, node: ast.Attribute) -> None:
+        node.attr = self._mangle(node.attr)
+        self.visit(node.value)
+
+    def visit_Global(self, node: ast.Global | ast.Nonlocal) -> None:
+        if self.scope is not self.module:
+            self.scope.declared.update(dict.fromkeys(map(self._mangle, node.names), type(node)))
+
+    visit_Nonlocal = visit_Global
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> None:
+        self.generic_visit(node)
+        if isinstance(node.target, ast.Name):
+            self._uses.append((self.scope, node.target.id, True))
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
+        if node.value or self.scope.kind is ScopeKind.FUNCTION:
+            self._visit_all((node.target, node.value))
+
+    def visit_NamedExpr(self, node: ast.NamedExpr) -> None:
+        self.visit(node.value)
+        scope = self.scope
+        while scope.parent and scope.name in _COMPREHENSION_NAMES.values():
+            scope = scope.parent
+        node.target.id = self._mangle(node.target.id)
+        if variable := self._bind(node.target.id, node, scope):
+            variable.changes_mid_expression = True
+        self._uses.append((self.scope, node.target.id, False))
+
+    def visit_If(self, node: ast.If) -> None:
+        for arm in elif_ladder(node):
+            self._visit_all((arm.test, *arm.body))
+        self._visit_all(arm.orelse)
+
+    def visit_For(self, node: ast.For | ast.While) -> None:
+        self._loops += 1
+        self.generic_visit(node)
+        self._loops -= 1
+
+    visit_While = visit_For
+
+    def visit_Yield(self, node: ast.Yield | ast.YieldFrom) -> None:
+        self.scope.frame.is_generator = True
+        self.generic_visit(node)
+
+    visit_YieldFrom = visit_Yield
+
+    def visit_Import(self, node: ast.Import) -> None:
+        for alias, name in zip(node.names, self._names_bound_by(node), strict=True):
+            if variable := self._bind(name, node):
+                variable.modules.add(alias.name if alias.asname else name)
+
+    def visit_ImportFrom(self, node: ast.AST) -> None:
+        for name in self._names_bound_by(node):
+            self._bind(name, node)
+        self.generic_visit(node)
+
+    visit_ExceptHandler = visit_MatchAs = visit_MatchStar = visit_MatchMapping = visit_ImportFrom
+
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.Lambda) -> None:
+        name = "<lambda>"
+        if isinstance(node, ast.FunctionDef):
+            name, node.name = node.name, self._mangle(node.name)
+            self._visit_all(node.decorator_list)
+            self._bind(node.name, node)
+        self._visit_all((*node.args.defaults, *node.args.kw_defaults))
+        self._enter(node, ScopeKind.FUNCTION, name)
+        for parameter in bound_order(node.args):
+            parameter.arg = self._mangle(parameter.arg)
+            self._bind(parameter.arg, parameter)
+        self._visit_all(node.body if isinstance(node.body, list) else [node.body])
+        self._leave()
+
+    visit_Lambda = visit_FunctionDef
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> None:
+        self._visit_all((*node.decorator_list, *node.bases))
+        name, node.name = node.name, self._mangle(node.name)
+        self._bind(node.name, node)
+        self._enter(node, ScopeKind.CLASS, name)
+        outer, self._class_name = self._class_name, name
+        self._visit_all(node.body)
+        self._class_name = outer
+        self._leave()
+
+    def visit_Call(self, node: ast.Call) -> None:
+        match node:
+            case ast.Call(ast.Name(name), [ast.GeneratorExp() as items, *others], keywords) if name in _CONSUMERS:
+                simple = not others or (name == "sum" and [type(other) for other in others] == [ast.Constant])
+                allowed = all(word.arg in _CONSUMERS[name] and _is_inert(word.value) for word in keywords)
+                if simple and allowed and name not in self._bound_anywhere:
+                    self.fused.add(items)
+            case ast.Call(ast.Attribute(ast.Constant(str()), "join"), [ast.GeneratorExp() as items], []):
+                self.fused.add(items)
+        self.generic_visit(node)
+
+    def visit_GeneratorExp(self, node: Comprehension) -> None:
+        first, *others = node.generators
+        self.visit(first.iter)
+        is_function = isinstance(node, ast.GeneratorExp) and node not in self.fused
+        self._enter(
+            node,
+            ScopeKind.FUNCTION if is_function else ScopeKind.COMPREHENSION,
+            _COMPREHENSION_NAMES[type(node)],
+        )
+        if is_function:
+            self.scope.is_generator = True
+            self._bind(ITERATOR_PARAMETER, node)
+        results = (node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,)
+        self._loops += 1
+        self._visit_all((first.target, *first.ifs, *others, *results))
+        self._loops -= 1
+        self._leave()
+
+    visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp
+
+
+def _is_inert(node: ast.expr) -> bool:
+    """Whether an argument is the same, and as harmless, if it is evaluated later."""
+    return isinstance(node, ast.Constant) or (isinstance(node, ast.Lambda) and not node.args.defaults)
+
+
+def bound_order(arguments: ast.arguments) -> list[ast.arg]:
+    starred = [parameter for parameter in (arguments.vararg, arguments.kwarg) if parameter]
+    return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs, *starred]
+
+
+def elif_ladder(node: ast.If) -> list[ast.If]:
+    arms = [node]
+    while len(arms[-1].orelse) == 1 and isinstance(following := arms[-1].orelse[0], ast.If):
+        arms.append(following)
+    return arms

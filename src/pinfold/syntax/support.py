@@ -1,0 +1,125 @@
+"""Refuses, by name, the syntax and the attributes that pinfold does not offer."""
+
+from __future__ import annotations
+
+import ast
+import collections
+import re
+from collections.abc import Iterable
+
+from pinfold.syntax.environment import Environment
+from pinfold.syntax.flow import UnitFlow
+from pinfold.syntax.source import Source
+
+_ASYNC = "async code", "use ordinary functions and generators"
+_UNSUPPORTED_NODES = {
+    "AsyncFunctionDef": _ASYNC,
+    "AsyncFor": _ASYNC,
+    "AsyncWith": _ASYNC,
+    "Await": _ASYNC,
+    "TryStar": ("except*", "use a plain except"),
+    "TypeAlias": ("the type statement", "use an ordinary assignment"),
+    "TemplateStr": ("a template string", "use an f-string"),
+}
+_UNSUPPORTED_METHODS = {
+    "__del__": "do the clean-up in a `with` or `finally`",
+    "__getattribute__": "use __getattr__ or a property",
+    "__instancecheck__": "test for the attributes that you need",
+}
+_INTERNALS = re.compile(
+    r"__(dict|code|globals|closure|builtins|subclasses|traceback|annotations|defaults|kwdefaults|getattribute)__"
+    r"|(gi|tb)_(frame|code|next|lineno|running|yieldfrom)|f_(back|locals|globals)"
+)
+
+# An attribute that one of these has in CPython must either work, or be refused before anything runs.
+_HOST_TYPES = (
+    int,
+    float,
+    complex,
+    str,
+    bytes,
+    list,
+    tuple,
+    dict,
+    set,
+    range,
+    slice,
+    type,
+    property,
+    BaseException,
+)
+_HOST_LIBRARY_TYPES = (collections.deque, collections.Counter, collections.OrderedDict, re.Pattern, re.Match)
+
+
+def check_syntax(tree: ast.Module, source: Source) -> None:
+    for node in ast.walk(tree):
+        kind = type(node).__name__
+        if kind in _UNSUPPORTED_NODES:
+            feature, hint = _UNSUPPORTED_NODES[kind]
+            source.refuse(node, "unsupported", f"{feature} is not supported", hint)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, complex):
+            source.refuse(node, "unsupported", "complex numbers are not supported", "use a pair of floats")
+        elif isinstance(node, ast.Attribute) and _INTERNALS.fullmatch(node.attr):
+            message = f"the attribute {node.attr} is not offered to scripts"
+            source.refuse(node, "not-offered", message, "keep what you need in attributes or a dict of your own")
+        elif isinstance(node, ast.ClassDef):
+            _check_class(node, source)
+    source.check()
+
+
+def _check_class(node: ast.ClassDef, source: Source) -> None:
+    for keyword in node.keywords:
+        feature = "a metaclass" if keyword.arg == "metaclass" else "a keyword in a class statement"
+        source.refuse(keyword, "not-offered", f"{feature} is not offered to scripts", "use a class decorator")
+    for base in node.bases:
+        if isinstance(base, ast.Starred) or (isinstance(base, ast.Name) and base.id == "type"):
+            source.refuse(base, "not-offered", "this base is not offered to scripts", "name ordinary classes")
+    for member in node.body:
+        if isinstance(member, ast.FunctionDef) and member.name in _UNSUPPORTED_METHODS:
+            source.refuse(
+                member,
+                "not-offered",
+                f"{member.name} is not offered to scripts",
+                _UNSUPPORTED_METHODS[member.name],
+            )
+
+
+def defined_attributes(tree: ast.Module) -> frozenset[str]:
+    """Every name that the module might give an object as an attribute."""
+    found = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(attr=name, ctx=ast.Store()) | ast.FunctionDef(name) | ast.Name(name, ast.Store()):
+                found.add(name)
+            case ast.keyword(str(name)):
+                found.add(name)
+            case ast.Constant(str(text)) if len(text) < 200:
+                found.update(re.findall(r"\w+", text))
+    return frozenset(found)
+
+
+def check_attributes(tree: ast.Module, source: Source, environment: Environment, unit: UnitFlow) -> None:
+    """Refuse a method that CPython's own types have and ours lack, rather than blame the script at run time."""
+    offered = {name.rpartition(".")[2] for name in environment.runtime.builtins}
+    offered.update(("args", "__cause__", "__context__", "__suppress_context__"))
+    suspects = [node for node in _attribute_reads(tree, environment) if node.attr not in offered]
+    suspects = [node for node in suspects if any(hasattr(cls, node.attr) for cls in _HOST_TYPES + _HOST_LIBRARY_TYPES)]
+    if suspects:
+        defined = defined_attributes(tree).union(
+            ("__module__", "__doc__"), *(found.attributes for found in unit.imports.values())
+        )
+        for node in suspects:
+            if node.attr not in defined:
+                source.refuse(
+                    node,
+                    "unsupported",
+                    f"the attribute '{node.attr}' is not supported",
+                    "rewrite this without it",
+                )
+
+
+def _attribute_reads(tree: ast.Module, environment: Environment) -> Iterable[ast.Attribute]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load):
+            if not (isinstance(node.value, ast.Name) and environment.has_module(node.value.id)):
+                yield node

@@ -1,0 +1,87 @@
+"""A whole script or library module."""
+
+from __future__ import annotations
+
+import ast
+
+from pinfold.syntax import expressions, names, statements, support
+from pinfold.syntax.builder import FlowBuilder, Translation
+from pinfold.syntax.definitions import translate_function
+from pinfold.syntax.environment import Environment
+from pinfold.syntax.flow import Exports, Literal, Operand, UnitFlow
+from pinfold.syntax.folding import NOT_CONSTANT, constant_value
+from pinfold.syntax.scopes import Scopes, Variable
+from pinfold.syntax.source import Source
+
+
+def translate_unit(source: Source, environment: Environment, module: str, number: int) -> tuple[UnitFlow, Exports]:
+    """Raises `CompileError` with every problem that it finds. A script's body gives its last expression's value."""
+    tree = source.parse()
+    support.check_syntax(tree, source)
+    unit = UnitFlow(module, number)
+    scopes = Scopes(tree, environment)
+    translation = Translation(source, environment, scopes, unit)
+    for variable in scopes.module.variables.values():
+        if not variable.modules and not (unit.is_script and _is_loop_local(variable)):
+            translation.global_slots[variable] = len(unit.global_names)
+            unit.global_names.append(variable.name)
+
+    def body(builder: FlowBuilder) -> Operand:
+        _expose_hidden_builtins(builder, tree)
+        match tree.body:
+            case [*leading, ast.Expr(last)]:
+                statements.execute(builder, leading)
+                return expressions.evaluate(builder, last)
+        statements.execute(builder, tree.body)
+        return Literal(None)
+
+    start = ast.Pass(lineno=1, col_offset=0, end_lineno=1, end_col_offset=0)
+    translate_function(translation, start, scopes.module, ast.arguments([], [], None, [], [], None, []), body)
+    if unit.is_script:
+        support.check_attributes(tree, source, environment, unit)
+    source.check()
+    return unit, _exports(translation, tree)
+
+
+def _is_loop_local(variable: Variable) -> bool:
+    """A global that a top-level loop assigns and no function sees can be a local of the body, in a register."""
+    return variable.is_bound_in_loop and not variable.is_captured
+
+
+def _expose_hidden_builtins(builder: FlowBuilder, tree: ast.Module) -> None:
+    """A global with a builtin's name means the builtin until it is assigned."""
+    settled: set[ast.AST] = set()  # what is bound before any of the script's own code can run
+    for node in tree.body:
+        is_inert_function = isinstance(node, ast.FunctionDef) and not node.decorator_list and not node.args.defaults
+        is_text = isinstance(node, ast.Expr | ast.Assign) and constant_value(node.value) is not NOT_CONSTANT
+        if not (is_inert_function or is_text or isinstance(node, ast.Import | ast.ImportFrom)):
+            break
+        settled.update((node, *getattr(node, "targets", ())))
+    for variable in builder.scope.variables.values():
+        if variable.is_read and not variable.modules and settled.isdisjoint(variable.bindings):
+            if hidden := builder.translation.environment.builtin(variable.name):
+                names.store_variable(builder, variable, names.load_member(builder, hidden))
+
+
+def _exports(translation: Translation, tree: ast.Module) -> Exports:
+    unit = translation.unit
+    if unit.is_script:
+        return Exports(unit.module, unit.number, {}, {}, frozenset(), frozenset())
+    variables = translation.scopes.module.variables
+    constants = {}
+    listed = None
+    for node in tree.body:
+        match node:
+            case ast.Assign([ast.Name("__all__")], ast.List(items)):
+                listed = constant_value(ast.Tuple(items))
+            case ast.Assign([ast.Name(name)], value) if len(variables[name].bindings) == 1:
+                if constant_value(value) is not NOT_CONSTANT:
+                    constants[name] = constant_value(value)
+    own = (
+        name
+        for name, variable in variables.items()
+        if not isinstance(variable.bindings[0], ast.Import | ast.ImportFrom)
+    )
+    public = frozenset(listed or (name for name in own if not name.startswith("_")))
+    slots = {variable.name: slot for variable, slot in translation.global_slots.items()}
+    return Exports(unit.module, unit.number, constants, slots, public, support.defined_attributes(tree))
