@@ -16,8 +16,8 @@ from pinfold.codegen import cache
 from pinfold.codegen.runtime_build import PACKAGE, RuntimeImage, digest_of, object_for, sources_in
 
 if TYPE_CHECKING:
-    from pinfold.lower.context import FunctionInfo
     from pinfold.syntax.flow import Exports, Span
+    from pinfold.values.frames import FunctionInfo
 
 SCRIPT_MODULE = "__main__"
 

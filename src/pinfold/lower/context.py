@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from pinfold.infer import types
 from pinfold.infer.results import Analysis, Fact, Specialisation
@@ -16,8 +16,8 @@ from pinfold.lower.checks import assert_type
 from pinfold.lower.conversions import convert
 from pinfold.lower.values import BOOL, FLOAT, INT, POINTER, SIGNED_RANGE, WORD, Val, Virtual, kind_of, natural
 from pinfold.syntax.flow import FlowBlock, Literal, Native, Operand, Step, Var
+from pinfold.values.frames import FunctionInfo
 from pinfold.values.kinds import NativeKind
-from pinfold.values.slots import DebugSlotKind
 from pinfold.values.word import TAG_MODULE_FN, make_tagged
 
 Rule = Callable[["Lowering", Step], Val | Virtual | None]
@@ -33,20 +33,6 @@ def rule(*kinds: str) -> Callable[[Rule], Rule]:
         return function
 
     return register
-
-
-class LocalInfo(NamedTuple):
-    name: str
-    kind: DebugSlotKind
-    is_cell: bool  # the slot holds the variable's closure cell
-    inlined_from: str | None
-
-
-class FunctionInfo(NamedTuple):
-    """The debug metadata of one compiled function: a local for each of its debug slots."""
-
-    name: str
-    locals: tuple[LocalInfo, ...]
 
 
 @dataclass

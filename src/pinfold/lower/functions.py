@@ -10,10 +10,11 @@ from pinfold.infer.results import Analysis, Specialisation
 from pinfold.ir.builder import WORDS, Builder, integer, zero
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Const, Function, Reg, ScriptFrame, Signature, Value
-from pinfold.lower.context import RULES, FunctionInfo, LocalInfo, Lowering, UnitLowering, start_signature
+from pinfold.lower.context import RULES, Lowering, UnitLowering, start_signature
 from pinfold.lower.conversions import convert
 from pinfold.lower.values import BOOL, POINTER, WORD, Val, Virtual, natural
 from pinfold.syntax.flow import FlowBlock, Var
+from pinfold.values.frames import UNIT_SHIFT, FunctionInfo, LocalInfo
 from pinfold.values.slots import DebugSlotKind
 from pinfold.values.word import NONE
 
@@ -28,9 +29,6 @@ for _module in (
     "variables",
 ):
     importlib.import_module(f"pinfold.lower.{_module}")
-
-# A frame's identity is its unit's number, above the index of its `FunctionInfo`.
-UNIT_SHIFT = 32
 
 
 class LoweredUnit(NamedTuple):
