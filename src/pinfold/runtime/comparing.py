@@ -1,10 +1,10 @@
 """The six comparisons. Each is named by the index of its special method."""
 
 from pinfold.dialect.vocabulary import box, builtin, holds, inline, inline_in_loops, literal, special, unbox
-from pinfold.runtime import floats, ints, strings
+from pinfold.runtime import byte_strings, floats, ints, strings
 from pinfold.runtime.calls import call2
 from pinfold.runtime.classes import is_subclass
-from pinfold.runtime.layouts import Instance, List, Str, Tuple
+from pinfold.runtime.layouts import Bytes, Instance, List, Str, Tuple
 from pinfold.runtime.limits import enter, leave
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, truth
 from pinfold.runtime.sequences import compare_sequences, tuples_equal
@@ -115,7 +115,7 @@ def compare(comparison: int, left: Word, right: Word) -> Word:
 
 @inline
 def _compare_plain(comparison: int, left: Word, right: Word) -> Word:
-    """Numbers, strings, tuples and lists are compared here rather than by methods of their classes."""
+    """Numbers, strings, bytes, tuples and lists are compared here rather than by methods of their classes."""
     if holds(left, Str) and holds(right, Str):
         if comparison == EQ or comparison == NE:
             return box(strings.equal(unbox(left, Str), unbox(right, Str)) == (comparison == EQ))
@@ -124,6 +124,8 @@ def _compare_plain(comparison: int, left: Word, right: Word) -> Word:
         return compare_sequences(comparison, left, right)
     if is_real(left) and is_real(right):
         return box(satisfies(order_of_reals(left, right), comparison))
+    if holds(left, Bytes) and holds(right, Bytes):
+        return box(satisfies(byte_strings.order(unbox(left, Bytes), unbox(right, Bytes)), comparison))
     return NOT_IMPLEMENTED
 
 

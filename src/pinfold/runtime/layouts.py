@@ -332,6 +332,7 @@ class Context(Struct):
     output_length: int
     output_left: int
     line_buffered: bool
+    bridge: PyObject | None  # the module `host.bridge`, once it has been needed
     write_output: PyObject
     services: PyObject
     thread_state: Ptr[U8]  # null while the GIL is held

@@ -10,6 +10,7 @@ from pinfold.dialect.vocabulary import (
     inline,
     likely,
     linked,
+    lshr,
     move_bytes,
     new,
     scratch,
@@ -29,6 +30,10 @@ from pinfold.values.word import Word
 CHARACTERS: Ptr[Str] = linked("table.characters")
 
 WIDE_SHIFT = 2
+
+# For working on eight narrow characters at once: the lowest and the highest bit of each.
+LOW_BITS = 0x0101_0101_0101_0101
+HIGH_BITS = 0x8080_8080_8080_8080
 
 
 @inline
@@ -54,6 +59,27 @@ def new_string(length: int, wide: bool, ascii: bool) -> Str:
 @inline
 def char_at(string: Str, index: int) -> int:
     return cast(Ptr[U32], string.data)[index] if unlikely(string.wide) else string.data[index]
+
+
+@inline
+def eight_at(data: Ptr[U8], index: int) -> int:
+    """Eight bytes from any address, with the first as the least significant."""
+    chunk = scratch(int, 1)
+    move_bytes(chunk, data + index, 8)
+    return chunk[0]
+
+
+def is_ascii(string: Str) -> bool:
+    """It charges nothing, since fuel must not depend on the promise. Callers charge for the length."""
+    if string.ascii or string.wide:
+        return string.ascii
+    all_bits = 0
+    for index in range(word_count(string)):
+        all_bits |= cast(Ptr[int], string.data)[index]
+    if all_bits & HIGH_BITS:
+        return False
+    string.ascii = True
+    return True
 
 
 @inline
@@ -113,7 +139,11 @@ def substring(string: Str, start: int, stop: int) -> Str:
         return every(string, start, 1, count)
     charge_bulk(count)
     part = new_string(count, False, string.ascii)
-    move_bytes(part.data, string.data + start, count)
+    if count <= 8:
+        # Reading backwards from `stop` may take in the header, but never leaves the object.
+        cast(Ptr[int], part.data)[0] = lshr(eight_at(string.data, stop - 8), 64 - 8 * count)
+    else:
+        move_bytes(part.data, string.data + start, count)
     return part
 
 

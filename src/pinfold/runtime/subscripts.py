@@ -48,7 +48,7 @@ def new_slice(start: Word, stop: Word, step: Word, /) -> Slice:
 
 
 @inline
-def _bound(word: Word, default: int) -> int:
+def slice_bound(word: Word, default: int) -> int:
     if is_short(word):
         return as_short(word)
     return default if word == NONE else _other_bound(word)
@@ -63,11 +63,11 @@ def _other_bound(word: Word) -> int:
 @inline
 def read_span(span: Span, start: Word, stop: Word, step: Word) -> None:
     """This may run script code, so read the sequence's length afterwards."""
-    span.step = _bound(step, 1)
+    span.step = slice_bound(step, 1)
     if span.step == 0:
         raise ValueError("slice step cannot be zero")
-    span.start = _bound(start, 0 if span.step > 0 else ints.SMALL_MAX)
-    span.stop = _bound(stop, ints.SMALL_MAX if span.step > 0 else ints.SMALL_MIN)
+    span.start = slice_bound(start, 0 if span.step > 0 else ints.SMALL_MAX)
+    span.stop = slice_bound(stop, ints.SMALL_MAX if span.step > 0 else ints.SMALL_MIN)
 
 
 @inline

@@ -3,6 +3,7 @@
 from pinfold.dialect.vocabulary import inline, new, unlikely
 from pinfold.runtime.layouts import Object, Str
 from pinfold.runtime.limits import charge_bulk
+from pinfold.runtime.sequences import repeated_length
 from pinfold.runtime.strings import char_at, copy_chars, new_string, put_char
 from pinfold.values.kinds import HeapKind
 
@@ -42,6 +43,14 @@ def write_char(writer: Writer, char: int) -> None:
     put_char(writer.draft, writer.length, char)
     writer.length += 1
     writer.ascii &= char < 128
+
+
+def write_repeated(writer: Writer, char: int, count: int) -> None:
+    if count > 0:
+        charge_bulk(repeated_length(1, count))
+        make_room(writer, count, char > 255)
+        for _ in range(count):
+            write_char(writer, char)
 
 
 def write(writer: Writer, string: Str) -> None:

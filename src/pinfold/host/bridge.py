@@ -1,0 +1,111 @@
+"""The bridge: the pure functions of the host's CPython that the runtime may call. See `runtime/bridge.py`.
+
+CPython cannot be interrupted, so each row estimates its cost from its arguments, and the runtime checks that
+against the limits first. The arguments are plain values, and a script never chooses the name of a row.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sized
+from typing import Any, NamedTuple
+
+from pinfold.host import transcoding
+from pinfold.values.classes import EXCEPTION_BASES
+
+_BEYOND_ANY_LIMIT = 1 << 60
+
+
+class Cost(NamedTuple):
+    nanoseconds: int  # on a nominal machine, so that the fuel it stands for is the same everywhere
+    memory: int  # bytes, counting the host's copies
+
+
+class Row(NamedTuple):
+    """The estimate takes the positional arguments, of whatever types the script gave."""
+
+    function: Callable[..., object]
+    estimate: Callable[..., Cost]
+
+
+def _size(value: object) -> int:
+    return len(value) if isinstance(value, Sized) else 0
+
+
+def _linear(nanoseconds: int, memory: int) -> Callable[..., Cost]:
+    """So much for each element of each argument."""
+
+    def estimate(*args: object) -> Cost:
+        total = sum(map(_size, args))
+        return Cost(nanoseconds * total, memory * total)
+
+    return estimate
+
+
+def _searching(memory: int) -> Callable[..., Cost]:
+    """For the methods that may compare a whole argument at every place."""
+
+    def estimate(data: bytes, needle: object = None, *_: object) -> Cost:
+        return Cost(len(data) * (1 + memory // 4 + _size(needle) // 4), memory * len(data))
+
+    return estimate
+
+
+def _padding(data: bytes, width: object = 0, *_: object) -> Cost:
+    total = len(data) + (max(width, 0) if isinstance(width, int) else 0)
+    return Cost(total, 2 * total)
+
+
+def _expanding_tabs(data: bytes, tabsize: int) -> Cost:
+    return _padding(data, data.count(b"\t") * tabsize)
+
+
+def _replacing(data: bytes, old: object = None, new: object = None, most: object = -1, *_: object) -> Cost:
+    times = data.count(old) if isinstance(old, bytes) else 0
+    return _padding(data, (min(times, most) if isinstance(most, int) and most >= 0 else times) * _size(new))
+
+
+def _joining(separator: bytes, parts: list[object] | tuple[object, ...]) -> Cost:
+    return _padding(b"", sum(map(_size, parts)) + (len(separator) + 40) * len(parts))
+
+
+def _methods(owner: type, names: str, estimate: Callable[..., Cost]) -> dict[str, Row]:
+    return {f"{owner.__name__}.{name}": Row(getattr(owner, name), estimate) for name in names.split()}
+
+
+ROWS: dict[str, Row] = {
+    **_methods(str, "isalnum isalpha isdecimal isdigit isidentifier isnumeric isprintable", _linear(4, 4)),
+    **_methods(str, "islower istitle isupper", _linear(4, 4)),
+    **_methods(str, "capitalize casefold lower swapcase title upper __repr__", _linear(12, 32)),
+    "str.encode": Row(transcoding.encode, lambda *args: Cost(*transcoding.estimate(*args))),
+    "bytes.decode": Row(transcoding.decode, lambda *args: Cost(*transcoding.estimate(*args))),
+    **_methods(bytes, "isalnum isalpha isascii isdigit islower isspace istitle isupper", _linear(1, 1)),
+    **_methods(bytes, "capitalize lower swapcase title upper translate maketrans", _linear(2, 3)),
+    **_methods(bytes, "count find index partition removeprefix removesuffix", _linear(2, 3)),
+    **_methods(bytes, "hex fromhex", _linear(4, 8)),
+    **_methods(bytes, "startswith endswith", _searching(1)),
+    **_methods(bytes, "rfind rindex rpartition strip lstrip rstrip", _searching(3)),
+    **_methods(bytes, "split rsplit splitlines", _searching(32)),
+    **_methods(bytes, "center ljust rjust zfill", _padding),
+    **_methods(bytes, "expandtabs", _expanding_tabs),
+    **_methods(bytes, "replace", _replacing),
+    **_methods(bytes, "join", _joining),
+}
+
+
+def estimate(request: tuple[Any, ...]) -> tuple[int, int]:
+    """The time and the memory for a request, which is a row's name and then its arguments."""
+    nanoseconds, memory = ROWS[request[0]].estimate(*request[1:])
+    return min(nanoseconds, _BEYOND_ANY_LIMIT), min(memory, _BEYOND_ANY_LIMIT)
+
+
+def perform(request: tuple[Any, ...]) -> tuple[str | None, object]:
+    """None and the result, or else the name of a builtin exception class and its message.
+
+    A row raises `NotImplementedError` for what pinfold lacks, which the runtime turns into a refusal.
+    """
+    function = ROWS[request[0]].function
+    try:
+        return None, function(*request[1:])
+    except Exception as error:
+        known = (cls for cls in type(error).__mro__ if cls.__module__ == "builtins" and cls.__name__ in EXCEPTION_BASES)
+        return next(known).__name__, str(error)

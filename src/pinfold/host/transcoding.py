@@ -1,0 +1,71 @@
+"""Encoding and decoding for the bridge.
+
+Looking up a codec imports a module, and the host may have registered codecs and error handlers of its own.
+So only the names listed here ever reach CPython's registry.
+"""
+
+from __future__ import annotations
+
+import encodings
+import encodings.aliases
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+_T = TypeVar("_T")
+
+_OFFERED = re.compile(
+    r"ascii|latin_1|utf_8(_sig)?|utf_(16|32)(_[bl]e)?|cp(437|850|866|125[0-8])|iso8859_([1-9]|1[013-6])"
+    r"|koi8_[ru]|mac_roman"
+)
+_OTHER_CODECS = {*encodings.aliases.aliases.values(), "idna", "punycode", "unicode_escape", "raw_unicode_escape"}
+_OTHER_CODECS |= {"charmap", "palmos", "koi8_t", "undefined", "mac_arabic", "mac_croatian", "mac_farsi", "mac_romanian"}
+_OTHER_CODECS |= {f"cp{number}" for number in (720, 737, 856, 874, 875, 1006)}
+
+# Each error handler, and the most bytes that it writes for one character.
+_HANDLERS = {
+    "strict": 1,
+    "ignore": 1,
+    "replace": 1,
+    "surrogateescape": 1,
+    "surrogatepass": 1,
+    "backslashreplace": 10,
+    "xmlcharrefreplace": 10,
+    "namereplace": 92,
+}
+
+
+def estimate(value: str | bytes, encoding: str, errors: str) -> tuple[int, int]:
+    """Nanoseconds and bytes. A handler may be called for every character."""
+    time = 4 if errors == "strict" else 100
+    return time * len(value) + 100 * len(encoding), 12 * _HANDLERS.get(errors, 1) * len(value)
+
+
+def _codec(encoding: str) -> str:
+    name = encodings.normalize_encoding(encoding.lower())
+    name = encodings.aliases.aliases.get(name) or encodings.aliases.aliases.get(name.replace(".", "_"), name)
+    if _OFFERED.fullmatch(name):
+        return name
+    if name in _OTHER_CODECS:
+        raise NotImplementedError(f"pinfold does not support the encoding '{encoding}'")
+    raise LookupError(f"unknown encoding: {encoding}")
+
+
+def _convert(method: Callable[[str, str], _T], encoding: str, errors: str) -> _T:
+    """As in CPython, an unknown handler is an error only once it is needed."""
+    if "\0" in encoding or "\0" in errors:
+        raise ValueError("embedded null character")
+    if errors in _HANDLERS:
+        return method(_codec(encoding), errors)
+    try:
+        return method(_codec(encoding), "strict")
+    except UnicodeError:
+        raise LookupError(f"unknown error handler name '{errors}'") from None
+
+
+def encode(string: str, encoding: str, errors: str) -> bytes:
+    return _convert(string.encode, encoding, errors)
+
+
+def decode(data: bytes, encoding: str, errors: str) -> str:
+    return _convert(data.decode, encoding, errors) if data else ""

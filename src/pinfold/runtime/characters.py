@@ -1,0 +1,181 @@
+"""Classes of characters, and the methods of `str` that test for them.
+
+Only ASCII, white space and line breaks are known here. The host has the tables for the rest of Unicode.
+"""
+
+from pinfold.dialect.vocabulary import box, builtin, inline, likely, text, ult
+from pinfold.runtime import bridge
+from pinfold.runtime.layouts import Str
+from pinfold.runtime.limits import charge_bulk
+from pinfold.runtime.strings import char_at, is_ascii
+from pinfold.values.word import TRUE
+
+CASE_BIT = 0x20
+
+# Sets of ASCII characters, to be combined with `|`.
+DIGITS = 1
+LETTERS = 2
+UNDERSCORE = 4
+PRINTABLE = 8
+
+
+@inline
+def is_digit(char: int) -> bool:
+    return ult(char - ord("0"), 10)
+
+
+@inline
+def is_lower(char: int) -> bool:
+    return ult(char - ord("a"), 26)
+
+
+@inline
+def is_upper(char: int) -> bool:
+    return ult(char - ord("A"), 26)
+
+
+@inline
+def is_letter(char: int) -> bool:
+    return is_lower(char | CASE_BIT)
+
+
+@inline
+def is_printable(char: int) -> bool:
+    return ult(char - ord(" "), 95)
+
+
+@inline
+def is_space(char: int) -> bool:
+    if likely(char < 0x80):
+        return char <= ord(" ") and 0x1_F000_3E00 >> char & 1 == 1
+    return _is_other_space(char)
+
+
+def _is_other_space(char: int) -> bool:
+    return 0x2000 <= char <= 0x200A or char in (0x85, 0xA0, 0x1680, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000)
+
+
+@inline
+def is_line_break(char: int) -> bool:
+    return 0x7000_3C00 >> char & 1 == 1 if char < ord(" ") else char in (0x85, 0x2028, 0x2029)
+
+
+def _ask_host(method: Str, string: Str) -> bool:
+    return bridge.call1(method, box(string)) == TRUE
+
+
+@inline
+def _belongs(char: int, sets: int) -> bool:
+    return (
+        (sets & DIGITS != 0) & is_digit(char)
+        | (sets & LETTERS != 0) & is_letter(char)
+        | (sets & UNDERSCORE != 0) & (char == ord("_"))
+        | (sets & PRINTABLE != 0) & is_printable(char)
+    )
+
+
+@inline
+def _consists_of(string: Str, sets: int, method: Str) -> bool:
+    """A single ASCII character, which is what a scanner asks about, needs no call."""
+    if string.length == 1 and likely(char_at(string, 0) < 0x80):
+        return _belongs(char_at(string, 0), sets)
+    return _all_belong(string, sets, method)
+
+
+def _all_belong(string: Str, sets: int, method: Str) -> bool:
+    index = 0
+    while index < string.length and _belongs(char_at(string, index), sets):
+        index += 1
+    charge_bulk(index)
+    if index == string.length:
+        return index > 0
+    return char_at(string, index) >= 0x80 and _ask_host(method, string)
+
+
+@builtin("str.isdigit")
+@inline
+def all_digits(self: Str, /) -> bool:
+    return _consists_of(self, DIGITS, text("str.isdigit"))
+
+
+@builtin("str.isdecimal")
+def all_decimal(self: Str, /) -> bool:
+    return _consists_of(self, DIGITS, text("str.isdecimal"))
+
+
+@builtin("str.isnumeric")
+def all_numeric(self: Str, /) -> bool:
+    return _consists_of(self, DIGITS, text("str.isnumeric"))
+
+
+@builtin("str.isalpha")
+@inline
+def all_letters(self: Str, /) -> bool:
+    return _consists_of(self, LETTERS, text("str.isalpha"))
+
+
+@builtin("str.isalnum")
+@inline
+def all_alphanumeric(self: Str, /) -> bool:
+    return _consists_of(self, DIGITS | LETTERS, text("str.isalnum"))
+
+
+@builtin("str.isprintable")
+def all_printable(self: Str, /) -> bool:
+    return self.length == 0 or _all_belong(self, PRINTABLE, text("str.isprintable"))
+
+
+@builtin("str.isidentifier")
+def is_identifier(self: Str, /) -> bool:
+    return _all_belong(self, DIGITS | LETTERS | UNDERSCORE, text("str.isidentifier")) and not is_digit(char_at(self, 0))
+
+
+@builtin("str.isspace")
+def all_spaces(self: Str, /) -> bool:
+    index = 0
+    while index < self.length and is_space(char_at(self, index)):
+        index += 1
+    charge_bulk(index)
+    return index == self.length and index > 0
+
+
+@builtin("str.isascii")
+@inline
+def all_ascii(self: Str, /) -> bool:
+    charge_bulk(self.length)
+    return self.ascii or is_ascii(self)
+
+
+@inline
+def _has_one_case(string: Str, upper: bool, method: Str) -> bool:
+    if not all_ascii(string):
+        return _ask_host(method, string)
+    has_lower = has_upper = False
+    for index in range(string.length):
+        has_lower |= is_lower(string.data[index])
+        has_upper |= is_upper(string.data[index])
+    return has_upper == upper and has_lower != upper
+
+
+@builtin("str.islower")
+def all_lower(self: Str, /) -> bool:
+    return _has_one_case(self, False, text("str.islower"))
+
+
+@builtin("str.isupper")
+def all_upper(self: Str, /) -> bool:
+    return _has_one_case(self, True, text("str.isupper"))
+
+
+@builtin("str.istitle")
+def is_title(self: Str, /) -> bool:
+    if not all_ascii(self):
+        return _ask_host(text("str.istitle"), self)
+    has_letter = in_word = False
+    for index in range(self.length):
+        char = self.data[index]
+        if is_upper(char) if in_word else is_lower(char):
+            return False
+        in_word = is_letter(char)
+        has_letter |= in_word
+    return has_letter
