@@ -16,16 +16,13 @@ THREE_PARTS = "return tuple(bytes, bytes, bytes)"
 
 
 def _plain(word: Word) -> Word:
-    return box(to_exact(word)) if is_index(word) else unwrap(word)
+    return box(to_exact(word)) if word != UNIT and is_index(word) else unwrap(word)
 
 
 def _ask_host(method: Str, receiver: Bytes, first: Word = UNIT, second: Word = UNIT, third: Word = UNIT) -> Word:
     """The arguments end at the first that was left out."""
-    args, count = lists.from_words(words(box(receiver), first, second, third), 4), 1
-    while count < 4 and args.items.words[count] != UNIT:
-        args.items.words[count] = _plain(args.items.words[count])
-        count += 1
-    return bridge.call(method, args.items.words, count)
+    count = 1 if first == UNIT else 2 if second == UNIT else 3 if third == UNIT else 4
+    return bridge.call(method, words(box(receiver), _plain(first), _plain(second), _plain(third)), count)
 
 
 def _converted(method: Str, receiver: Bytes, first: Word = UNIT, second: Word = UNIT, third: Word = UNIT) -> Bytes:
