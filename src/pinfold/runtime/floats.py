@@ -3,9 +3,22 @@
 from sys import hexversion
 from typing import NoReturn, cast
 
-from pinfold.dialect.vocabulary import Exact, bits, copysign, fabs, floor, fma, inline, likely, text, unlikely
-from pinfold.runtime import ints, libm
-from pinfold.runtime.comparing import UNORDERED
+from pinfold.dialect.vocabulary import (
+    Exact,
+    bits,
+    builtin,
+    cold,
+    copysign,
+    fabs,
+    floor,
+    fma,
+    inline,
+    likely,
+    text,
+    unlikely,
+)
+from pinfold.runtime import bigint, ints, libm
+from pinfold.runtime.comparing import UNORDERED, order_of_ints
 from pinfold.runtime.layouts import Str
 from pinfold.runtime.limits import refuse
 
@@ -82,4 +95,47 @@ def order(left: float, right: float) -> int:
 
 def order_with_int(left: Exact, right: float) -> int:
     """Compares exactly, without rounding the int."""
-    return order(ints.to_float(left), right)
+    if not is_finite(right):
+        return order(0.0, right)
+    if not ints.is_small(left):
+        return bigint.order_with_float(left, right)
+    rounded = float(ints.untag(left))
+    return order_of_ints(ints.untag(left), int(right)) if rounded == right else order(rounded, right)
+
+
+@inline
+def is_signed(value: float) -> bool:
+    return bits(value) < 0
+
+
+@inline
+def mantissa_of(value: float) -> int:
+    """A finite float's magnitude is `mantissa_of(value) * 2 ** exponent_of(value)`."""
+    return bits(value) & (1 << 52) - 1 | int(bits(value) & 0x7FF << 52 != 0) << 52
+
+
+@inline
+def exponent_of(value: float) -> int:
+    return max(bits(value) >> 52 & 0x7FF, 1) - 1075
+
+
+@inline
+def power_of_two(exponent: int) -> float:
+    """For an exponent from -1022 to 1023."""
+    return cast(float, exponent + 1023 << 52)
+
+
+@builtin("float.__int__")
+@builtin("float.__trunc__")
+@inline
+def to_int(self: float, /) -> Exact:
+    return ints.small(int(self)) if likely(fabs(self) < float(1 << 62)) else _to_big_int(self)
+
+
+@cold
+def _to_big_int(value: float) -> Exact:
+    if value != value:
+        raise ValueError("cannot convert float NaN to integer")
+    if not is_finite(value):
+        raise OverflowError("cannot convert float infinity to integer")
+    return bigint.from_float(value)

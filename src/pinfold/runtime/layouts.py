@@ -306,6 +306,7 @@ class Context(Struct):
     deadline: int
     cancelled: bool
     recursion_limit: int
+    extra_int_digits: int  # how far the limit on an int's decimal text is from its default
 
     large: LargeBlock | None
     spare_pages: Page | None
