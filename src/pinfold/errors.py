@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from pinfold.host.limits import Usage
 
 
 class Error(Exception):
@@ -34,3 +37,67 @@ class CompileError(Error):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))
+
+    def report(self) -> str:
+        """Each problem with its source line, a caret, and what to do."""
+        from pinfold.debug.report import compile_report
+
+        return compile_report(self)
+
+
+class Frame(NamedTuple):
+    """A call that an error ended. Each local is a copy of its value, `UNINIT` or `COLLECTED`."""
+
+    function: str
+    line: int
+    locals: dict[str, Any]
+    file: str = ""
+    column: int = 1
+    end_column: int = 1  # just past the failing expression, or past the line if it goes on
+    source_line: str = ""
+
+
+class Cause(NamedTuple):
+    """An earlier exception that led to a later one."""
+
+    type_name: str
+    message: str
+    is_direct: bool  # it was named by `raise ... from`, rather than being handled at the time
+
+
+class ScriptError(Error):
+    """A script ended with an uncaught exception. `str(error)` shows none of its locals."""
+
+    frames: tuple[Frame, ...] = ()  # outermost first
+    frames_omitted: int = 0  # how many calls outside these were too deep to record
+    causes: tuple[Cause, ...] = ()  # the nearest first
+    exit_code: object = None  # for `SystemExit`, what `sys.exit` was given
+    is_exit: bool = False
+    usage: Usage | None = None
+    stdout: str = ""  # what `pinfold.run` had captured by then
+    stderr: str = ""
+
+    def __init__(self, type_name: str, message: str) -> None:
+        super().__init__(type_name, message)
+        self.type_name = type_name
+        self.message = message
+
+    def __str__(self) -> str:
+        from pinfold.debug.report import summary
+
+        return summary(self)
+
+    def report(self) -> str:
+        """A traceback, with the failing frame's locals."""
+        from pinfold.debug.report import script_report
+
+        return script_report(self)
+
+
+class LimitExceeded(ScriptError):
+    """A script was stopped. `limit` is "timeout", "memory", "fuel", "output", "stack" or "cancelled"."""
+
+    def __init__(self, limit: str, message: str) -> None:
+        super().__init__("LimitExceeded", message)
+        self.args = limit, message
+        self.limit = limit

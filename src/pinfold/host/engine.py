@@ -9,18 +9,17 @@ from collections.abc import Callable
 from typing import Any
 
 from pinfold.codegen.llvm import Library
-from pinfold.codegen.runtime_build import runtime_image
-from pinfold.driver import CompiledUnit, compile_library
-from pinfold.ir.interface import Layout
+from pinfold.codegen.runtime_build import RuntimeImage, runtime_image
+from pinfold.driver import CompiledUnit, compile_library, libraries
+from pinfold.host.structs import Struct
 from pinfold.values.kinds import NativeKind
 
 _ENTRY_MODULE = "entry."
-_FIELD_TYPES = {1: ctypes.c_uint8, 4: ctypes.c_uint32, 8: ctypes.c_int64}
 
 
 class Engine:
     def __init__(self) -> None:
-        self.image = runtime_image(_report_progress)
+        self.image = _prepared_runtime()
         functions = self.image.interface.functions
         self._entries = {name: found for name, found in functions.items() if name.startswith(_ENTRY_MODULE)}
         self._runtime = Library(self.image.objects, self._entries)
@@ -53,27 +52,6 @@ class Engine:
             return self._libraries[module]
 
 
-class Struct:
-    """The fields of one of the runtime's structs, at an address."""
-
-    def __init__(self, layout: Layout, address: int) -> None:
-        self.layout = layout
-        self.address = address
-
-    def _field(self, name: str) -> Any:
-        offset, _, access = self.layout.fields[name]
-        return _FIELD_TYPES[access.size].from_address(self.address + offset)
-
-    def __getitem__(self, name: str) -> int:
-        return int(self._field(name).value)
-
-    def __setitem__(self, name: str, value: int) -> None:
-        self._field(name).value = value
-
-    def address_of(self, name: str) -> int:
-        return self.address + self.layout.fields[name].offset
-
-
 class NativeContext(Struct):
     """The memory of one instance's `Context`."""
 
@@ -87,10 +65,29 @@ class NativeContext(Struct):
         return self.engine.native(name)(self.address, self.address_of("root_frame"), *args)
 
 
-def _report_progress(done: int, total: int) -> None:
+def _prepared_runtime() -> RuntimeImage:
+    """The runtime. If it has to be built afresh, so is the whole library, so that a user waits only once."""
+    is_fresh = False
+
+    def note_progress(done: int, total: int) -> None:
+        nonlocal is_fresh
+        is_fresh = True
+        _show_status(f"pinfold: building the runtime, once ({done}/{total})")
+
+    try:
+        image = runtime_image(note_progress)
+        for done, module in enumerate(libraries() if is_fresh else ()):
+            _show_status(f"pinfold: building the library, once ({done}/{len(libraries())})")
+            compile_library(module, image)
+    finally:
+        if is_fresh:
+            _show_status("")
+    return image
+
+
+def _show_status(line: str) -> None:
     if sys.stderr and sys.stderr.isatty():
-        line = f"pinfold: building the runtime, once ({done}/{total})" if done < total else "\x1b[K"
-        print(f"\r{line}", end="", file=sys.stderr, flush=True)
+        print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
 
 
 _starting = threading.RLock()

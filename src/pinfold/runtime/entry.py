@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import cast
 
-from pinfold.dialect.vocabulary import U8, Ptr, bits, box, context, text
-from pinfold.runtime import gil, heap, libc, limits, output, traceback
+from pinfold.dialect.vocabulary import U8, Ptr, bits, box, context
+from pinfold.runtime import gil, heap, libc, limits, output, traceback, tuples
 from pinfold.runtime.classes import FIRST_SCRIPT_VERSION, finish_builtin_classes
-from pinfold.runtime.layouts import UNIT_COUNT
-from pinfold.runtime.words import class_of
+from pinfold.runtime.layouts import UNIT_COUNT, PyObject
+from pinfold.runtime.marshal import to_host
+from pinfold.runtime.marshal_atoms import call_host, release
+from pinfold.runtime.protocol import str_of
 from pinfold.values.stops import Stop
 from pinfold.values.word import NONE, UNIT, Word
 
@@ -63,28 +65,60 @@ def _flush() -> Word:
     return NONE
 
 
-def run(body: Callable[[], Word], fuel: int, nanoseconds: int) -> Word:
-    """Run script code under fresh limits. Gives UNIT if it ends with an error or a stop."""
+def _set_limits(fuel: int, nanoseconds: int) -> None:
     state = context()
     state.fuel, state.fuel_reserve = 0, fuel
     state.signals_checked = limits.now()
     state.deadline = state.signals_checked + nanoseconds
-    state.error, state.handled = UNIT, NONE
+    state.depth_left = state.recursion_limit
+    state.error, state.handled, state.being_printed = UNIT, NONE, None
     state.stop = state.trace_length = state.frames_dropped = 0
-    result = _attempt(body)
+
+
+def _hand_back() -> bool:
+    """Make ready to return to the host. False if the last of the output could not be written."""
     limits.end_slice()
     gil.hold()
-    if state.stop != Stop.HOST_ERROR and _attempt(_flush) == UNIT:
-        return UNIT
-    return result
+    return context().stop != Stop.HOST_ERROR and _attempt(_flush) != UNIT
 
 
-def _describe_error() -> Word:
-    error, context().error = context().caught, UNIT
-    return box(text(f"{class_of(error).name}: {error}"))
+def run(body: Callable[[], Word], fuel: int, nanoseconds: int) -> Word:
+    """Run script code under fresh limits. Gives UNIT if it ends with an error or a stop."""
+    _set_limits(fuel, nanoseconds)
+    result = _attempt(body)
+    return result if _hand_back() else UNIT
 
 
-def describe_error() -> Word:
-    state = context()
-    state.caught = state.error
-    return run(_describe_error, 1_000_000, 1_000_000_000)
+def _deliver(word: Word, receiver: PyObject, stand_in: PyObject | None) -> None:
+    release(call_host(receiver, to_host(word, stand_in)))
+
+
+def copy_result(result: Word, receiver: PyObject, stand_in: PyObject) -> bool:
+    """Pass `receiver` a copy of what `run` has just given, within what is left of the same limits."""
+    copied = False
+    try:
+        _deliver(result, receiver, stand_in)
+        copied = True
+    finally:
+        return _hand_back() and copied  # noqa: B012
+
+
+def _message_of(error: Word) -> Word:
+    try:
+        return box(str_of(error))
+    except BaseException:
+        return NONE
+
+
+def describe_errors(errors: Ptr[Word], count: int, receiver: PyObject, fuel: int, nanoseconds: int) -> bool:
+    """Pass `receiver` the text of each exception, or None where `__str__` raises. A limit ends it early.
+
+    The exceptions must be reachable from the pending one. This discards the recorded frames.
+    """
+    try:
+        kept = tuples.from_words(errors, count)
+        _set_limits(fuel, nanoseconds)
+        for index in range(count):
+            _deliver(_message_of(kept.items[index]), receiver, None)
+    finally:
+        return _hand_back()  # noqa: B012

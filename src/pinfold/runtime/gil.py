@@ -19,6 +19,12 @@ def hold() -> None:
         state.thread_state = cast(Ptr[U8], 0)
 
 
+def let_go() -> None:
+    state = context()
+    if not bits(state.thread_state):
+        state.thread_state = cpython.PyEval_SaveThread()
+
+
 def between_slices(time: int) -> None:
     state = context()
     if time - state.signals_checked > SIGNAL_NANOSECONDS:
@@ -26,6 +32,6 @@ def between_slices(time: int) -> None:
         hold()
         if cpython.PyErr_CheckSignals():
             stop(Stop.HOST_ERROR)
-    elif not state.used_gil and not bits(state.thread_state):
-        state.thread_state = cpython.PyEval_SaveThread()
+    elif not state.used_gil:
+        let_go()
     state.used_gil = False

@@ -334,8 +334,11 @@ class Context(Struct):
     output_left: int
     line_buffered: bool
     bridge: PyObject | None  # the module `host.bridge`, once it has been needed
+    has_clock: bool
     write_output: PyObject
-    services: PyObject
+    write_error: PyObject
+    read_input: PyObject
+    arguments: PyObject
     thread_state: Ptr[U8]  # null while the GIL is held
     used_gil: bool
     signals_checked: int

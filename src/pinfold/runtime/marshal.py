@@ -27,7 +27,16 @@ from pinfold.runtime.layouts import (
     Tuple,
 )
 from pinfold.runtime.limits import charge, end_slice, enter, leave
-from pinfold.runtime.marshal_atoms import atom_from_host, atom_to_host, check_status, checked, release, retain, type_of
+from pinfold.runtime.marshal_atoms import (
+    atom_from_host,
+    atom_to_host,
+    call_host,
+    check_status,
+    checked,
+    release,
+    retain,
+    type_of,
+)
 from pinfold.runtime.words import class_of, is_object
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import UNIT, Word
@@ -164,10 +173,7 @@ def _new_host_object(crossing: Crossing, word: Word) -> PyObject:
     if crossing.stand_in is None:
         raise TypeError(f"a '{class_of(word).name}' object cannot be passed to the host")
     end_slice()  # The host's function takes time that no fuel stands for.
-    argument = checked(cpython.PyLong_FromLongLong(bits(word)))
-    result = cpython.PyObject_CallOneArg(crossing.stand_in, argument)
-    release(argument)
-    return checked(result)
+    return call_host(crossing.stand_in, cpython.PyLong_FromLongLong(bits(word)))
 
 
 def _send_whole(crossing: Crossing, word: Word) -> PyObject:

@@ -42,6 +42,14 @@ def release(value: PyObject | None) -> None:
     cpython.Py_DecRef(value)
 
 
+def call_host(function: PyObject, argument: PyObject | None) -> PyObject:
+    """Takes over the argument's reference, and gives a new one."""
+    gil.hold()
+    result = cpython.PyObject_CallOneArg(function, checked(argument))
+    release(argument)
+    return checked(result)
+
+
 def type_of(value: PyObject) -> PyObject:
     """A borrowed reference."""
     gil.hold()

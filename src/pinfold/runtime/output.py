@@ -1,33 +1,35 @@
 """The script's standard output: UTF-8 in a buffer, which is handed to the host when it fills."""
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, context, inline, move_bytes, text
+from pinfold.dialect.vocabulary import U8, Ptr, box, builtin, builtin_class, context, inline, move_bytes, text
 from pinfold.runtime import cpython, gil
 from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.calls import call0, call1
 from pinfold.runtime.exceptions import raise_message
-from pinfold.runtime.layouts import Rest, Str
+from pinfold.runtime.layouts import Bytes, Rest, Str
 from pinfold.runtime.limits import charge, charge_bulk, stop
+from pinfold.runtime.marshal_atoms import atom_to_host, call_host, release
 from pinfold.runtime.protocol import str_of
 from pinfold.runtime.strings import char_at
 from pinfold.values.stops import Stop
 from pinfold.values.word import NONE, Word
 
 CAPACITY = 16 << 10
+HOST_CALL_COST = 50  # the fuel for a call to one of the host's streams
 
 
 @builtin("_native.flush_output")
+def flush_on_request() -> None:
+    charge(HOST_CALL_COST)
+    flush()
+
+
 def flush() -> None:
     state = context()
     if state.output_length == 0:
         return
     gil.hold()
-    data = cpython.PyBytes_FromStringAndSize(state.output, state.output_length)
-    state.output_length = 0
-    result = cpython.PyObject_CallOneArg(state.write_output, data) if data else None
-    cpython.Py_DecRef(data)
-    cpython.Py_DecRef(result)
-    if result is None:
-        stop(Stop.HOST_ERROR)
+    size, state.output_length = state.output_length, 0
+    release(call_host(state.write_output, cpython.PyBytes_FromStringAndSize(state.output, size)))
 
 
 @inline
@@ -43,28 +45,63 @@ def _claim(size: int) -> int:
     return state.output_length - size
 
 
+@inline
+def _continuation_bytes(char: int) -> int:
+    return int(char >= 0x80) + int(char >= 0x800) + int(char >= 0x10000)
+
+
 def _write_char(char: int) -> None:
     if 0xD800 <= char < 0xE000:
         raise_message(builtin_class("UnicodeEncodeError"), text("'utf-8' codec can't encode a surrogate"))
-    following = int(char >= 0x80) + int(char >= 0x800) + int(char >= 0x10000)
+    following = _continuation_bytes(char)
     target = context().output + _claim(following + 1)
     target[0] = (0xFF80 >> following if following else 0) | char >> 6 * following
     for index in range(following):
         target[following - index] = 0x80 | char >> 6 * index & 0x3F
 
 
+def _write_encoded(data: Ptr[U8], length: int) -> None:
+    """Write as much as the limit allows."""
+    start = 0
+    while start < length:
+        size = max(1, min(min(length - start, CAPACITY), context().output_left))
+        move_bytes(context().output + _claim(size), data + start, size)
+        start += size
+
+
 @builtin("_native.write_output")
 def write(string: Str, /) -> int:
     charge_bulk(string.length)
-    if string.ascii and string.length <= context().output_left:
-        for start in range(0, string.length, CAPACITY):
-            size = min(string.length - start, CAPACITY)
-            move_bytes(context().output + _claim(size), string.data + start, size)
+    if string.ascii:
+        _write_encoded(string.data, string.length)
     else:
         for index in range(string.length):
             _write_char(char_at(string, index))
     if context().line_buffered and string.length and char_at(string, string.length - 1) == ord("\n"):
         flush()
+    return string.length
+
+
+@builtin("_native.write_output_bytes")
+def write_bytes(data: Bytes, /) -> int:
+    charge_bulk(data.length)
+    _write_encoded(data.data, data.length)
+    return data.length
+
+
+@builtin("_native.write_error")
+def write_error(string: Str, /) -> int:
+    """Standard error has no buffer, and shares the output limit."""
+    state = context()
+    charge(HOST_CALL_COST)
+    size = string.length
+    for index in range(string.length):
+        size += _continuation_bytes(char_at(string, index))
+    if size > state.output_left:
+        stop(Stop.OUTPUT)
+    state.output_left -= size
+    flush()
+    release(call_host(state.write_error, atom_to_host(box(string))))
     return string.length
 
 
@@ -91,6 +128,6 @@ def print_values(
 
 def _flush_file(file: Word) -> None:
     if file == NONE:
-        flush()
+        flush_on_request()
     else:
         call0(get_attribute(file, text("flush")))

@@ -1,0 +1,116 @@
+"""`pinfold run`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Callable
+from importlib.util import decode_source
+
+from pinfold.cli.exits import Status, UsageError, tell
+from pinfold.errors import CompileError, LimitExceeded, ScriptError
+from pinfold.host.limits import Limits, format_size, parse_size
+
+_LARGEST_FILE = 32 << 20  # more than the compiler accepts, and an end to reading a device
+
+_EPILOG = """Options go before FILE, and each limit takes 'none'. Exit status: 0 success; 1 an uncaught exception;
+2 bad usage, or a script refused before running; 3 a limit; or what the script gave sys.exit."""
+
+
+def _limit(parse: Callable[[str], float], expected: str) -> Callable[[str], float | None]:
+    def convert(text: str) -> float | None:
+        if text.lower() == "none":
+            return None
+        try:
+            if (value := parse(text)) >= 0:
+                return value
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"{text!r} is not {expected}, or 'none'")
+
+    return convert
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    usual = Limits()
+    seconds, count = _limit(float, "a number of seconds"), _limit(int, "a whole number")
+    size = _limit(parse_size, "a size such as 64MiB")
+    parser.description = "Compile a Python script to native code, and run it within limits."
+    parser.usage = "%(prog)s [options] FILE [ARG ...]"
+    parser.epilog = _EPILOG
+    for name, metavar, convert, meaning in (
+        ("timeout", "SECONDS", seconds, f"running time, less any wait for input (default: {usual.timeout})"),
+        ("memory", "SIZE", size, f"the script's heap (default: {format_size(usual.memory or 0)})"),
+        ("fuel", "UNITS", count, "work, counted the same on every run (default: none)"),
+        ("output", "SIZE", size, f"stdout and stderr together (default: {format_size(usual.output or 0)})"),
+    ):
+        parser.add_argument(f"--{name}", metavar=metavar, type=convert, default=getattr(usual, name), help=meaning)
+    parser.add_argument(
+        "--inference", choices=("on", "off", "checked"), help="type inference (default: $PINFOLD_INFERENCE, or on)"
+    )
+    # One list keeps the script's arguments exactly as they were given, even a `--`.
+    parser.add_argument("argv", metavar="FILE [ARG ...]", nargs=argparse.REMAINDER, help="the script, and sys.argv")
+    parser.set_defaults(command=run_script)
+
+
+def read_script(path: str) -> str:
+    """A script's text, decoded as Python decodes it."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read(_LARGEST_FILE + 1)
+        if len(data) > _LARGEST_FILE:
+            raise UsageError(f"cannot read {path}: it is over {format_size(_LARGEST_FILE)}")
+        return decode_source(data)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except (SyntaxError, UnicodeError, LookupError) as error:
+        raise UsageError(f"cannot decode {path}: {error}; save it as UTF-8") from None
+
+
+def run_script(options: argparse.Namespace) -> int:
+    argv = options.argv[1:] if options.argv[:1] == ["--"] else options.argv
+    if not argv:
+        raise UsageError("name a script to run: pinfold run [options] FILE [ARG ...]")
+    source = read_script(argv[0])
+
+    # Loading LLVM takes a while, so it waits until the command is known to need it.
+    from pinfold.host.platform import enlarge_main_stack
+    from pinfold.host.program import Program, inference_mode
+
+    try:
+        inference = inference_mode(options.inference)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    enlarge_main_stack()
+    limits = Limits(options.timeout, options.memory, options.fuel, options.output)
+    stdout, stderr = (stream.buffer if stream else None for stream in (sys.stdout, sys.stderr))
+    try:
+        program = Program(source, argv[0], None, inference)
+        program.start(limits=limits, stdin=sys.stdin, stdout=stdout, stderr=stderr, argv=argv, clock=True).close()
+    except CompileError as error:
+        tell(error.report())
+        return Status.REFUSED
+    except LimitExceeded as error:
+        tell(error.report())
+        if getattr(limits, error.limit, None) is not None:
+            tell(f"  hint: raise the limit with --{error.limit}, or lift it with --{error.limit} none")
+        return Status.LIMIT
+    except ScriptError as error:
+        if error.is_exit:
+            return _exit_status(error)
+        tell(error.report())
+        return Status.FAILED
+    return Status.OK
+
+
+def _exit_status(error: ScriptError) -> int:
+    """As in CPython, a code that is not an int is a message."""
+    if error.exit_code is None:
+        return Status.OK
+    if isinstance(error.exit_code, int):
+        return error.exit_code & 0xFF
+
+    from pinfold.debug.report import printable
+
+    tell(printable(error.message, keep="\n\t"))
+    return Status.FAILED

@@ -1,0 +1,144 @@
+"""The harmless parts of `sys`. `exit` and the recursion limit are native."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from pinfold.library.native import (
+    arguments,
+    flush_output,
+    host_version,
+    read_input,
+    write_error,
+    write_output,
+    write_output_bytes,
+)
+
+__all__ = [
+    "argv",
+    "byteorder",
+    "float_info",
+    "hexversion",
+    "intern",
+    "maxsize",
+    "maxunicode",
+    "stderr",
+    "stdin",
+    "stdout",
+    "version_info",
+]
+
+byteorder = "little"
+maxsize = 9223372036854775807
+maxunicode = 0x10FFFF
+
+argv = arguments()
+hexversion = host_version()
+
+
+def intern(string: str, /) -> str:
+    """The identity of strings is not promised, so there is nothing to do."""
+    if type(string) is not str:
+        raise TypeError(f"intern() argument must be str, not {type(string).__name__}")
+    return string
+
+
+class _Record(tuple):  # type: ignore[type-arg]
+    """A tuple whose items also have names."""
+
+    _name: str
+    _names: tuple[str, ...]
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._names:
+            raise AttributeError(f"'{self._name}' object has no attribute '{name}'")
+        return self[self._names.index(name)]
+
+    def __repr__(self) -> str:
+        return f"{self._name}({', '.join([f'{name}={getattr(self, name)!r}' for name in self._names])})"
+
+
+class _FloatInfo(_Record):
+    _name = "sys.float_info"
+    _names = (
+        *("max", "max_exp", "max_10_exp", "min", "min_exp", "min_10_exp"),
+        *("dig", "mant_dig", "epsilon", "radix", "rounds"),
+    )
+
+
+class _VersionInfo(_Record):
+    _name = "sys.version_info"
+    _names = ("major", "minor", "micro", "releaselevel", "serial")
+
+
+float_info = _FloatInfo(
+    (1.7976931348623157e308, 1024, 308, 2.2250738585072014e-308, -1021, -307, 15, 53, 2.220446049250313e-16, 2, 1)
+)
+version_info = _VersionInfo(
+    (
+        hexversion >> 24,
+        hexversion >> 16 & 0xFF,
+        hexversion >> 8 & 0xFF,
+        {0xA: "alpha", 0xB: "beta", 0xC: "candidate", 0xF: "final"}[hexversion >> 4 & 0xF],
+        hexversion & 0xF,
+    )
+)
+
+
+class _Stream:
+    encoding = "utf-8"
+    buffer: "_Stream"
+
+    def isatty(self) -> bool:
+        return False
+
+    def flush(self) -> None:
+        pass
+
+
+class _Input(_Stream):
+    def __init__(self, binary: bool) -> None:
+        self._binary = binary
+
+    def read(self, size: int | None = -1, /) -> Any:
+        return read_input(-1 if size is None else size, False, self._binary)
+
+    def readline(self, size: int = -1, /) -> Any:
+        return read_input(size, True, self._binary)
+
+    def readlines(self, hint: int | None = -1, /) -> list[Any]:
+        lines = []
+        total = 0
+        for line in self:
+            lines.append(line)
+            total += len(line)
+            if hint is not None and 0 < hint < total:
+                break
+        return lines
+
+    def __iter__(self) -> "_Input":
+        return self
+
+    def __next__(self) -> Any:
+        line = read_input(-1, True, self._binary)
+        if not line:
+            raise StopIteration
+        return line
+
+
+class _Output(_Stream):
+    def __init__(self, write: Any) -> None:
+        self.write = write
+
+    def writelines(self, lines: Iterable[Any], /) -> None:
+        for line in lines:
+            self.write(line)
+
+    def flush(self) -> None:
+        flush_output()
+
+
+stdin = _Input(False)
+stdin.buffer = _Input(True)
+stdout = _Output(write_output)
+stdout.buffer = _Output(write_output_bytes)
+stderr = _Output(write_error)

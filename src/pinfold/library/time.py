@@ -1,0 +1,1 @@
+"""Clocks and `sleep`. They are all native, in `runtime/clock.py`."""
