@@ -64,6 +64,8 @@ def finish_builtin_classes() -> None:
         code = cast(Code | None, BUILTINS[number])
         if code and code.owner:
             dicts.store(code.owner.attributes, box(code.name), make_tagged(TAG_MODULE_FN, number))
+    # Lists are compared in `comparing.py`, so they have no `__eq__` to make them unhashable.
+    dicts.store(builtin_class("list").attributes, literal("__hash__"), NONE)
     for index in range(count):
         cls = CLASSES[index]
         cls.bases = single(box(cls.parent)) if cls.parent else unbox(literal(()), Tuple)

@@ -1,13 +1,13 @@
 """The six comparisons. Each is named by the index of its special method."""
 
-from pinfold.dialect.vocabulary import box, builtin, holds, inline, inline_in_loops, literal, special, unbox
+from pinfold.dialect.vocabulary import box, builtin, holds, inline, inline_in_loops, likely, literal, special, unbox
 from pinfold.runtime import byte_strings, floats, ints, strings
 from pinfold.runtime.calls import call2
 from pinfold.runtime.classes import is_subclass
 from pinfold.runtime.layouts import Bytes, Instance, List, Str, Tuple
 from pinfold.runtime.limits import enter, leave
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, truth
-from pinfold.runtime.sequences import compare_sequences, tuples_equal
+from pinfold.runtime.sequences import compare_sequences, order_of_plain_tuples, tuples_equal
 from pinfold.runtime.words import as_float, as_short, class_of, is_object, is_real, is_short, unwrap
 from pinfold.values.classes import OPERATOR_SYMBOLS
 from pinfold.values.word import TRUE, Word, is_number
@@ -65,6 +65,28 @@ def holds_for_floats(comparison: int, left: float, right: float) -> bool:
     if comparison == LE:
         return left <= right
     return left > right if comparison == GT else left >= right
+
+
+@inline
+def is_less(left: Word, right: Word) -> bool:
+    """`left < right`, for the loops that sort and search."""
+    if holds(left, Tuple) and holds(right, Tuple):
+        order = order_of_plain_tuples(unbox(left, Tuple), unbox(right, Tuple))
+    else:
+        order = order_of_plain(left, right)
+    return order < 0 if likely(order != UNORDERED) else truth(compare(LT, left, right))
+
+
+@inline
+def order_of_plain(left: Word, right: Word) -> int:
+    """The order of two short ints, two floats or two strings. For anything else, UNORDERED."""
+    if is_short(left) and is_short(right):
+        return order_of_ints(as_short(left), as_short(right))
+    if is_number(left) and is_number(right):
+        return floats.order(as_float(left), as_float(right))
+    if holds(left, Str) and holds(right, Str):
+        return strings.order(unbox(left, Str), unbox(right, Str))
+    return UNORDERED
 
 
 @inline

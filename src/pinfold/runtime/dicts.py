@@ -12,10 +12,12 @@ from pinfold.dialect.vocabulary import (
     holds,
     inline,
     leading_zeros,
+    likely,
     lshr,
     new,
     special,
     text,
+    udiv,
     unbox,
     unlikely,
 )
@@ -27,14 +29,14 @@ from pinfold.runtime.exceptions import raise_with
 from pinfold.runtime.hashing import GOLDEN, hash_of, hash_string
 from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Buffer, Dict, DictEntry, List, Str
-from pinfold.runtime.limits import charge, stop
+from pinfold.runtime.limits import charge, note_free_work, stop
 from pinfold.runtime.subscripts import get_item as get_any_item
 from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.stops import Stop
 from pinfold.values.word import TAG_MODULE_FN, UNIT, Word, has_tag
 
-SCANNED_CAPACITY = 8
-LARGEST_CAPACITY = 1 << 30
+SCANNED_CAPACITY = 5
+LARGEST_SIZE = 1 << 30
 LONG_PROBE = 63  # every so many collisions in one search are charged for
 
 
@@ -46,7 +48,7 @@ def new_dict() -> Dict:
 def with_capacity(capacity: int) -> Dict:
     made = new(Dict)
     if capacity:
-        _rebuild(made, capacity)
+        _rebuild(made, 0 if capacity <= SCANNED_CAPACITY else 3 * capacity + 1 >> 1)
     return made
 
 
@@ -66,11 +68,28 @@ def entry_at(table: Dict, position: int) -> DictEntry:
 @inline
 def next_position(table: Dict, position: int) -> int:
     """The first live entry from `position` on, or -1."""
-    while position < table.used:
-        if entry_at(table, position).key != UNIT:
-            return position
+    if position >= table.used:
+        return -1
+    return position if likely(entry_at(table, position).key != UNIT) else _skip_deleted(table, position)
+
+
+def _skip_deleted(table: Dict, position: int) -> int:
+    start = position = max(position, table.first)
+    while position < table.used and entry_at(table, position).key == UNIT:
         position += 1
-    return -1
+    note_free_work(position - start)
+    if start == table.first:
+        table.first = position
+    return position if position < table.used else -1
+
+
+def previous_position(table: Dict, position: int) -> int:
+    """The last live entry up to `position`, or -1."""
+    start = position = min(position, table.used - 1)
+    while position >= 0 and entry_at(table, position).key == UNIT:
+        position -= 1
+    note_free_work(start - position)
+    return position
 
 
 @inline
@@ -116,13 +135,18 @@ def _find_string(table: Dict, key: Str) -> int:
     return _find(table, box(key), hash_string(key), True)
 
 
-def _find_hashed(table: Dict, key: Word, hash: int) -> int:
+def _find_other(table: Dict, key: Word, hash: int) -> int:
     return _find(table, key, hash, False)
 
 
 @inline
+def find_hashed(table: Dict, key: Word, hash: int) -> int:
+    return _find_string(table, unbox(key, Str)) if holds(key, Str) else _find_other(table, key, hash)
+
+
+@inline
 def find(table: Dict, key: Word) -> int:
-    return _find_string(table, unbox(key, Str)) if holds(key, Str) else _find_hashed(table, key, hash_of(key))
+    return _find_string(table, unbox(key, Str)) if holds(key, Str) else _find_other(table, key, hash_of(key))
 
 
 @inline
@@ -158,19 +182,23 @@ def contains(self: Dict, key: Word, /) -> bool:
 
 @builtin("dict.__setitem__", "put(self, key, value)")
 def store(self: Dict, key: Word, value: Word, /) -> None:
-    hash = hash_of(key)
-    position = _find_string(self, unbox(key, Str)) if holds(key, Str) else _find_hashed(self, key, hash)
+    _store_hashed(self, key, hash_of(key), value)
+
+
+@inline
+def _store_hashed(table: Dict, key: Word, hash: int, value: Word) -> None:
+    position = find_hashed(table, key, hash)
     if position < 0:
-        add_new(self, key, hash, value)
+        add_new(table, key, hash, value)
     else:
-        entry_at(self, position).value = value
+        entry_at(table, position).value = value
 
 
 @inline
 def add_new(table: Dict, key: Word, hash: int, value: Word) -> None:
     """Add a key that is known not to be there."""
     if unlikely(table.used == table.capacity):
-        _rebuild(table, max(4, 2 * table.length))
+        _rebuild(table, 3 * table.length)
     _append_entry(table, key, hash, value)
     table.length += 1
 
@@ -188,19 +216,24 @@ def _append_entry(table: Dict, key: Word, hash: int, value: Word) -> None:
         slots[slot] = table.used
 
 
-def _rebuild(table: Dict, capacity: int) -> None:
-    """Move the live entries to new buffers. The index is at most half full."""
-    if capacity > LARGEST_CAPACITY:
+def _rebuild(table: Dict, least_size: int) -> None:
+    """Move the live entries to new buffers. The index is at most a third full.
+
+    The capacities are CPython's, since a loop that replaces keys as it goes can see when entries move.
+    """
+    if least_size > LARGEST_SIZE:
         stop(Stop.MEMORY)
     index: Buffer | None = None
-    shift = leading_zeros(2 * capacity - 1)
+    shift = leading_zeros((least_size | 8) - 1) - 1
+    size = 1 << 63 - shift
+    capacity = udiv(2 * size, 3)
     if capacity > SCANNED_CAPACITY:
-        capacity = 1 << 63 - shift
-        index = new(Buffer, capacity)
-        fill_bytes(index.words, 0, 8 * capacity)
+        index = new(Buffer, size)
+        fill_bytes(index.words, 0, 8 * size)
     entries = new(Buffer, 3 * capacity)
     old, used = cast(Ptr[DictEntry], table.entries.words), table.used
-    table.entries, table.index, table.capacity, table.shift, table.used = entries, index, capacity, shift, 0
+    table.entries, table.index, table.capacity, table.shift = entries, index, capacity, shift
+    table.used = table.first = 0
     for position in range(used):
         if old[position].key != UNIT:
             _append_entry(table, old[position].key, old[position].hash, old[position].value)
@@ -215,6 +248,19 @@ def remove_at(table: Dict, position: int) -> Word:
     return value
 
 
+def forget_from(table: Dict, position: int) -> None:
+    """Drop the entries from `position` on, all deleted. Newest first, that just undoes their insertion."""
+    while table.used > position:
+        if table.index:
+            slots = cast(Ptr[U32], table.index.words)
+            slot = _home(table, entry_at(table, table.used - 1).hash)
+            while slots[slot] != table.used:
+                slot = slot + 1 & lshr(-1, table.shift)
+            slots[slot] = 0
+        table.used -= 1
+    table.first = min(table.first, position)
+
+
 def remove(table: Dict, key: Word) -> Word:
     """Delete a key, and give its value, or UNIT."""
     position = find(table, key)
@@ -223,7 +269,7 @@ def remove(table: Dict, key: Word) -> Word:
 
 @builtin("dict.clear", "ignore(self)")
 def clear(self: Dict, /) -> None:
-    self.length = self.used = self.capacity = 0
+    self.length = self.used = self.capacity = self.first = 0
     self.entries, self.index = cast(Buffer, None), None
 
 
@@ -255,10 +301,13 @@ def merge(target: Dict, source: Word, /) -> None:
 
 
 def merge_table(target: Dict, source: Dict) -> None:
-    position = next_position(source, 0)
+    position, used = next_position(source, 0), source.used
     while position >= 0:
         charge(1)
-        store(target, entry_at(source, position).key, entry_at(source, position).value)
+        entry = entry_at(source, position)
+        _store_hashed(target, entry.key, entry.hash, entry.value)
+        if source.used != used:
+            raise RuntimeError("dict mutated during update")
         position = next_position(source, position + 1)
 
 
@@ -272,6 +321,7 @@ def merge_if_mapping(target: Dict, source: Word) -> bool:
     iterator = iterate(box(lists.list_of(call0(keys))))
     key = next_item(iterator)
     while key != UNIT:
+        charge(1)
         store(target, key, get_any_item(source, key))
         key = next_item(iterator)
     return True
@@ -281,3 +331,10 @@ def merge_if_mapping(target: Dict, source: Word) -> bool:
 def check_unchanged(table: Dict, length: int) -> None:
     if unlikely(table.length != length):
         raise RuntimeError("dictionary changed size during iteration")
+
+
+@inline
+def check_not_surplus(table: Dict, taken: int) -> None:
+    """For a loop that has found another entry after taking this many."""
+    if unlikely(taken == table.length):
+        raise RuntimeError("dictionary keys changed during iteration")

@@ -7,6 +7,7 @@ from pinfold.dialect.vocabulary import (
     Ptr,
     bits,
     builtin,
+    context,
     holds,
     inline,
     likely,
@@ -20,13 +21,15 @@ from pinfold.runtime.calls import call1
 from pinfold.runtime.layouts import Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk, enter, leave
 from pinfold.runtime.strings import word_count
-from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_short
-from pinfold.values.word import NONE, Word, is_number
+from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_object, is_short
+from pinfold.values.word import NONE, Word, get_payload, is_number
 
 MODULUS_BITS = 61
 MODULUS = (1 << MODULUS_BITS) - 1
 INFINITY_HASH = 314159
 GOLDEN = 0x9E37_79B9_7F4A_7C15
+HALF_ID_BITS = 23
+HALF_ID_MASK = (1 << HALF_ID_BITS) - 1
 
 # The primes of xxHash, which CPython uses to combine a tuple's items.
 PRIME_1 = 11400714785074694791
@@ -78,6 +81,18 @@ def hash_identity(self: Word, /) -> int:
     return lshr((mixed ^ lshr(mixed, 32)) * PRIME_2, 17)
 
 
+@builtin("builtins.id", "ignore(value)")
+def identity(value: Word, /) -> Exact:
+    """An address is enciphered by a Feistel network, so that objects keep distinct numbers but not their place."""
+    if not is_object(value):
+        return ints.from_unsigned(bits(value) ^ GOLDEN)
+    low, high = bits(value) >> 2 & HALF_ID_MASK, get_payload(value) >> 2 + HALF_ID_BITS
+    for turn in range(4):
+        mixed = (low + turn * PRIME_5 ^ bits(context()) * PRIME_1) * GOLDEN
+        low, high = high ^ lshr((mixed ^ lshr(mixed, 32)) * PRIME_2, 64 - HALF_ID_BITS), low
+    return ints.small(high << HALF_ID_BITS | low)
+
+
 @builtin("int.__hash__")
 def hash_int(self: Exact, /) -> int:
     residue = urem(abs(ints.untag(self)), MODULUS) if ints.is_small(self) else bigint.residue(self, MODULUS)
@@ -119,13 +134,13 @@ def hash_tuple(self: Tuple, /) -> int:
     mixed = PRIME_5
     for index in range(self.length):
         item = self.items[index]
-        mixed += (_hash_nested(item) if holds(item, Tuple) else hash_of(item)) * PRIME_2
+        mixed += (hash_nested(item) if holds(item, Tuple) else hash_of(item)) * PRIME_2
         mixed = (mixed << 31 | lshr(mixed, 33)) * PRIME_1
     mixed += self.length ^ (PRIME_5 ^ 3527539)
     return 1546275796 if mixed == -1 else mixed
 
 
-def _hash_nested(item: Word) -> int:
+def hash_nested(item: Word) -> int:
     charge(1)
     enter()
     try:

@@ -60,9 +60,15 @@ def exhausted(iterator: Iterator) -> Word:
 
 
 @inline
-def end_cursor(cursor: Cursor) -> Word:
-    cursor.source, cursor.step = NONE, exhausted
+def end_iterator(iterator: Iterator) -> Word:
+    iterator.step = exhausted
     return UNIT
+
+
+@inline
+def end_cursor(cursor: Cursor) -> Word:
+    cursor.source = NONE
+    return end_iterator(cursor)
 
 
 @builtin("list.__iter__", "return iterator(items(self))")
@@ -147,6 +153,7 @@ def next_item(iterator: Word) -> Word:
     return _next_from_script(iterator)
 
 
+@inline
 def next_nested(iterator: Word) -> Word:
     """`next_item`, for an iterator that draws on another: a chain of those can be any length."""
     enter()

@@ -81,12 +81,14 @@ class Dict(Object, kind=HeapKind.DICT, name="dict"):
     """Entries in insertion order, of which the first `used` have been written and `length` are live.
 
     A small dict is searched by scanning them. A larger one has an `index` of `2 ** (64 - shift)` slots.
+    No entry before `first` is live.
     """
 
     shift: U8
     length: int
     used: int
-    capacity: int
+    capacity: U32
+    first: U32
     entries: Buffer
     index: Buffer | None
 

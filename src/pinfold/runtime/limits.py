@@ -68,6 +68,13 @@ def end_slice() -> None:
     state.fuel = 0
 
 
+@inline
+def note_free_work(elements: int) -> None:
+    """Keep the timeout prompt after a scan that costs no fuel, such as passing over deleted entries."""
+    if unlikely(elements > 256):
+        end_slice()
+
+
 @cold
 def _next_slice() -> None:
     state = context()

@@ -1,16 +1,27 @@
 """What lists and tuples share. A list may change while its items are compared, so each is read afresh."""
 
-from pinfold.dialect.vocabulary import Ptr, box, holds, inline, move_bytes, mul_overflows, text, unbox
+from pinfold.dialect.vocabulary import Ptr, box, holds, inline, likely, move_bytes, mul_overflows, text, unbox, unlikely
 from pinfold.runtime.arguments import to_clamped_index
-from pinfold.runtime.comparing import EQ, NE, compare, holds_for_ints, same_or_equal
+from pinfold.runtime.comparing import (
+    EQ,
+    NE,
+    UNORDERED,
+    compare,
+    holds_for_ints,
+    order_of_ints,
+    order_of_plain,
+    same_or_equal,
+    satisfies,
+)
 from pinfold.runtime.heap import LARGEST_OBJECT
 from pinfold.runtime.layouts import List, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk, enter, leave, stop
 from pinfold.runtime.protocol import begin_printing, end_printing, repr_of
-from pinfold.runtime.words import as_short, is_short
 from pinfold.runtime.writer import finish, new_writer, write
 from pinfold.values.stops import Stop
 from pinfold.values.word import UNIT, Word
+
+LONGEST_PLAIN = 8
 
 
 @inline
@@ -58,22 +69,30 @@ def fill_repeating(target: Ptr[Word], total: int, source: Ptr[Word], count: int)
             move_bytes(target + start, source, 8 * count)
 
 
+@inline
+def order_of_plain_tuples(left: Tuple, right: Tuple) -> int:
+    """The order of short tuples, if `order_of_plain` can settle it, and otherwise UNORDERED. It costs no fuel."""
+    shared = min(left.length, right.length)
+    if unlikely(shared > LONGEST_PLAIN):
+        return UNORDERED
+    for index in range(shared):
+        if left.items[index] != right.items[index]:
+            order = order_of_plain(left.items[index], right.items[index])
+            if order:
+                return order
+    return order_of_ints(left.length, right.length)
+
+
 def tuples_equal(left: Tuple, right: Tuple) -> bool:
     if left.length != right.length:
         return False
-    if left.length <= 8:
-        for index in range(left.length):
-            first, second = left.items[index], right.items[index]
-            if first != second:
-                if is_short(first) and is_short(second):
-                    return False
-                return _first_difference(box(left), box(right), index) == left.length
-        return True
-    return _first_difference(box(left), box(right), 0) == left.length
+    order = order_of_plain_tuples(left, right)
+    return order == 0 if likely(order != UNORDERED) else _first_difference(box(left), box(right)) == left.length
 
 
-def _first_difference(left: Word, right: Word, index: int) -> int:
+def _first_difference(left: Word, right: Word) -> int:
     charge(1)
+    index = 0
     enter()
     try:
         while index < min(count_of(left), count_of(right)):
@@ -90,11 +109,11 @@ def compare_sequences(comparison: int, left: Word, right: Word) -> Word:
     tests_equality = comparison == EQ or comparison == NE
     if tests_equality and count_of(left) != count_of(right):
         return box(comparison == NE)
-    if count_of(left) and count_of(right):
-        first, second = items_of(left)[0], items_of(right)[0]
-        if first != second and is_short(first) and is_short(second):
-            return box(holds_for_ints(comparison, as_short(first), as_short(second)))
-    index = _first_difference(left, right, 0)
+    if holds(left, Tuple):
+        order = order_of_plain_tuples(unbox(left, Tuple), unbox(right, Tuple))
+        if order != UNORDERED:
+            return box(satisfies(order, comparison))
+    index = _first_difference(left, right)
     if index >= min(count_of(left), count_of(right)):
         return box(holds_for_ints(comparison, count_of(left), count_of(right)))
     if tests_equality:

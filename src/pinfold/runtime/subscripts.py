@@ -16,14 +16,14 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import dicts, ints, lists, strings, tuples
+from pinfold.runtime import dicts, ints, lists, sets, strings, tuples
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact
 from pinfold.runtime.attributes import get_attribute_of_class
 from pinfold.runtime.calls import call1, call2, call3
 from pinfold.runtime.classes import lookup
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.iteration import is_iterable, iterate, next_item
-from pinfold.runtime.layouts import Class, Dict, List, Slice, Str, Tuple
+from pinfold.runtime.layouts import Class, Dict, HashSet, List, Slice, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import truth
 from pinfold.runtime.sequences import copy_words
@@ -239,6 +239,8 @@ def delete_from_list(self: List, key: Word, /) -> None:
 def contains(container: Word, item: Word) -> bool:
     if holds(container, Dict):
         return dicts.contains(unbox(container, Dict), item)
+    if sets.is_set(container):
+        return sets.contains(unbox(container, HashSet), item)
     method = class_of(container).specials[special("__contains__")]
     if method != UNIT:
         return truth(call2(method, container, item))

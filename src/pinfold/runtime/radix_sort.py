@@ -1,0 +1,164 @@
+"""Sorting plain keys without comparing them: numbers, narrow strings, and tuples of those.
+
+Each key gets a rank, an unsigned word that keeps the order of its leading part. The records are sorted by
+rank, and each group of ties is ranked again by the next part. All of this is stable, and runs no script code.
+So on meeting anything whose order might not be total, it can give up and leave the work to `merge_sort.py`.
+"""
+
+from typing import cast
+
+from pinfold.dialect.vocabulary import (
+    Ptr,
+    bits,
+    fill_bytes,
+    holds,
+    inline,
+    leading_zeros,
+    lshr,
+    move_bytes,
+    scratch,
+    size_of,
+    ult,
+    unbox,
+)
+from pinfold.runtime.layouts import List, Str, Tuple
+from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.sorting import SortRecord, copy_record
+from pinfold.runtime.words import as_float, as_short, is_short
+from pinfold.values.word import I48_MIN, TAG_BOOL, UNIT, Word, has_tag, is_number
+
+WHOLE_KEY = -1  # as a column: the keys are not tuples
+DEEPEST = 24
+LONGEST_INSERTED = 24
+DIGIT_BITS = 8
+
+# A string's rank is this many characters, and then a byte that says how many are left, up to one more.
+CHUNK = 7
+
+# The sorts of part, as bits.
+INTS = 1
+FLOATS = 2
+STRINGS = 4
+ABSENT = 8
+OTHERS = 16
+
+
+def sort(records: Ptr[SortRecord], spare: Ptr[SortRecord], count: int, keys: List) -> bool:
+    """False if it gave up, which leaves the records in any order."""
+    column = 0 if holds(keys.items.words[0], Tuple) else WHOLE_KEY
+    return _sort_from(records, spare, count, keys.items.words, column, 0, 0)
+
+
+def _sort_from(
+    records: Ptr[SortRecord], spare: Ptr[SortRecord], count: int, keys: Ptr[Word], column: int, offset: int, depth: int
+) -> bool:
+    """The keys are known to be equal before this column, and before this offset in its strings."""
+    charge(count)
+    sorts = _rank(records, count, keys, column, offset)
+    if sorts == ABSENT:
+        return True
+    if sorts > STRINGS or depth == DEEPEST:
+        return False
+    _sort_by_rank(records, spare, count)
+    if column == WHOLE_KEY and sorts != STRINGS:
+        return True
+    start = 0
+    while start < count:
+        rank, end = records[start].key, start + 1
+        while end < count and records[end].key == rank:
+            end += 1
+        continues = sorts == STRINGS and rank & 0xFF > CHUNK
+        if end - start > 1 and (continues or column != WHOLE_KEY):
+            next_column, next_offset = column + int(not continues), offset + CHUNK if continues else 0
+            if not _sort_from(records + start, spare, end - start, keys, next_column, next_offset, depth + 1):
+                return False
+        start = end
+    return True
+
+
+def _rank(records: Ptr[SortRecord], count: int, keys: Ptr[Word], column: int, offset: int) -> int:
+    """Gives the sorts of part that it met."""
+    sorts = 0
+    for position in range(count):
+        record = records[position]
+        part = keys[record.index]
+        if column != WHOLE_KEY:
+            if not holds(part, Tuple):
+                return OTHERS
+            part = unbox(part, Tuple).items[column] if column < unbox(part, Tuple).length else UNIT
+        if is_short(part) or has_tag(part, TAG_BOOL):
+            sorts |= INTS
+            record.key = bits(float(as_short(part)))
+        elif is_number(part) and as_float(part) == as_float(part):
+            sorts |= FLOATS
+            record.key = bits(as_float(part) + 0.0)  # which makes a negative zero positive
+        elif holds(part, Str) and not unbox(part, Str).wide:
+            sorts |= STRINGS
+            record.key = _rank_of_string(unbox(part, Str), offset)
+        elif part == UNIT:
+            sorts |= ABSENT
+        else:
+            return OTHERS
+    if sorts == INTS:
+        for position in range(count):
+            records[position].key = int(cast(float, records[position].key)) - I48_MIN
+    elif sorts < STRINGS:
+        for position in range(count):
+            records[position].key ^= records[position].key >> 63 | 1 << 63
+    return sorts
+
+
+@inline
+def _rank_of_string(string: Str, offset: int) -> int:
+    rank = min(string.length - offset, CHUNK + 1)
+    for index in range(min(rank, CHUNK)):
+        rank |= string.data[offset + index] << 8 * (CHUNK - index)
+    return rank
+
+
+def _sort_by_rank(records: Ptr[SortRecord], spare: Ptr[SortRecord], count: int) -> None:
+    if count <= LONGEST_INSERTED:
+        _insert_each(records, count)
+        return
+    charge_bulk(count)
+    differences, descents = 0, 0
+    for position in range(1, count):
+        differences |= records[position].key ^ records[0].key
+        descents += int(ult(records[position].key, records[position - 1].key))
+    if descents:
+        width = min(DIGIT_BITS, 64 - leading_zeros(count))
+        _distribute(records, spare, count, max(64 - leading_zeros(differences) - width, 0), (1 << width) - 1)
+
+
+def _distribute(records: Ptr[SortRecord], spare: Ptr[SortRecord], count: int, shift: int, mask: int) -> None:
+    """Sort by the highest digit in which the ranks differ, and then each bucket by the rest."""
+    ends = scratch(int, 1 << DIGIT_BITS)
+    fill_bytes(ends, 0, 8 * (mask + 1))
+    for position in range(count):
+        ends[lshr(records[position].key, shift) & mask] += 1
+    total = largest = 0
+    for digit in range(mask + 1):
+        largest = max(largest, ends[digit])
+        ends[digit], total = total, total + ends[digit]
+    for position in range(count):
+        digit = lshr(records[position].key, shift) & mask
+        copy_record(spare[ends[digit]], records[position])
+        ends[digit] += 1
+    move_bytes(records, spare, size_of(SortRecord) * count)
+    if shift and largest <= LONGEST_INSERTED:
+        _insert_each(records, count)
+    elif shift:
+        start = 0
+        for digit in range(mask + 1):
+            if ends[digit] - start > 1:
+                _sort_by_rank(records + start, spare, ends[digit] - start)
+            start = ends[digit]
+
+
+def _insert_each(records: Ptr[SortRecord], count: int) -> None:
+    for position in range(1, count):
+        rank, index, gap = records[position].key, records[position].index, position
+        while gap and ult(rank, records[gap - 1].key):
+            copy_record(records[gap], records[gap - 1])
+            gap -= 1
+        records[gap].key, records[gap].index = rank, index

@@ -1,0 +1,72 @@
+"""`min`, `max`, `any` and `all`."""
+
+from sys import hexversion
+
+from pinfold.dialect.vocabulary import box, builtin, inline, text
+from pinfold.runtime import tuples
+from pinfold.runtime.calls import call1
+from pinfold.runtime.comparing import GT, LT, test
+from pinfold.runtime.iteration import iterate, next_item
+from pinfold.runtime.layouts import Rest, Tuple
+from pinfold.runtime.limits import charge
+from pinfold.runtime.protocol import truth
+from pinfold.values.word import NONE, UNIT, Word
+
+
+@builtin("builtins.min")
+def minimum(first: Word, second: Word = UNIT, /, *, others: Rest, key: Word = NONE, default: Word = UNIT) -> Word:
+    return _extreme(LT, first, second, others, key, default)
+
+
+@builtin("builtins.max")
+def maximum(first: Word, second: Word = UNIT, /, *, others: Rest, key: Word = NONE, default: Word = UNIT) -> Word:
+    return _extreme(GT, first, second, others, key, default)
+
+
+@inline
+def _extreme(comparison: int, first: Word, second: Word, others: Tuple, key: Word, default: Word) -> Word:
+    """Typed code inlines the form with several arguments and no key, so that costs no fuel."""
+    name = text("min") if comparison == LT else text("max")
+    if second != UNIT:
+        if default != UNIT:
+            raise TypeError(f"Cannot specify a default for {name}() with multiple positional arguments")
+        if key == NONE:
+            best = second if test(comparison, second, first) else first
+            for index in range(others.length):
+                best = others.items[index] if test(comparison, others.items[index], best) else best
+            return best
+        first = tuples.concatenate(tuples.pair(first, second), box(others))
+    iterator = iterate(first)
+    best = best_key = UNIT
+    while True:
+        charge(1)
+        item = next_item(iterator)
+        if item == UNIT:
+            break
+        item_key = item if key == NONE else call1(key, item)
+        if best == UNIT or test(comparison, item_key, best_key):
+            best, best_key = item, item_key
+    if best == UNIT and default == UNIT:
+        if hexversion < 0x030C_0000:
+            raise ValueError(f"{name}() arg is an empty sequence")
+        raise ValueError(f"{name}() iterable argument is empty")
+    return default if best == UNIT else best
+
+
+def _any_has_truth(iterable: Word, wanted: bool) -> bool:
+    iterator = iterate(iterable)
+    while True:
+        charge(1)
+        item = next_item(iterator)
+        if item == UNIT or truth(item) == wanted:
+            return item != UNIT
+
+
+@builtin("builtins.any", "test(items(iterable))")
+def any_of(iterable: Word, /) -> bool:
+    return _any_has_truth(iterable, True)
+
+
+@builtin("builtins.all", "test(items(iterable))")
+def all_of(iterable: Word, /) -> bool:
+    return not _any_has_truth(iterable, False)

@@ -1,0 +1,172 @@
+"""Operations between a set and another iterable.
+
+Which operand is walked, and when a table is copied or resized, decides the order of the result. So each
+of those choices is CPython's.
+"""
+
+from pinfold.dialect.vocabulary import box, holds, unbox
+from pinfold.runtime import dicts, set_methods, sets
+from pinfold.runtime.hashing import hash_of
+from pinfold.runtime.iteration import iterate, next_item
+from pinfold.runtime.layouts import Dict, HashSet
+from pinfold.runtime.limits import charge
+from pinfold.runtime.sets import add_hashed, discard_hashed, has_hashed, hash_at, key_at, next_position
+from pinfold.runtime.words import unwrap
+from pinfold.values.word import UNIT, Word
+
+
+def copy(source: HashSet) -> HashSet:
+    made = sets.new_set()
+    sets.merge(made, source)
+    return made
+
+
+def update(target: HashSet, other: Word) -> None:
+    if sets.is_set(unwrap(other)):
+        sets.merge(target, unbox(unwrap(other), HashSet))
+        return
+    if holds(other, Dict):
+        sets.make_room(target, unbox(other, Dict).length)
+    iterator = iterate(other)
+    while True:
+        charge(1)
+        item = next_item(iterator)
+        if item == UNIT:
+            return
+        sets.add(target, item)
+
+
+def _next_with_membership(source: HashSet, position: int, other: HashSet, membership: bool) -> int:
+    """The next slot of the source whose key is in the other set, or is not, or else -1."""
+    position = next_position(source, position)
+    while position >= 0:
+        charge(1)
+        key = key_at(source, position)
+        if has_hashed(other, key, hash_at(source, position)) == membership:
+            if source.length == 0 or position > source.mask or key_at(source, position) != key:
+                raise RuntimeError("Set changed size during iteration")
+            break
+        position = next_position(source, position + 1)
+    return position
+
+
+def _select(source: HashSet, other: HashSet, membership: bool) -> HashSet:
+    result = sets.new_set()
+    position = _next_with_membership(source, 0, other, membership)
+    while position >= 0:
+        add_hashed(result, key_at(source, position), hash_at(source, position))
+        position = _next_with_membership(source, position + 1, other, membership)
+    return result
+
+
+def intersection(source: HashSet, other: Word) -> HashSet:
+    if sets.is_set(unwrap(other)):
+        right = unbox(unwrap(other), HashSet)
+        if right is source:
+            return copy(source)
+        return _select(source, right, True) if right.length > source.length else _select(right, source, True)
+    result, iterator = sets.new_set(), iterate(other)
+    while True:
+        charge(1)
+        item = next_item(iterator)
+        if item == UNIT:
+            return result
+        hash = hash_of(item)
+        if has_hashed(source, item, hash):
+            add_hashed(result, item, hash)
+            if result.length >= source.length:
+                return result
+
+
+def difference(source: HashSet, other: Word) -> HashSet:
+    if sets.is_set(unwrap(other)) and source.length >> 2 <= unbox(unwrap(other), HashSet).length:
+        return _select(source, unbox(unwrap(other), HashSet), False)
+    if holds(other, Dict) and source.length >> 2 <= unbox(other, Dict).length:
+        return _without_keys(source, unbox(other, Dict))
+    result = copy(source)
+    subtract(result, other)
+    return result
+
+
+def _without_keys(source: HashSet, table: Dict) -> HashSet:
+    result = sets.new_set()
+    position = next_position(source, 0)
+    while position >= 0:
+        charge(1)
+        key, hash = key_at(source, position), hash_at(source, position)
+        if dicts.find_hashed(table, key, hash) < 0:
+            add_hashed(result, key, hash)
+        position = next_position(source, position + 1)
+    return result
+
+
+def subtract(target: HashSet, other: Word) -> None:
+    if unwrap(other) == box(target):
+        sets.clear(target)
+    elif sets.is_set(unwrap(other)):
+        right = unbox(unwrap(other), HashSet)
+        _remove_each(target, intersection(target, other) if right.length >> 3 > target.length else right, False)
+    else:
+        iterator = iterate(other)
+        item = next_item(iterator)
+        while item != UNIT:
+            charge(1)
+            discard_hashed(target, item, hash_of(item))
+            item = next_item(iterator)
+    if target.fill - target.length > target.mask >> 2:
+        sets.resize_for_growth(target)
+
+
+def _remove_each(target: HashSet, source: HashSet, adds_missing: bool) -> None:
+    position = next_position(source, 0)
+    while position >= 0:
+        charge(1)
+        key, hash = key_at(source, position), hash_at(source, position)
+        if not discard_hashed(target, key, hash) and adds_missing:
+            add_hashed(target, key, hash)
+        position = next_position(source, position + 1)
+
+
+def toggle(target: HashSet, other: Word) -> None:
+    """The symmetric difference, in place."""
+    if unwrap(other) == box(target):
+        sets.clear(target)
+    elif holds(other, Dict):
+        keys = dicts.key_list(unbox(other, Dict))
+        for index in range(keys.length):
+            key = keys.items.words[index]
+            if not discard_hashed(target, key, hash_of(key)):
+                sets.add(target, key)
+    else:
+        _remove_each(
+            target, unbox(unwrap(other), HashSet) if sets.is_set(unwrap(other)) else set_methods.set_of(other), True
+        )
+
+
+def symmetric_difference(source: HashSet, other: Word) -> HashSet:
+    result = set_methods.set_of(other)
+    toggle(result, box(source))
+    return result
+
+
+def is_within(source: HashSet, other: HashSet) -> bool:
+    return source.length <= other.length and _next_with_membership(source, 0, other, False) < 0
+
+
+def any_has_membership(items: Word, table: HashSet, membership: bool) -> bool:
+    """Whether any of the items is in the set, or any is not."""
+    iterator = iterate(items)
+    while True:
+        charge(1)
+        item = next_item(iterator)
+        if item == UNIT or has_hashed(table, item, hash_of(item)) == membership:
+            return item != UNIT
+
+
+def is_disjoint(source: HashSet, other: Word) -> bool:
+    if not sets.is_set(other):
+        return not any_has_membership(other, source, True)
+    right = unbox(other, HashSet)
+    if right.length > source.length:
+        source, right = right, source
+    return _next_with_membership(right, 0, source, True) < 0

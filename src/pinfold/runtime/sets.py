@@ -1,0 +1,339 @@
+"""The table behind `set` and `frozenset`.
+
+The order of a set of numbers shows in what scripts print, so the probing, the growth and the reuse of
+deleted slots are all CPython's. A slot whose key is UNIT is empty if its hash is zero, and otherwise deleted.
+Fuel goes by the number of keys, since the size of the table may depend on the hashes of objects.
+"""
+
+from typing import cast
+
+from pinfold.dialect.vocabulary import (
+    Ptr,
+    box,
+    builtin,
+    holds,
+    inline,
+    leading_zeros,
+    lshr,
+    move_bytes,
+    new,
+    size_of,
+    special,
+    unbox,
+    unlikely,
+)
+from pinfold.runtime import dicts
+from pinfold.runtime.comparing import same_or_equal
+from pinfold.runtime.hashing import hash_of
+from pinfold.runtime.iteration import end_iterator
+from pinfold.runtime.layouts import Buffer, FrozenSet, HashSet, Instance, Iterator, Set, SetEntry
+from pinfold.runtime.limits import charge, charge_bulk, note_free_work
+from pinfold.runtime.words import class_of, unwrap
+from pinfold.values.word import NONE, UNIT, Word
+
+SMALLEST_SIZE = 8
+RUN_LENGTH = 10  # slots that are tried in a row before a search jumps
+PERTURB_SHIFT = 5
+DELETED = -1  # the one value that is never a hash
+LONG_PROBE = 31  # every so many runs in one search are charged for
+
+
+class SetIterator(Iterator, name="set_iterator"):
+    """`expected` is the set's length when the iterator was made, or -1 once it has been seen to change."""
+
+    source: HashSet
+    position: int
+    expected: int
+
+
+@inline
+def is_set(word: Word) -> bool:
+    return holds(word, Set) or holds(word, FrozenSet)
+
+
+@inline
+def new_set() -> Set:
+    """The table is allocated with the first key."""
+    made = new(Set)
+    made.mask = SMALLEST_SIZE - 1
+    return made
+
+
+def new_frozenset() -> FrozenSet:
+    made = new(FrozenSet)
+    made.mask = SMALLEST_SIZE - 1
+    return made
+
+
+@inline
+def _slots(buffer: Buffer | None) -> Ptr[SetEntry]:
+    return cast(Ptr[SetEntry], cast(Buffer, buffer).words)
+
+
+@inline
+def key_at(table: HashSet, position: int) -> Word:
+    return _slots(table.table)[position].key
+
+
+@inline
+def hash_at(table: HashSet, position: int) -> int:
+    return _slots(table.table)[position].hash
+
+
+@inline
+def next_position(table: HashSet, position: int) -> int:
+    """The first slot with a key from `position` on, or -1."""
+    if table.length == 0:
+        return -1
+    start = position
+    while position <= table.mask and key_at(table, position) == UNIT:
+        position += 1
+    note_free_work(position - start)
+    return position if position <= table.mask else -1
+
+
+@inline
+def check_unchanged(table: HashSet, length: int) -> None:
+    if unlikely(table.length != length):
+        raise RuntimeError("Set changed size during iteration")
+
+
+@inline
+def _run_end(start: int, mask: int) -> int:
+    return start + (RUN_LENGTH if start + RUN_LENGTH - 1 <= mask else 1)
+
+
+@inline
+def _count_run(runs: int) -> int:
+    if unlikely(runs & LONG_PROBE == LONG_PROBE):
+        charge(LONG_PROBE * RUN_LENGTH)
+    return runs + 1
+
+
+@inline
+def _search(table: HashSet, key: Word, hash: int) -> int:
+    """The key's slot, or else the complement of the slot where it belongs."""
+    while table.table:
+        buffer, mask, changed = table.table, table.mask, False
+        start, perturb, reusable, runs = hash & mask, hash, -1, 0
+        while not changed:
+            for position in range(start, _run_end(start, mask)):
+                slot = _slots(buffer)[position]
+                candidate = slot.key
+                if candidate == UNIT:
+                    if slot.hash == 0:
+                        return ~(reusable if reusable >= 0 and key_at(table, reusable) == UNIT else position)
+                    reusable = position
+                elif slot.hash == hash:
+                    if candidate == key:
+                        return position
+                    equal = same_or_equal(candidate, key)
+                    changed = table.table is not buffer or slot.key != candidate
+                    if changed:
+                        break  # The comparison changed the set, so start again.
+                    if equal:
+                        return position
+            perturb = lshr(perturb, PERTURB_SHIFT)
+            start, runs = 5 * start + 1 + perturb & mask, _count_run(runs)
+    return ~(hash & SMALLEST_SIZE - 1)
+
+
+def has_hashed(table: HashSet, key: Word, hash: int) -> bool:
+    return _search(table, key, hash) >= 0
+
+
+def add_hashed(table: HashSet, key: Word, hash: int) -> None:
+    position = ~_search(table, key, hash)
+    if position < 0:
+        return
+    if unlikely(table.table is None):
+        resize(table, 0)
+    slot = _slots(table.table)[position]
+    is_empty = slot.hash == 0
+    slot.key, slot.hash = key, hash
+    table.length += 1
+    table.fill += int(is_empty)
+    if unlikely(is_empty and 5 * table.fill >= 3 * table.mask):
+        _grow_after_adding(table, position)
+
+
+def _grow_after_adding(table: HashSet, position: int) -> None:
+    """If a limit stops this, the new key is taken out again, so that a table can never fill up."""
+    buffer = table.table
+    try:
+        resize_for_growth(table)
+    finally:
+        if table.table is buffer:
+            _slots(buffer)[position].key, _slots(buffer)[position].hash = UNIT, 0
+            table.length -= 1
+            table.fill -= 1
+
+
+def resize_for_growth(table: HashSet) -> None:
+    resize(table, table.length * (2 if table.length > 50_000 else 4))
+
+
+def resize(table: HashSet, more_than: int) -> None:
+    _refill(table, 1 << 64 - leading_zeros(more_than | SMALLEST_SIZE - 1), table)
+
+
+def _refill(table: HashSet, size: int, source: HashSet) -> None:
+    """Give the table a new buffer, with the keys of the source inserted in their order."""
+    buffer = new(Buffer, 2 * size)
+    slots = _slots(buffer)
+    for position in range(size):
+        slots[position].key, slots[position].hash = UNIT, 0
+    if source.length:
+        for position in range(source.mask + 1):
+            if key_at(source, position) != UNIT:
+                slot = slots[_empty_slot(slots, size - 1, hash_at(source, position))]
+                slot.key, slot.hash = key_at(source, position), hash_at(source, position)
+        note_free_work(source.mask)
+    table.table, table.mask, table.length, table.fill = buffer, size - 1, source.length, source.length
+
+
+@inline
+def _empty_slot(slots: Ptr[SetEntry], mask: int, hash: int) -> int:
+    start, perturb, runs = hash & mask, hash, 0
+    while True:
+        for position in range(start, _run_end(start, mask)):
+            if slots[position].key == UNIT:
+                return position
+        perturb = lshr(perturb, PERTURB_SHIFT)
+        start, runs = 5 * start + 1 + perturb & mask, _count_run(runs)
+
+
+def make_room(table: HashSet, count: int) -> None:
+    """Grow once, before `count` keys are added."""
+    if 5 * (table.fill + count) >= 3 * table.mask:
+        resize(table, 2 * (table.length + count))
+
+
+def merge(table: HashSet, source: HashSet) -> None:
+    if source is table or source.length == 0:
+        return
+    make_room(table, source.length)
+    if table.fill:
+        position = next_position(source, 0)
+        while position >= 0:
+            charge(1)
+            add_hashed(table, key_at(source, position), hash_at(source, position))
+            position = next_position(source, position + 1)
+        return
+    charge(source.length)
+    if table.mask != source.mask or source.fill != source.length:
+        _refill(table, table.mask + 1, source)
+        return
+    if table.table is None:
+        table.table = new(Buffer, 2 * SMALLEST_SIZE)
+    move_bytes(_slots(table.table), _slots(source.table), size_of(SetEntry) * (source.mask + 1))
+    table.length = table.fill = source.length
+
+
+def _remove_at(table: HashSet, position: int) -> None:
+    slot = _slots(table.table)[position]
+    slot.key, slot.hash = UNIT, DELETED
+    table.length -= 1
+
+
+def discard_hashed(table: HashSet, key: Word, hash: int) -> bool:
+    """Whether the key was there."""
+    position = _search(table, key, hash)
+    if position >= 0:
+        _remove_at(table, position)
+    return position >= 0
+
+
+@builtin("set.add", "put(self, item)")
+@inline
+def add(self: HashSet, item: Word, /) -> None:
+    add_hashed(self, item, hash_of(item))
+
+
+@inline
+def _hash_to_find(item: Word) -> int:
+    """A set cannot be a key, but it can be looked for, as the frozenset that it equals."""
+    if unlikely(holds(item, Set) or holds(item, Instance)):
+        return _hash_object_to_find(item)
+    return hash_of(item)
+
+
+def _hash_object_to_find(item: Word) -> int:
+    if holds(unwrap(item), Set) and class_of(item).specials[special("__hash__")] == NONE:
+        return hash_set(unbox(unwrap(item), Set))
+    return hash_of(item)
+
+
+@builtin("set.__contains__", "compare(items(self), item)")
+@builtin("frozenset.__contains__", "compare(items(self), item)")
+@inline
+def contains(self: HashSet, item: Word, /) -> bool:
+    return has_hashed(self, item, _hash_to_find(item))
+
+
+@builtin("set.discard", "compare(items(self), item)")
+def discard(self: HashSet, item: Word, /) -> None:
+    discard_hashed(self, item, _hash_to_find(item))
+
+
+@builtin("set.remove", "compare(items(self), item); call(any, item)")
+def remove(self: HashSet, item: Word, /) -> None:
+    if not discard_hashed(self, item, _hash_to_find(item)):
+        dicts.raise_key_error(item)
+
+
+@builtin("set.pop", "return items(self)")
+def pop(self: HashSet, /) -> Word:
+    if self.length == 0:
+        raise KeyError("pop from an empty set")
+    position = next_position(self, self.finger & self.mask)
+    position = next_position(self, 0) if position < 0 else position
+    key = key_at(self, position)
+    _remove_at(self, position)
+    self.finger = position + 1
+    return key
+
+
+@builtin("set.clear", "ignore(self)")
+def clear(self: HashSet, /) -> None:
+    self.table, self.mask, self.length, self.fill = None, SMALLEST_SIZE - 1, 0, 0
+
+
+def take_over(table: HashSet, source: HashSet) -> HashSet:
+    """Replace the table's keys by those of a source that is not used again."""
+    table.table, table.mask, table.length, table.fill = source.table, source.mask, source.length, source.fill
+    return table
+
+
+@builtin("frozenset.__hash__", "ignore(self)")
+def hash_set(self: HashSet, /) -> int:
+    """Like CPython's, for the order of a set of frozensets."""
+    charge_bulk(self.length)
+    mixed = (self.length + 1) * 1927868237
+    position = next_position(self, 0)
+    while position >= 0:
+        hash = hash_at(self, position)
+        mixed ^= (hash ^ 89869747 ^ hash << 16) * 3644798167
+        position = next_position(self, position + 1)
+    mixed = (mixed ^ lshr(mixed, 11) ^ lshr(mixed, 25)) * 69069 + 907133923
+    return 590923713 if mixed == -1 else mixed
+
+
+@builtin("set.__iter__", "return iterator(items(self))")
+@builtin("frozenset.__iter__", "return iterator(items(self))")
+def iterate_set(self: HashSet, /) -> Word:
+    iterator = new(SetIterator)
+    iterator.step, iterator.source, iterator.expected = _step, self, self.length
+    return box(iterator)
+
+
+def _step(iterator: Iterator) -> Word:
+    self = cast(SetIterator, iterator)
+    if unlikely(self.expected != self.source.length):
+        self.expected = -1
+        check_unchanged(self.source, self.expected)
+    position = next_position(self.source, self.position)
+    if position < 0:
+        return end_iterator(self)
+    self.position = position + 1
+    return key_at(self.source, position)
