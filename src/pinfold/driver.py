@@ -81,6 +81,7 @@ def _room_to_recurse() -> Iterator[None]:
 def _compile(text: str, name: str, module: str, runtime: RuntimeImage, inference: Inference) -> CompiledUnit:
     # A program that comes from the cache needs none of the compiler's stages, so they are imported here.
     from pinfold.codegen.modules import unit_modules
+    from pinfold.infer.program import infer
     from pinfold.infer.results import without_inference
     from pinfold.lower.functions import lower_unit
     from pinfold.passes import run_passes
@@ -93,7 +94,7 @@ def _compile(text: str, name: str, module: str, runtime: RuntimeImage, inference
     number = [SCRIPT_MODULE, *libraries()].index(module)
     with _room_to_recurse():
         flow, exports = translate_unit(Source(text, name), environment, module, number)
-        analysis = without_inference(flow)
+        analysis = without_inference(flow) if inference is Inference.OFF else infer(flow, interface, libraries())
         lowered = lower_unit(analysis, interface, checks_types=checked)
     functions = [ready for function in lowered.functions for ready in run_passes(function, interface, checked)]
     objects = tuple(object_for(*job) for job in unit_modules(functions, runtime.inline))

@@ -108,6 +108,9 @@ def _metadata(access: Access) -> str:
     return f"{text}, !tbaa !{{{node}, {node}, i64 0}}"
 
 
+_ISOLATED = _metadata(Access(region="isolated"))
+
+
 def _result_type(signature: Signature) -> str:
     if signature.result is None:
         return "i1" if signature.raises else "void"
@@ -328,7 +331,7 @@ class _FunctionWriter:
         name = self._callee(callee, block) if callee.symbol else args.pop()
         typed = "".join([f", {TYPES[arg.kind]} {text}" for arg, text in zip(op.args, args, strict=False)])
         type_ = _result_type(callee)
-        call = f"call {type_} {name}(ptr %context{typed})"
+        call = f"call {type_} {name}(ptr %context{typed}){_ISOLATED * callee.isolated}"
         if not callee.raises:
             if op.dst:
                 self._define(op.dst, call)
@@ -354,7 +357,7 @@ class _FunctionWriter:
             f"i32 {self._emit(f'trunc i64 {arg} to i32')}" if param == "i32" else f"{param} {arg}"
             for param, arg in zip(params, args, strict=True)
         ]
-        call = f"call {result} {self.references.address(op.attr)}({', '.join(typed)})"
+        call = f"call {result} {self.references.address(op.attr)}({', '.join(typed)}){_ISOLATED * op.attr.isolated}"
         if op.dst is None:
             self.lines.append(call)
         else:

@@ -284,11 +284,13 @@ class Declarations:
         signature = Signature(f"{module.name}.{node.name}", kinds, result.kind, False, False, False)
         signature.returns = result is not types.NEVER
         signature.cold = "cold" in marks or not signature.returns
+        signature.isolated = "isolated" in marks
         signature.inlining = next((_INLINING[mark] for mark in marks if mark in _INLINING), Inlining.NEVER)
         if module.name == "word":
             signature.inlining = Inlining.ALWAYS
         if module.path.suffix == ".pyi":
             signature.symbol = node.name
+            signature.isolated = module.name == "libm" and not any(type_.is_pointer for type_ in params.values())
             spelled = (result, *params.values())
             signature.foreign = tuple("i32" if t.size == 4 else _C_TYPES[t.kind] for t in spelled)
         named = {arg.arg: default for arg, default in defaults if default}

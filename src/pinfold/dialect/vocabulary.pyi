@@ -65,6 +65,9 @@ def inline_in_loops(function: _F) -> _F:
 def cold(function: _F) -> _F:
     """Treat the paths that call this as rare."""
 
+def isolated(function: _F) -> _F:
+    """Promise that the function touches no memory that its callers' own code does, such as the heap."""
+
 def collector(function: _F) -> _F:
     """Mark the function that collects. The compiler checks that nothing it calls can allocate."""
 

@@ -25,3 +25,112 @@ builtin stores, returns, calls, iterates, compares, hashes or prints. When in do
 | `test(x)` | takes its truth or its length |
 | `ignore(x)` | runs no script code on `x`, and keeps nothing of it |
 """
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from pinfold.infer import arithmetic, calls, protocols, types
+from pinfold.infer.types import NEVER, NONE_BIT, FixedTuple, Generators, Series, Ty
+from pinfold.infer.world import World
+
+_NAMED_TYPES = {
+    "int": types.INT,
+    "float": types.FLOAT,
+    "bool": types.BOOL,
+    "str": types.STR,
+    "bytes": types.BYTES,
+    "size": types.SIZE,
+    "any": types.ANY,
+}
+
+
+def _call(world: World, function: Ty, *args: Ty) -> Ty:
+    return calls.call_dynamically(world, function, args, ()) if all(args) else NEVER
+
+
+def keyed(world: World, function: Ty, argument: Ty) -> Ty:
+    may_be_absent = not function or function.is_any or function.scalars & NONE_BIT
+    return world.join(_call(world, function, argument), argument if may_be_absent else NEVER)
+
+
+def _result_of(world: World, source: Ty) -> Ty:
+    found = [
+        world.read(atom.spec.result)
+        if isinstance(atom, Generators)
+        else types.NONE
+        if isinstance(atom, Series)
+        else types.ANY
+        for atom in source.atoms
+    ]
+    return types.ANY if source.is_any else world.union(found)
+
+
+_FORMS: dict[str, Callable[..., Ty | None]] = {
+    "items": lambda world, value: protocols.items_of(world, value),
+    "next": lambda world, value: protocols.next_of(world, value),
+    "keys": lambda world, value: protocols.mapping_part(world, value, values=False),
+    "values": lambda world, value: protocols.mapping_part(world, value, values=True),
+    "put": lambda world, *args: protocols.put(world, *args),
+    "tuple": lambda world, *parts: world.lattice.structured(FixedTuple(parts)),
+    "tuple_of": lambda world, items: world.lattice.structured(Series("tuple", items)),
+    "iterator": lambda world, items: world.lattice.structured(Series(None, items)),
+    "call": _call,
+    "keyed": keyed,
+    "compare": lambda world, left, right: protocols.compare(world, left, right),
+    "show": lambda world, value: protocols.show(world, value),
+    "test": lambda world, value: protocols.test(world, value),
+    "ignore": lambda world, value: None,
+    "total": lambda world, start, items: arithmetic.total(world, start, items),
+    "slice_of": lambda world, source: protocols.slice_of(world, source),
+    "put_slice": lambda world, target, value: protocols.set_slice(world, target, value),
+    "delete": lambda world, container, key: protocols.delete_item(world, container, key),
+    "call_spread": lambda world, *args: calls.call_spread(world, *args),
+    "result_of": _result_of,
+}
+_CONTAINERS = ("list", "set", "frozenset", "dict")
+
+
+class Flow(NamedTuple):
+    statements: list[ast.stmt]
+    mentioned: frozenset[str]
+
+
+@cache
+def parse_flow(text: str) -> Flow:
+    tree = ast.parse(text)
+    forms = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
+    names = (node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in forms)
+    return Flow(tree.body, frozenset(names))
+
+
+def run_flow(world: World, flow: Flow, params: Mapping[str, Ty]) -> Ty | None:
+    """The type that the flow returns, if it has a `return`."""
+
+    def evaluate(node: ast.expr) -> Any:
+        match node:
+            case ast.Constant(None):
+                return types.NONE
+            case ast.Name(name):
+                return params[name] if name in params else _NAMED_TYPES[name]
+            case ast.BinOp(left, ast.BitOr(), right):
+                return world.join(evaluate(left), evaluate(right))
+            case ast.Call(ast.Name("ints"), ends):
+                return types.of_ints(*map(ast.literal_eval, ends))
+            case ast.Call(ast.Name(name), args) if name in _CONTAINERS:
+                made = world.container(name, label=node)
+                protocols.put(world, made, *map(evaluate, args))
+                return made
+            case ast.Call(ast.Name(name), args):
+                return _FORMS[name](world, *map(evaluate, args))
+        raise SyntaxError(f"{ast.unparse(node)} is not a flow")
+
+    for statement in flow.statements:
+        assert isinstance(statement, ast.Expr | ast.Return) and statement.value
+        result: Ty = evaluate(statement.value)
+        if isinstance(statement, ast.Return):
+            return result
+    return None

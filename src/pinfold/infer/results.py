@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from pinfold.infer.types import ANY, Ty, TypeCell
+from pinfold.infer.binding import Binding
+from pinfold.infer.types import ANY, Closure, ScriptClass, Ty, TypeCell
 from pinfold.syntax.flow import FunctionFlow, Step, UnitFlow, Var
 
 
@@ -33,10 +35,45 @@ class Specialisation:
     is_hot: bool = True
 
 
+class DirectCall(NamedTuple):
+    spec: Specialisation
+    binding: Binding
+
+
+class Construction(NamedTuple):
+    cls: ScriptClass
+    initialiser: DirectCall | None
+
+
+class Receiver(Enum):
+    """What a method gets before the call's own arguments."""
+
+    NONE = auto()
+    OWNER = auto()
+    CLASS = auto()
+
+
+class MethodCase(NamedTuple):
+    cls: ScriptClass
+    call: DirectCall
+    receiver: Receiver
+
+
+class AttributeCase(NamedTuple):
+    """How the instances of one class have an attribute: in a field, from a property, or from the class."""
+
+    cls: ScriptClass
+    slot: int | None = None
+    call: DirectCall | None = None
+    has_fallback: bool = False  # the class has the attribute, for when the instance does not
+
+
 @dataclass
 class Analysis:
     unit: UnitFlow
     entries: dict[FunctionFlow, Specialisation]  # the runtime never calls a function that has none
+    safe_loads: set[Step] = field(default_factory=set)  # reads of globals that have surely been assigned
+    closures: dict[FunctionFlow, Closure] = field(default_factory=dict)
 
 
 def without_inference(unit: UnitFlow) -> Analysis:

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pinfold.syntax.flow import ClassFlow, FunctionFlow
+from pinfold.syntax.flow import ClassFlow, FunctionFlow, Step
 
 if TYPE_CHECKING:
     from pinfold.infer.results import Specialisation
@@ -103,6 +103,7 @@ class TypeCell:
     ty: Ty = Ty()
     readers: dict[Any, None] = field(default_factory=dict)
     changes: int = 0
+    leaks: bool = False  # whatever it holds escapes
     widened_at: int | None = None  # the source position that last widened it
 
 
@@ -182,6 +183,8 @@ class Closure(Atom):
     flow: FunctionFlow
     defaults: list[TypeCell]
     captures: list[TypeCell]
+    is_made_once: bool
+    definition: Step
 
     @property
     def is_on_heap(self) -> bool:
@@ -206,6 +209,7 @@ class ScriptClass(Atom):
     slots: dict[str, int] = field(default_factory=dict)  # the index of each field in an instance
     attributes: dict[str, TypeCell] = field(default_factory=dict)
     fields: dict[str, TypeCell] = field(default_factory=dict)
+    always_set: frozenset[str] = frozenset()  # the fields that are assigned before anything can read them
 
 
 @dataclass(frozen=True, slots=True)

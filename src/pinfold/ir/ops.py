@@ -88,6 +88,7 @@ class Signature:
     reenters: bool = True  # may run script code
     returns: bool = True
     cold: bool = False
+    isolated: bool = False  # touches no memory that its callers load or store
     inlining: Inlining = Inlining.NEVER
     foreign: tuple[str, ...] | None = None  # a C function's LLVM types: the result's, then each parameter's
 

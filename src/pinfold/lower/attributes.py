@@ -2,16 +2,68 @@
 
 from __future__ import annotations
 
+from pinfold.infer.results import AttributeCase, Specialisation
+from pinfold.ir.builder import integer
+from pinfold.ir.ops import Access
+from pinfold.lower.calls import call_directly
 from pinfold.lower.context import Lowering, rule
-from pinfold.lower.values import Val
+from pinfold.lower.dispatch import by_class, without_none
+from pinfold.lower.values import WORD, Val, natural
 from pinfold.syntax.flow import Step
+from pinfold.values.word import UNIT
+
+
+def _field(code: Lowering, name: str, slot: int) -> tuple[int, Access]:
+    return code.offset_of("Instance", "fields") + 8 * slot, Access(region=f"word/field {name}")
 
 
 @rule("get_attribute")
-def _get_attribute(code: Lowering, step: Step) -> Val:
-    return code.apply("attributes.get_cached", code.arg(0), code.string(step.attr), code.new_cache())
+def _get_attribute(code: Lowering, step: Step) -> Val | None:
+    owner, name, builder = code.arg(0), step.attr, code.builder
+    cases: list[AttributeCase] = code.plan or []
+
+    def dynamically() -> Val:
+        return code.apply("attributes.get_cached", owner, code.string(name), code.new_cache())
+
+    if not cases:
+        return dynamically()
+    calls = {case.call.spec: case.call for case in cases if case.call}
+
+    def read(way: tuple[int | None, Specialisation | None, bool], instance: Val) -> Val:
+        slot, getter, has_fallback = way
+        if getter:
+            return call_directly(code, calls[getter], [instance])
+        if slot is None:
+            return code.apply("classes.lookup", code.load_field(instance.value, "Instance", "cls"), code.string(name))
+        word = builder.load(WORD, instance.value, *_field(code, name, slot))
+        if not has_fallback and all(name in case.cls.always_set for case in cases):
+            return natural(word)
+        unset = builder.fork(builder.primitive("ne", word, integer(UNIT)), likely=True)
+        if has_fallback:
+            return code.merge([(builder.block, lambda: natural(word)), (unset, dynamically)])
+        onward, builder.block = builder.block, unset
+        code.apply("attributes.raise_missing", instance, code.string(name))
+        builder.block = onward
+        return natural(word)
+
+    ways = [(case.cls, (case.slot, case.call and case.call.spec, case.has_fallback)) for case in cases]
+    return by_class(code, owner if name.startswith("__") else without_none(code, owner, name), ways, read, dynamically)
 
 
 @rule("set_attribute")
 def _set_attribute(code: Lowering, step: Step) -> None:
-    code.apply("attributes.set_cached", code.arg(0), code.string(step.attr), code.arg(1), code.new_cache())
+    (owner, value), name = code.args(), step.attr
+    cases: list[AttributeCase] = code.plan or []
+
+    def dynamically() -> None:
+        code.apply("attributes.set_cached", owner, code.string(name), value, code.new_cache())
+
+    def write(slot: int | None, instance: Val) -> None:
+        assert slot is not None
+        offset, access = _field(code, name, slot)
+        code.builder.store(instance.value, offset, code.word(value), access)
+
+    if cases:
+        by_class(code, without_none(code, owner, name), [(case.cls, case.slot) for case in cases], write, dynamically)
+    else:
+        dynamically()

@@ -1,48 +1,73 @@
-"""Calls."""
+"""Calls of functions and classes."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from pinfold.infer import types
+from pinfold.infer.results import Construction, DirectCall
+from pinfold.infer.types import Closure
 from pinfold.ir import boxing
-from pinfold.ir.builder import integer
-from pinfold.ir.ops import CONTEXT, Value
+from pinfold.ir.builder import WORDS, integer
+from pinfold.ir.ops import Value
+from pinfold.lower.containers import new_tuple
 from pinfold.lower.context import Lowering, rule
-from pinfold.lower.natives import call_builtin
-from pinfold.lower.values import Val, Virtual
-from pinfold.syntax.flow import Native, Step
+from pinfold.lower.conversions import convert
+from pinfold.lower.cursors import Cursor
+from pinfold.lower.definitions import function_object
+from pinfold.lower.natives import Argument, call_native, callee_name
+from pinfold.lower.values import WORD, Val, natural
+from pinfold.syntax.flow import Literal, Step
 
 
-@dataclass
-class _LoadedMethod(Virtual):
-    method: Val
-    passes_receiver: Value
-
-
-def _array(code: Lowering, args: Sequence[Val], names: Sequence[str]) -> tuple[Value, Value, Value]:
+def argument_array(code: Lowering, args: Sequence[Val], names: Sequence[str]) -> tuple[Value, Value, Value]:
     return code.pack(args), integer(len(args)), code.heap_literal(tuple(names)) if names else boxing.NULL
 
 
 @rule("call")
-def _call(code: Lowering, step: Step) -> Val:
-    callee, args = step.args[0], code.args(1)
-    if isinstance(callee, Native) and callee.name in code.runtime.builtins:
-        if result := call_builtin(code, code.runtime.builtins[callee.name], args, step.attr):
-            return result
-    return code.apply("calls.call", code.arg(0), *_array(code, args, step.attr))
+def _call(code: Lowering, step: Step) -> Argument:
+    plan = code.plan
+    if isinstance(plan, DirectCall):
+        return call_directly(code, plan, code.args(1), code.arg(0))
+    if isinstance(plan, Construction):
+        return _construct(code, plan, code.arg(0), code.args(1))
+    args = [found if isinstance(found := code.raw_arg(at), Cursor) else code.arg(at) for at in range(1, len(step.args))]
+    if (name := callee_name(code, step)) and (result := call_native(code, name, args, step.attr)):
+        return result
+    return code.apply("calls.call", code.arg(0), *argument_array(code, list(map(code.real, args)), step.attr))
 
 
-@rule("load_method")
-def _load_method(code: Lowering, step: Step) -> Virtual:
-    method = code.apply("attributes.load_method", code.arg(0), code.string(step.attr), code.new_cache())
-    return _LoadedMethod(method, code.load_field(CONTEXT, "Context", "passes_receiver"))
+def call_directly(code: Lowering, call: DirectCall, args: Sequence[Val], callee: Val | None = None) -> Val:
+    spec, binding = call
+    closure = code.unit.analysis.closures[spec.flow]
+    vals = [
+        _default(code, closure, index, callee) if at is None else args[at] for index, at in enumerate(binding.named)
+    ]
+    if spec.flow.shape.has_rest:
+        vals.append(new_tuple(code, [args[at] for at in binding.rest]))
+    if spec.flow.shape.has_keywords:
+        pairs = [val for name, at in binding.keywords.items() for val in (code.literal(name), args[at])]
+        vals.append(code.apply("dicts.from_pairs", code.pack(pairs), integer(len(binding.keywords))))
+    signature = code.unit.signature_of(spec)
+    values = [function_object(code, spec.flow, callee)] if spec.flow.capture_count else []
+    values += [convert(code, val, kind) for val, kind in zip(vals, signature.params[len(values) :], strict=True)]
+    result = code.builder.call(signature, *values)
+    return natural(result) if spec.flow.is_generator else Val(result, spec.result.ty)
 
 
-@rule("call_method")
-def _call_method(code: Lowering, step: Step) -> Val:
-    loaded = code.raw_arg(0)
-    assert isinstance(loaded, _LoadedMethod)
-    return code.apply(
-        "calls.call_loaded", loaded.method, loaded.passes_receiver, *_array(code, code.args(1), step.attr)
-    )
+def _default(code: Lowering, closure: Closure, index: int, callee: Val | None) -> Val:
+    position = closure.flow.defaults.index(index)
+    ty, operand = closure.defaults[position].ty, closure.definition.args[position]
+    if isinstance(operand, Literal):
+        return Val(code.literal(operand.value).value, ty)
+    defaults = code.load_field(function_object(code, closure.flow, callee), "Function", "defaults")
+    return Val(code.builder.load(WORD, defaults, code.offset_of("Tuple", "items") + 8 * index, WORDS), ty)
+
+
+def _construct(code: Lowering, plan: Construction, cls: Val, args: Sequence[Val]) -> Val:
+    instance = code.apply("instances.new_instance_with", cls, integer(plan.cls.flow.tag), integer(len(plan.cls.slots)))
+    if plan.initialiser:
+        result = call_directly(code, plan.initialiser, [instance, *args])
+        if result.ty != types.NONE:
+            code.apply("instances.check_initialised", result)
+    return instance

@@ -1,10 +1,12 @@
-"""The checking mode: asserts at run time that values have the types that were inferred for them."""
+"""The checking mode: asserts at run time that each value has the type that was inferred for it."""
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
-from pinfold.infer.types import Ty
+from pinfold.infer.types import ALL_INTS, Instances, Ty
+from pinfold.ir import boxing
 from pinfold.lower.values import Val
 
 if TYPE_CHECKING:
@@ -12,4 +14,10 @@ if TYPE_CHECKING:
 
 
 def assert_type(code: Lowering, val: Val, ty: Ty) -> None:
-    pass
+    if ty.is_any:
+        return
+    tags = sorted(atom.cls.flow.tag for atom in ty.atoms if isinstance(atom, Instances))
+    others = ty._replace(atoms=frozenset(atom for atom in ty.atoms if not isinstance(atom, Instances)))
+    classes = code.heap_literal((*tags, *sorted(set(others.class_names()), key=str)))
+    bounds = [code.runtime.word(None if abs(end) == math.inf else end) for end in ty.ints or ALL_INTS]
+    code.call("checking.assert_type", boxing.box(code.builder, code.runtime, val.value), classes, *bounds)

@@ -2,46 +2,124 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pinfold.infer.lattice import only_atom
+from pinfold.infer.types import FixedTuple
 from pinfold.ir.builder import WORDS, integer
+from pinfold.ir.ops import Const, Value
 from pinfold.lower.context import Lowering, rule
-from pinfold.lower.values import WORD, Val, natural
+from pinfold.lower.conversions import convert
+from pinfold.lower.integers import span
+from pinfold.lower.natives import call_builtin
+from pinfold.lower.values import BOOL, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, natural
 from pinfold.syntax.flow import Step
 
-_BUILDERS = {
-    "tuple": "tuples.from_words",
-    "list": "lists.from_words",
-    "dict": "dicts.from_pairs",
-    "concatenate": "strings.concatenate_all",
-}
+_BUILDERS = {"list": "lists.from_words", "dict": "dicts.from_pairs", "concatenate": "strings.concatenate_all"}
+_SEQUENCES = {"list": "lists", "tuple": "tuples", "str": "strings"}
+_LONGEST_INLINE_TUPLE = 6
+
+
+@dataclass
+class Parts(Virtual):
+    """A tuple that is about to be taken apart again."""
+
+    parts: Sequence[Val | Virtual]
+
+    def materialise(self, code: Lowering) -> Val:
+        return new_tuple(code, [code.real(part) for part in self.parts])
+
+
+def tuple_result(code: Lowering, parts: Sequence[Val | Virtual]) -> Val | Virtual:
+    """The current step's result, which is not made if all that happens to it is unpacking."""
+    use = code.only_use(code.step.dst)
+    virtual = Parts(parts)
+    return virtual if use and use.kind == "unpack" else virtual.materialise(code)
+
+
+def new_tuple(code: Lowering, items: Sequence[Val]) -> Val:
+    if not (code.spec.is_hot and 0 < len(items) <= _LONGEST_INLINE_TUPLE):
+        return code.apply("tuples.from_words", code.pack(items), integer(len(items)))
+    words = [code.word(item) for item in items]
+    made = code.call("tuples.new_unfilled", integer(len(words)))
+    for index, word in enumerate(words):
+        code.builder.store(made, code.offset_of("Tuple", "items") + 8 * index, word, WORDS)
+    return natural(made)
+
+
+@rule("tuple")
+def _tuple(code: Lowering, step: Step) -> Val | Virtual:
+    return tuple_result(code, [code.frozen(item) for item in code.args()])
 
 
 @rule(*_BUILDERS)
 def _display(code: Lowering, step: Step) -> Val:
+    if step.kind == "list" and not step.args:
+        return code.apply("lists.new_list", integer(0))
     count = len(step.args) // (2 if step.kind == "dict" else 1)
     return code.apply(_BUILDERS[step.kind], code.pack(code.args()), integer(count))
 
 
+def _position(code: Lowering, index: Val) -> Value:
+    if span(index).within(*SMALL_RANGE):
+        return convert(code, index, INT)
+    return code.call("subscripts.exact_to_position", convert(code, index, EXACT))
+
+
+def _may_be_negative(index: Val) -> Const:
+    return Const(BOOL, span(index).low < 0)
+
+
+def _tuple_item(code: Lowering, source: Val, index: int) -> Val:
+    return natural(code.builder.load(WORD, code.pointer(source), code.offset_of("Tuple", "items") + 8 * index, WORDS))
+
+
 @rule("get_item")
 def _get_item(code: Lowering, step: Step) -> Val:
-    return code.apply("subscripts.get_item", *code.args())
+    container, key = code.args()
+    name, atom = container.ty.class_name, only_atom(container.ty)
+    if name in _SEQUENCES and key.ty.is_integral:
+        index = span(key).constant
+        if isinstance(atom, FixedTuple) and index is not None and -len(atom.parts) <= index < len(atom.parts):
+            return _tuple_item(code, container, index % len(atom.parts))
+        return code.apply(f"{_SEQUENCES[name]}.get_item", container, _position(code, key), _may_be_negative(key))
+    return code.apply("dicts.get_item" if name == "dict" else "subscripts.get_item", container, key)
 
 
 @rule("set_item")
 def _set_item(code: Lowering, step: Step) -> None:
-    code.apply("subscripts.set_item", *code.args())
+    container, key, value = code.args()
+    name = container.ty.class_name
+    if name == "list" and key.ty.is_integral:
+        code.apply("lists.set_item", container, _position(code, key), value, _may_be_negative(key))
+    else:
+        code.apply("dicts.store" if name == "dict" else "subscripts.set_item", container, key, value)
 
 
 @rule("contains")
 def _contains(code: Lowering, step: Step) -> Val:
-    return code.apply("subscripts.contains", *code.args())
+    container, item = code.args()
+    builtin = code.runtime.builtins.get(f"{container.ty.class_name}.__contains__")
+    direct = builtin and builtin.result.kind is BOOL and call_builtin(code, builtin, [container, item], ())
+    return direct or code.apply("subscripts.contains", container, item)
 
 
 @rule("unpack")
-def _unpack(code: Lowering, step: Step) -> Val:
-    return code.apply("iteration.unpack", code.arg(0), integer(step.attr))
+def _unpack(code: Lowering, step: Step) -> Val | Virtual:
+    source = code.raw_arg(0)
+    if isinstance(source, Parts) and len(source.parts) == step.attr:
+        return source
+    value = code.arg(0)
+    if isinstance(atom := only_atom(value.ty), FixedTuple) and len(atom.parts) == step.attr:
+        return value
+    return code.apply("iteration.unpack", value, integer(step.attr))
 
 
 @rule("item")
-def _item(code: Lowering, step: Step) -> Val:
-    offset = code.offset_of("Tuple", "items") + 8 * step.attr
-    return natural(code.builder.load(WORD, code.pointer(code.arg(0)), offset, WORDS))
+def _item(code: Lowering, step: Step) -> Val | Virtual:
+    source = code.raw_arg(0)
+    if not isinstance(source, Parts):
+        return _tuple_item(code, code.arg(0), step.attr)
+    part = source.parts[step.attr]
+    return tuple_result(code, part.parts) if isinstance(part, Parts) else part

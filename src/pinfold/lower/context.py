@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pinfold.infer import types
+from pinfold.infer import intervals, types
 from pinfold.infer.results import Analysis, Fact, Specialisation
 from pinfold.infer.types import NativeValue, Ty
 from pinfold.ir.builder import Builder, integer, zero
@@ -14,8 +14,8 @@ from pinfold.ir.interface import Interface, class_symbol, entry_signature
 from pinfold.ir.ops import CONTEXT, Access, Block, Const, Function, Reg, Signature, Value
 from pinfold.lower.checks import assert_type
 from pinfold.lower.conversions import convert
-from pinfold.lower.values import BOOL, FLOAT, INT, POINTER, SIGNED_RANGE, WORD, Val, Virtual, kind_of, natural
-from pinfold.syntax.flow import FlowBlock, Literal, Native, Operand, Step, Var
+from pinfold.lower.values import BOOL, EXACT, FLOAT, POINTER, SIGNED_RANGE, WORD, Val, Virtual, kind_of, natural
+from pinfold.syntax.flow import FlowBlock, FunctionFlow, Literal, Native, Operand, Step, Var
 from pinfold.values.frames import FunctionInfo
 from pinfold.values.kinds import NativeKind
 from pinfold.values.word import TAG_MODULE_FN, make_tagged
@@ -44,6 +44,7 @@ class UnitLowering:
     pending: list[Specialisation] = field(default_factory=list)
     infos: list[FunctionInfo] = field(default_factory=list)
     cache_count: int = 0
+    stashes: dict[FunctionFlow, int] = field(default_factory=dict)
 
     def signature_of(self, spec: Specialisation) -> Signature:
         """Asking for a specialisation's signature is what gets it compiled."""
@@ -132,12 +133,21 @@ class Lowering:
         access = Access(region="raw", invariant=number == self.unit.analysis.unit.number)
         return self.builder.load(NativeKind.ADDRESS, CONTEXT, self.offset_of("Context", "units") + 8 * number, access)
 
-    def new_cache(self) -> Value:
+    def _cache(self, index: int) -> Value:
         unit = self.unit.analysis.unit
         first = self.offset_of("Unit", "globals") + 8 * len(unit.global_names)
-        distance = first + self.runtime.layouts["Cache"].size * self.unit.cache_count
+        return self.builder.offset(self.unit_state(unit.number), first + self.runtime.layouts["Cache"].size * index)
+
+    def new_cache(self) -> Value:
         self.unit.cache_count += 1
-        return self.builder.offset(self.unit_state(unit.number), distance)
+        return self._cache(self.unit.cache_count - 1)
+
+    def stash(self, flow: FunctionFlow) -> Value:
+        """Where a method that is made once keeps its function object's address. Its class keeps it alive."""
+        if flow not in self.unit.stashes:
+            self.unit.stashes[flow] = self.unit.cache_count
+            return self.new_cache()
+        return self._cache(self.unit.stashes[flow])
 
     def literal(self, value: object) -> Val:
         if isinstance(value, bool):
@@ -167,6 +177,9 @@ class Lowering:
             found = self.temporaries[operand]
         else:
             found = Val(self.variable(operand), types.ANY)
+            # Widening at a loop's head can overshoot all that the variable is ever assigned.
+            if ty and ty.ints and (assigned := self.spec.variables[operand].ints):
+                ty = ty._replace(ints=intervals.meet(ty.ints, assigned) or ty.ints)
         return Val(found.value, ty) if ty is not None and isinstance(found, Val) else found
 
     def variable(self, var: Var) -> Reg:
@@ -200,7 +213,24 @@ class Lowering:
         if ty.is_any:
             return val
         kind = kind_of(ty)
+        if kind is EXACT:  # An int that is only passed along is better left as it is.
+            return Val(val.value, ty)
         return Val(convert(self, Val(val.value, ty), kind), ty)
 
-    def constant(self, value: int) -> Const:
-        return integer(value, INT)
+    def frozen(self, val: Val) -> Val:
+        """The value as it is now, whatever is assigned to its variable later."""
+        return Val(self.builder.snapshot(val.value), val.ty)
+
+    def fact_of(self, step: Step | None) -> Fact | None:
+        return self.spec.facts.get(step) if self.spec.facts and step else None
+
+    def merge(self, arms: Sequence[tuple[Block, Callable[[], Val | None]]]) -> Val:
+        """Fill in blocks that each give the current step's result, and go on where they meet."""
+        builder, ty = self.builder, self.result_type
+        result, done = builder.variable(kind_of(ty)), builder.new_block()
+        for builder.block, emit in arms:
+            if (val := emit()) and self.step.dst:
+                builder.assign(result, convert(self, self.settle(val, ty), result.kind))
+            builder.jump(done)
+        builder.block = done
+        return Val(result, ty)

@@ -18,7 +18,11 @@ def _jump(code: Lowering, step: Step) -> None:
 @rule("branch")
 def _branch(code: Lowering, step: Step) -> None:
     taken, otherwise = (code.blocks[target] for target in step.targets)
-    code.builder.branch(truth(code, code.arg(0)), taken, otherwise)
+    condition = truth(code, code.arg(0))
+    if code.plan and len(code.plan) == 1 and not code.unit.checks_types:
+        code.builder.jump(code.blocks[code.plan[0]])
+    else:
+        code.builder.branch(condition, taken, otherwise)
 
 
 @rule("fail", "unreachable")

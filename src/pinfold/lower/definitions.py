@@ -5,13 +5,15 @@ from __future__ import annotations
 from pinfold.ir import boxing
 from pinfold.ir.builder import integer
 from pinfold.ir.interface import Part
-from pinfold.ir.ops import Const, Static, Value
+from pinfold.ir.ops import Access, Const, Static, Value
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.values import WORD, Val, natural
 from pinfold.lower.variables import store_global
 from pinfold.syntax.flow import ClassFlow, FunctionFlow, Global, Step
 from pinfold.values.kinds import NativeKind
 from pinfold.values.word import TAG_FUNCTION, UNIT, make_tagged
+
+_STASH = Access(region="stash")
 
 
 def _code(code: Lowering, flow: FunctionFlow) -> Const:
@@ -22,6 +24,13 @@ def _code(code: Lowering, flow: FunctionFlow) -> Const:
     others: dict[str, Part] = {} if flow.doc is None else {"doc": code.runtime.string(flow.doc)}
     parts = code.runtime.code_record(entry, flow.qualified_name, shape, direct, **others)
     return Const(NativeKind.ADDRESS, Static(f"code.{unit.analysis.unit.module}.{flow.number}", parts))
+
+
+def function_object(code: Lowering, flow: FunctionFlow, val: Val | None) -> Value:
+    """The object of a function that is known. Without its value, it must be one that is made once."""
+    if flow.table_slot is not None:
+        return code.call("calls.function_of", function_word(flow))
+    return code.pointer(val) if val else code.builder.load(NativeKind.POINTER, code.stash(flow), 0, _STASH)
 
 
 def function_word(flow: FunctionFlow) -> Value:
@@ -41,6 +50,8 @@ def _function(code: Lowering, step: Step) -> Val:
     cells = args[len(given) :]
     function = code.apply("calls.new_function", _code(code, flow), defaults, code.pack(cells), integer(len(cells)))
     if flow.table_slot is None:
+        if (closure := code.unit.analysis.closures.get(flow)) and closure.is_made_once:
+            code.builder.store(code.stash(flow), 0, function.value, _STASH)
         return function
     store_global(code, Global(0, flow.table_slot, ""), code.word(function))
     return natural(function_word(flow))

@@ -12,7 +12,7 @@ from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Const, Function, Reg, ScriptFrame, Signature, Value
 from pinfold.lower.context import RULES, Lowering, UnitLowering, start_signature
 from pinfold.lower.conversions import convert
-from pinfold.lower.values import BOOL, POINTER, WORD, Val, Virtual, natural
+from pinfold.lower.values import BOOL, POINTER, WORD, Val, Virtual, kind_of, natural
 from pinfold.syntax.flow import FlowBlock, Var
 from pinfold.values.frames import UNIT_SHIFT, FunctionInfo, LocalInfo
 from pinfold.values.slots import DebugSlotKind
@@ -25,6 +25,8 @@ for _module in (
     "control",
     "definitions",
     "loops",
+    "methods",
+    "shortcuts",
     "operators",
     "variables",
 ):
@@ -67,7 +69,8 @@ def _boxed_arguments(code: Lowering) -> list[Value]:
     closure, array, _ = code.builder.function.params
     values: list[Value] = [closure] * (code.spec.flow.capture_count > 0)
     for index, cell in enumerate(code.spec.params):
-        values.append(code.settle(natural(code.builder.load(WORD, array, 8 * index, WORDS)), cell.ty).value)
+        val = code.settle(natural(code.builder.load(WORD, array, 8 * index, WORDS)), cell.ty)
+        values.append(convert(code, val, kind_of(cell.ty)))
     return values
 
 
@@ -113,7 +116,7 @@ def _lower_body(code: Lowering, arguments: list[Value]) -> None:
             code.bound_flags[var] = builder.variable(BOOL)
             builder.assign(code.bound_flags[var], zero(BOOL))
     for var, cell, value in zip(flow.params, code.spec.params, arguments, strict=True):
-        _assign(code, var, Val(value, cell.ty))
+        _assign(code, var, code.settle(natural(value), cell.ty))
     for block in flow.blocks:
         lowered = code.blocks[block] = builder.function.new_block(in_loop=block.in_loop)
         lowered.cost, lowered.position = block.cost, block.position
@@ -132,6 +135,7 @@ def _lower_block(code: Lowering, block: FlowBlock) -> None:
     builder.block.handler = code.blocks[block.handler] if block.handler else None
     for step in block.steps:
         if facts is not None and step not in facts:
+            builder.position = step.position
             code.call("variables.raise_unreachable")
             return
         code.step, code.fact, builder.position = (
@@ -144,6 +148,8 @@ def _lower_block(code: Lowering, block: FlowBlock) -> None:
             _define(code, step.dst, result)
         if step.kind in ("next", "delegate"):
             builder.jump(code.blocks[step.targets[0]])
+        if code.fact and step.dst and not code.fact.result:
+            return
 
 
 def _define(code: Lowering, var: Var, result: Val | Virtual) -> None:
@@ -155,12 +161,12 @@ def _define(code: Lowering, var: Var, result: Val | Virtual) -> None:
         code.temporaries[var] = result
     elif var in code.uses:
         settled = code.settle(result, code.fact.result) if code.fact else result
-        code.temporaries[var] = Val(code.builder.snapshot(settled.value), settled.ty)
+        code.temporaries[var] = code.frozen(settled)
 
 
 def _assign(code: Lowering, var: Var, val: Val) -> None:
     if code.fact:
-        val = Val(val.value, code.fact.result)
+        val = code.settle(val, code.fact.result)
     reg = code.variable(var)
     code.builder.assign(reg, convert(code, val, reg.kind))
     if var in code.bound_flags:

@@ -2,17 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pinfold.infer import types
 from pinfold.infer.binding import bind
+from pinfold.infer.lattice import only_atom
+from pinfold.infer.types import NativeValue
 from pinfold.ir import boxing
 from pinfold.ir.interface import Builtin, Parameter
 from pinfold.ir.ops import Value
 from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert, to_float
 from pinfold.lower.operators import truth
-from pinfold.lower.values import BOOL, EXACT, FLOAT, INT, POINTER, SIGNED_RANGE, Val, natural
+from pinfold.lower.values import BOOL, EXACT, FLOAT, INT, POINTER, SIGNED_RANGE, Val, Virtual, natural
+from pinfold.syntax.flow import Native, Step
+
+Argument = Val | Virtual
+Shortcut = Callable[[Lowering, str, Sequence[Argument]], Argument | None]
+
+_SHORTCUTS: dict[str, Shortcut] = {}
+
+
+def shortcut(*names: str) -> Callable[[Shortcut], None]:
+    """Register a better way to call these builtins with no keywords. It gives None where it does not apply."""
+    return lambda function: _SHORTCUTS.update(dict.fromkeys(names, function))
+
+
+def callee_name(code: Lowering, call: Step) -> str | None:
+    """The builtin that a step is known to call."""
+    if isinstance(call.args[0], Native):
+        return call.args[0].name
+    atom = only_atom(fact.args[0]) if (fact := code.fact_of(call)) else None
+    return atom.name if isinstance(atom, NativeValue) else None
+
+
+def call_native(code: Lowering, name: str, args: Sequence[Argument], names: Sequence[str]) -> Argument | None:
+    if name in _SHORTCUTS and not names and (result := _SHORTCUTS[name](code, name, args)):
+        return result
+    builtin = code.runtime.builtins.get(name)
+    return builtin and call_builtin(code, builtin, [code.real(arg) for arg in args], names)
 
 
 def call_builtin(code: Lowering, builtin: Builtin, args: Sequence[Val], names: Sequence[str]) -> Val | None:

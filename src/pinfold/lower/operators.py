@@ -2,38 +2,117 @@
 
 from __future__ import annotations
 
+from pinfold.infer import types
+from pinfold.infer.narrowing import is_always_true
+from pinfold.infer.types import NONE_BIT, Ty
 from pinfold.ir.builder import integer
 from pinfold.ir.ops import Const, Value
+from pinfold.lower import integers
 from pinfold.lower.context import Lowering, rule
-from pinfold.lower.values import BOOL, Val, natural
+from pinfold.lower.conversions import convert, to_float
+from pinfold.lower.values import BOOL, FLOAT, WORD, Val, Virtual, natural
 from pinfold.syntax.flow import Step
 from pinfold.values.classes import SPECIAL_METHODS
+from pinfold.values.word import NONE
+
+# The struct that holds the length of each of these classes' objects.
+SIZED = {"str": "Str", "bytes": "Bytes", "list": "List", "tuple": "Tuple", "dict": "Dict", "set": "HashSet"}
+
+_FLOAT_PRIMITIVES = {"add": "fadd", "sub": "fsub", "mul": "fmul"}
+_FLOAT_FUNCTIONS = {"truediv": "divide", "floordiv": "floor_divide", "mod": "modulo", "pow": "power"}
+_BOOL_PRIMITIVES = {"and": "both", "or": "either"}
+_EXACT_IN_FLOAT = -(1 << 53), 1 << 53
 
 
 def special(stem: str) -> Const:
     return integer(SPECIAL_METHODS.index(f"__{stem}__"))
 
 
+def length(code: Lowering, val: Val) -> Value | None:
+    struct = SIZED.get(val.ty.class_name or "")
+    return code.load_field(code.pointer(val), struct, "length") if struct else None
+
+
 def truth(code: Lowering, val: Val) -> Value:
-    if val.kind is BOOL:
-        return val.value
+    builder, ty = code.builder, val.ty
+    if val.kind is BOOL or ty == types.BOOL:
+        return convert(code, val, BOOL)
+    if ty.is_integral:
+        return integers.compare(code, "ne", val, code.literal(0))
+    if ty == types.FLOAT:
+        return builder.primitive("fne", convert(code, val, FLOAT), Const(FLOAT, 0.0))
+    if size := length(code, val):
+        return builder.primitive("ne", size, integer(0))
+    if not ty.ints and ty.scalars in (0, NONE_BIT) and all(map(is_always_true, ty.atoms)):
+        return builder.primitive("ne", code.word(val), integer(NONE))
     return code.apply("protocol.truth", val).value
 
 
 @rule("binary")
-def _binary(code: Lowering, step: Step) -> Val:
+def _binary(code: Lowering, step: Step) -> Val | Virtual:
     stem, in_place = step.attr
-    return code.apply("operators.binary", special(stem), Const(BOOL, in_place), *code.args())
+    left, right = (
+        found if isinstance(found := code.raw_arg(index), integers.Deferred) else code.arg(index) for index in (0, 1)
+    )
+    if left.ty.is_integral and right.ty.is_integral and code.fact:
+        if code.result_type.is_int:
+            return integers.binary(code, stem, left, right)
+        if code.result_type == types.BOOL and stem in _BOOL_PRIMITIVES:
+            operands = (convert(code, code.real(side), BOOL) for side in (left, right))
+            return natural(code.builder.primitive(_BOOL_PRIMITIVES[stem], *operands))
+    return _other_binary(code, stem, in_place, code.real(left), code.real(right))
+
+
+def _other_binary(code: Lowering, stem: str, in_place: bool, left: Val, right: Val) -> Val:
+    if left.ty.is_real and right.ty.is_real and types.FLOAT in (left.ty, right.ty):
+        if stem in _FLOAT_PRIMITIVES:
+            return natural(code.builder.primitive(_FLOAT_PRIMITIVES[stem], to_float(code, left), to_float(code, right)))
+        if stem == "pow" and right.ty == types.of_ints(2, 2):
+            return code.apply("floats.square", left)
+        if stem in _FLOAT_FUNCTIONS:
+            return code.apply(f"floats.{_FLOAT_FUNCTIONS[stem]}", to_float(code, left), to_float(code, right))
+    if stem == "truediv" and left.ty.is_integral and right.ty.is_integral:
+        return code.apply("ints.true_divide", left, right)
+    if stem == "add" and left.ty == right.ty == types.STR:
+        return code.apply("strings.concatenate", left, right)
+    return code.apply("operators.binary", special(stem), Const(BOOL, in_place), left, right)
+
+
+def unary(code: Lowering, stem: str, operand: Val) -> Val:
+    if operand.ty.is_integral and code.fact:
+        return integers.unary(code, stem, operand)
+    if operand.ty == types.FLOAT and stem in ("neg", "abs"):
+        return natural(code.builder.primitive(f"f{stem}", convert(code, operand, FLOAT)))
+    return code.apply("operators.unary", special(stem), operand)
 
 
 @rule("unary")
 def _unary(code: Lowering, step: Step) -> Val:
-    return code.apply("operators.unary", special(step.attr), code.arg(0))
+    return unary(code, step.attr, code.arg(0))
+
+
+def _is_exact_as_float(ty: Ty) -> bool:
+    return ty.is_real and (not ty.ints or ty.ints.within(*_EXACT_IN_FLOAT))
+
+
+def test(code: Lowering, stem: str, left: Val, right: Val) -> Value:
+    """The truth of a comparison."""
+    builder = code.builder
+    if left.ty.is_integral and right.ty.is_integral:
+        return integers.compare(code, stem, left, right)
+    if _is_exact_as_float(left.ty) and _is_exact_as_float(right.ty):
+        return builder.primitive(f"f{stem}", to_float(code, left), to_float(code, right))
+    if stem in ("eq", "ne") and left.ty == right.ty == types.STR:
+        equal = code.apply("strings.equal", left, right).value
+        return equal if stem == "eq" else builder.primitive("not", equal)
+    return code.apply("comparing.test", special(stem), left, right).value
 
 
 @rule("compare", "test")
 def _compare(code: Lowering, step: Step) -> Val:
-    return code.apply(f"comparing.{step.kind}", special(step.attr), *code.args())
+    if step.kind == "test" or code.result_type == types.BOOL:
+        return natural(test(code, step.attr, *code.args()))
+    return code.apply("comparing.compare", special(step.attr), *code.args())
 
 
 @rule("not")
@@ -43,4 +122,7 @@ def _not(code: Lowering, step: Step) -> Val:
 
 @rule("is")
 def _is(code: Lowering, step: Step) -> Val:
-    return natural(code.builder.primitive("eq", *map(code.word, code.args())))
+    left, right = code.args()
+    if any(side.ty == types.NONE and other.kind is not WORD for side, other in ((left, right), (right, left))):
+        return code.literal(False)
+    return natural(code.builder.primitive("eq", code.word(left), code.word(right)))

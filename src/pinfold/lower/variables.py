@@ -66,7 +66,7 @@ def store_global(code: Lowering, place: Global, word: Value) -> None:
 @rule("load_global")
 def _load_global(code: Lowering, step: Step) -> Val:
     word = code.builder.load(WORD, *_place(code, step.attr))
-    if not code.plan:
+    if step not in code.unit.analysis.safe_loads:
         code.call("variables.check_defined", word, code.string(step.attr.name))
     return natural(word)
 

@@ -82,10 +82,7 @@ def _big_to_index(value: Exact) -> int:
 
 def to_clamped_index(word: Word) -> int:
     """An index, with those beyond any possible length brought in to 62 bits."""
-    value = to_exact(word)
-    if ints.is_small(value):
-        return ints.untag(value)
-    return ints.SMALL_MIN if ints.is_negative(value) else ints.SMALL_MAX
+    return ints.clamp(to_exact(word))
 
 
 @inline

@@ -62,6 +62,12 @@ def as_big(value: Exact) -> BigInt:
     return cast(BigInt, value)
 
 
+@inline
+def is_narrow(value: Exact) -> bool:
+    """Whether the magnitude fits 64 bits."""
+    return is_small(value) or as_big(value).length == 1
+
+
 @cold
 def _one_limb(magnitude: int, negative: bool) -> BigInt:
     big = new(BigInt, 1)
@@ -296,7 +302,15 @@ def shift_right(value: Exact, count: Exact) -> Exact:
 
 @inline
 def bit_and(left: Exact, right: Exact) -> Exact:
-    return Exact(bits(left) & bits(right)) if likely(both_small(left, right)) else bigint.bit_and(left, right)
+    return Exact(bits(left) & bits(right)) if likely(both_small(left, right)) else _bit_and_slowly(left, right)
+
+
+@cold
+def _bit_and_slowly(left: Exact, right: Exact) -> Exact:
+    """A mask of one word needs only the other's low bits. Typed code does the same, so this charges nothing."""
+    if is_narrow(left) and not is_negative(left) or is_narrow(right) and not is_negative(right):
+        return from_unsigned(low_bits(left) & low_bits(right))
+    return bigint.bit_and(left, right)
 
 
 @inline
@@ -307,3 +321,11 @@ def bit_or(left: Exact, right: Exact) -> Exact:
 @inline
 def bit_xor(left: Exact, right: Exact) -> Exact:
     return Exact(bits(left) ^ bits(right) | 1) if likely(both_small(left, right)) else bigint.bit_xor(left, right)
+
+
+@inline
+def clamp(value: Exact) -> int:
+    """The value, or the nearest that fits 63 bits."""
+    if likely(is_small(value)):
+        return untag(value)
+    return SMALL_MIN if is_negative(value) else SMALL_MAX

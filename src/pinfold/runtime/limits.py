@@ -14,6 +14,7 @@ from pinfold.dialect.vocabulary import (
     cold,
     context,
     inline,
+    isolated,
     scratch,
     stack_pointer,
     unlikely,
@@ -51,9 +52,11 @@ def now() -> int:
 @inline
 def charge(cost: int) -> None:
     state = context()
-    state.fuel -= cost
-    if unlikely(state.fuel < 0):
-        _next_slice()
+    left = state.fuel - cost
+    state.fuel = left
+    if unlikely(left < 0):
+        state.fuel = 0
+        state.fuel = _next_slice(left)
 
 
 @inline
@@ -76,9 +79,11 @@ def note_free_work(elements: int) -> None:
 
 
 @cold
-def _next_slice() -> None:
+@isolated
+def _next_slice(overdraft: int) -> int:
+    """The counter goes in and out by value, so that a loop can keep it in a register."""
     state = context()
-    end_slice()
+    state.fuel_reserve += overdraft
     if state.fuel_reserve < 0:
         state.fuel_reserve = 0
         stop(Stop.FUEL)
@@ -88,8 +93,9 @@ def _next_slice() -> None:
     if time > state.deadline:
         stop(Stop.TIMEOUT)
     gil.between_slices(time)
-    state.fuel = min(SLICE, state.fuel_reserve)
-    state.fuel_reserve -= state.fuel
+    fuel = min(SLICE, state.fuel_reserve)
+    state.fuel_reserve -= fuel
+    return fuel
 
 
 @inline

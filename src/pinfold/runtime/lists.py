@@ -98,16 +98,16 @@ def initialise(self: List, iterable: Word = UNIT, /) -> None:
 
 
 @inline
-def get_item(source: List, index: int) -> Word:
-    index += source.length if index < 0 else 0
+def get_item(source: List, index: int, may_be_negative: bool = True) -> Word:
+    index += source.length if may_be_negative and index < 0 else 0
     if unlikely(not ult(index, source.length)):
         raise IndexError("list index out of range")
     return source.items.words[index]
 
 
 @inline
-def set_item(target: List, index: int, item: Word) -> None:
-    index += target.length if index < 0 else 0
+def set_item(target: List, index: int, item: Word, may_be_negative: bool = True) -> None:
+    index += target.length if may_be_negative and index < 0 else 0
     if unlikely(not ult(index, target.length)):
         raise IndexError("list assignment index out of range")
     target.items.words[index] = item

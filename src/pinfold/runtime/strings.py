@@ -108,8 +108,8 @@ def item_at(string: Str, index: int) -> Str:
 
 
 @inline
-def get_item(string: Str, index: int) -> Str:
-    index += string.length if index < 0 else 0
+def get_item(string: Str, index: int, may_be_negative: bool = True) -> Str:
+    index += string.length if may_be_negative and index < 0 else 0
     if unlikely(not ult(index, string.length)):
         raise IndexError("string index out of range")
     return item_at(string, index)

@@ -78,8 +78,8 @@ def tuple_of(iterable: Word = EMPTY, /) -> Tuple:
 
 
 @inline
-def get_item(source: Tuple, index: int) -> Word:
-    index += source.length if index < 0 else 0
+def get_item(source: Tuple, index: int, may_be_negative: bool = True) -> Word:
+    index += source.length if may_be_negative and index < 0 else 0
     if unlikely(not ult(index, source.length)):
         raise IndexError("tuple index out of range")
     return source.items[index]

@@ -1,0 +1,77 @@
+"""The types of the operators' results."""
+
+from __future__ import annotations
+
+from pinfold.infer import classes, intervals, natives, protocols
+from pinfold.infer.lattice import parts_of
+from pinfold.infer.types import BOOL, BOOL_BIT, FLOAT, FLOAT_BIT, FixedTuple, Instances, Ty
+from pinfold.infer.world import World
+
+BITWISE = ("and", "or", "xor")
+FLOAT_OPERATORS = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
+
+
+def _numbers(world: World, stem: str, left: Ty, right: Ty) -> Ty:
+    """The result for the members of each type that are numbers."""
+    if stem == "divmod":
+        parts = tuple(_numbers(world, part, left, right) for part in ("floordiv", "mod"))
+        return world.lattice.structured(FixedTuple(parts))
+    first, second = left.interval, right.interval
+    left_float, right_float = left.scalars & FLOAT_BIT, right.scalars & FLOAT_BIT
+    scalars = 0
+    if stem in FLOAT_OPERATORS and (left_float and (second or right_float) or right_float and first):
+        scalars = FLOAT_BIT
+    if not (first and second):
+        return Ty(scalars)
+    if stem == "truediv" or (stem == "pow" and second.high < 0):
+        return FLOAT
+    if stem == "pow" and second.low < 0:
+        scalars = FLOAT_BIT
+    if stem in BITWISE and left.scalars & right.scalars & BOOL_BIT:
+        if not (left.ints or right.ints):
+            return BOOL
+        scalars = BOOL_BIT
+    return Ty(scalars, intervals.BINARY[stem](first, second) if stem in intervals.BINARY else None)
+
+
+def _by_method(world: World, receivers: Ty, name: str, *args: Ty) -> list[Ty]:
+    results = []
+    for part in parts_of(Ty(0, None, receivers.atoms)):
+        (atom,) = part.atoms
+        if isinstance(atom, Instances):
+            results.append(protocols.implemented(protocols.invoke(world, atom, name, *args)))
+        elif atom.class_name is None:
+            results.append(protocols.unknown(world, part, *args))
+        elif builtin := classes.find_builtin(world.runtime, atom.class_name, name):
+            results.append(natives.call_native(world, builtin.name, [part, *args], ()))
+    return results
+
+
+def binary(world: World, stem: str, in_place: bool, left: Ty, right: Ty) -> Ty:
+    if left.is_any or right.is_any:
+        return protocols.unknown(world, left, right)
+    results = [_numbers(world, stem, left, right)]
+    if left.atoms or right.atoms:
+        results += _by_method(world, left, f"__i{stem}__", right) if in_place else []
+        # A list's in-place methods never decline, and the plain ones would add a container that is never made.
+        others = frozenset(atom for atom in left.atoms if not in_place or atom.class_name != "list")
+        results += _by_method(world, Ty(0, None, others), f"__{stem}__", right)
+        if left.scalars or left.ints or others:
+            results += _by_method(world, right, f"__r{stem}__", left)
+    return world.union(results)
+
+
+def unary(world: World, stem: str, operand: Ty) -> Ty:
+    if operand.is_any:
+        return operand
+    interval = operand.interval
+    numbers = Ty(operand.scalars & FLOAT_BIT if stem != "invert" else 0, interval and intervals.UNARY[stem](interval))
+    return world.union([numbers, *_by_method(world, operand, f"__{stem}__")])
+
+
+def total(world: World, start: Ty, items: Ty) -> Ty:
+    """The result of `sum`."""
+    result, changes = start, 0
+    while items and (grown := world.join(result, binary(world, "add", False, result, items), changes)) != result:
+        result, changes = grown, changes + 3
+    return result

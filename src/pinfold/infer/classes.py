@@ -1,0 +1,226 @@
+"""Classes and attributes.
+
+The analysis follows a class only if it is made once, from bases that it also follows, has no hook that
+could change how attributes work, and never has a function assigned to it later. Any other is dynamic:
+it and its instances are simply unknown values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pinfold.infer import calls, protocols
+from pinfold.infer.lattice import nested_types, only_atom, parts_of
+from pinfold.infer.results import AttributeCase
+from pinfold.infer.types import (
+    ANY,
+    NEVER,
+    STR,
+    Closure,
+    Descriptor,
+    Instances,
+    Method,
+    NativeValue,
+    ScriptClass,
+    SuperProxy,
+    Ty,
+    TypeCell,
+    of_atom,
+)
+from pinfold.infer.world import World
+from pinfold.ir.interface import Builtin, Flavour, Interface
+from pinfold.syntax.flow import ClassFlow
+
+OBJECT = NativeValue("object", True)
+
+_HOOKS = frozenset(
+    "__getattr__ __setattr__ __delattr__ __new__ __init_subclass__ __class_getitem__ __get__ __set__ __delete__"
+    " __set_name__ __class__ __abstractmethods__".split()
+)
+
+
+def define(world: World, flow: ClassFlow, bases: Sequence[Ty], values: Sequence[Ty]) -> Ty:
+    if flow not in world.dynamic_classes and flow not in world.classes:
+        mro = _linearised(bases)
+        spec = world.reader.progress.spec
+        is_made_once = spec.flow.number == 0 and not spec.flow.blocks[world.reader.block].in_loop
+        if mro is not None and is_made_once and _HOOKS.isdisjoint(flow.attribute_names):
+            cls = world.classes[flow] = ScriptClass(flow)
+            cls.mro = (cls, *mro)
+            inherited = [
+                name for base in bases if isinstance(atom := only_atom(base), ScriptClass) for name in atom.slots
+            ]
+            cls.slots = {name: index for index, name in enumerate(dict.fromkeys((*inherited, *flow.fields)))}
+            cls.attributes = {name: TypeCell(ty) for name, ty in zip(flow.attribute_names, values, strict=True)}
+    if flow not in world.classes:
+        return protocols.unknown(world, *bases, *values)
+    cls = world.classes[flow]
+    if _linearised(bases) != cls.mro[1:]:
+        world.escapes.lose(cls)
+    for name, value in zip(flow.attribute_names, values, strict=True):
+        _assign_to_class(world, cls, name, value)
+    return of_atom(cls)
+
+
+def _linearised(bases: Sequence[Ty]) -> tuple[ScriptClass, ...] | None:
+    """The ancestors in order, for bases that share none, where C3 is just one after another."""
+    atoms = [only_atom(base) for base in bases]
+    if atoms == [OBJECT]:
+        return ()
+    if not all(isinstance(atom, ScriptClass) for atom in atoms):
+        return None
+    mro = tuple(ancestor for atom in atoms if isinstance(atom, ScriptClass) for ancestor in atom.mro)
+    return mro if len(set(mro)) == len(mro) else None
+
+
+def _is_data(ty: Ty) -> bool:
+    return not ty.is_any and not any(
+        isinstance(atom, Closure | Descriptor | NativeValue) and not getattr(atom, "is_class", False)
+        for atom in ty.atoms
+    )
+
+
+def _is_one_function(ty: Ty) -> bool:
+    atom = only_atom(ty)
+    if isinstance(atom, Descriptor):
+        return all(not inner or isinstance(only_atom(inner), Closure) for inner in nested_types(atom))
+    return isinstance(atom, Closure)
+
+
+def _assign_to_class(world: World, cls: ScriptClass, name: str, value: Ty) -> None:
+    cell = cls.attributes.get(name)
+    if cell and _is_data(cell.ty) and _is_data(value):
+        world.widen(cell, value)
+    if not (cell and (_is_data(cell.ty) and _is_data(value) or cell.ty == value and _is_one_function(value))):
+        world.escapes.lose(cls)
+        if cell:
+            cell.ty = ANY
+
+
+def class_attribute(world: World, mro: Sequence[ScriptClass], name: str) -> Ty:
+    cell = next((cls.attributes[name] for cls in mro if name in cls.attributes), None)
+    return world.read(cell) if cell else NEVER
+
+
+def find_builtin(runtime: Interface, class_name: str | None, name: str) -> Builtin | None:
+    """An attribute of a builtin class, its own or inherited."""
+    while class_name and f"{class_name}.{name}" not in runtime.builtins:
+        class_name = runtime.class_bases.get(class_name)
+    return runtime.builtins[f"{class_name}.{name}"] if class_name else None
+
+
+def bound(world: World, found: Ty, cls: ScriptClass, instance: Ty | None) -> Ty:
+    """What a class's attribute, other than a property, gives through an instance or through the class."""
+    atom = only_atom(found)
+    if isinstance(atom, Closure) and instance:
+        return world.lattice.structured(Method(atom, instance))
+    if isinstance(atom, Descriptor) and atom.name != "property":
+        function = only_atom(atom.function)
+        if isinstance(function, Closure) and atom.name == "classmethod":
+            return world.lattice.structured(Method(function, of_atom(cls)))
+        return atom.function
+    return found
+
+
+def _property_in(found: Ty) -> Descriptor | None:
+    atom = only_atom(found)
+    return atom if isinstance(atom, Descriptor) and atom.name == "property" else None
+
+
+def _unfollowed(world: World, owner: Ty, name: str) -> Ty:
+    world.escapes.note_load(name)
+    return protocols.unknown(world, owner)
+
+
+def get_attribute(world: World, owner: Ty, name: str, cases: list[AttributeCase] | None = None) -> Ty:
+    """With `cases`, lowering will handle instances itself, in the ways that are added there."""
+    if owner.is_any:
+        return _unfollowed(world, owner, name)
+    return world.union([_get_from_part(world, part, name, cases) for part in parts_of(owner)])
+
+
+def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase] | None) -> Ty:
+    atom = only_atom(owner)
+    if isinstance(atom, Instances):
+        return _get_from_instance(world, atom, name, cases)
+    if isinstance(atom, SuperProxy):
+        return world.union([_get_inherited(world, atom.after, part, name) for part in parts_of(atom.receiver)])
+    if isinstance(atom, ScriptClass | Closure | NativeValue) and name in ("__name__", "__qualname__"):
+        if isinstance(atom, Closure):  # A script may have assigned it, but only on a function that has escaped.
+            return _unfollowed(world, owner, name)
+        return STR
+    if isinstance(atom, ScriptClass):
+        found = class_attribute(world, atom.mro, name)
+        return bound(world, found, atom, None) if found else _unfollowed(world, owner, name)
+    if isinstance(atom, NativeValue) and atom.is_class:
+        builtin = find_builtin(world.runtime, atom.name, name)
+        is_plain = builtin and builtin.flavour is not Flavour.GETTER and not find_builtin(world.runtime, "type", name)
+        return of_atom(NativeValue(builtin.name, False)) if builtin and is_plain else _unfollowed(world, owner, name)
+    if isinstance(atom, Descriptor) and atom.name == "property" and name == "setter":
+        return world.lattice.structured(Method(NativeValue("property.setter", False), owner))
+    if owner.class_name is None:
+        return _unfollowed(world, owner, name)
+    builtin = find_builtin(world.runtime, owner.class_name, name)
+    if builtin is None:
+        return _unfollowed(world, owner, name) if name.startswith("__") else NEVER
+    function = NativeValue(builtin.name, False)
+    if builtin.flavour is Flavour.GETTER:
+        return calls.call_dynamically(world, of_atom(function), [owner], ())
+    return world.lattice.structured(Method(function, owner)) if builtin.flavour is Flavour.METHOD else of_atom(function)
+
+
+def _get_from_instance(world: World, atom: Instances, name: str, cases: list[AttributeCase] | None) -> Ty:
+    cls, instance = atom.cls, of_atom(atom)
+    found = class_attribute(world, cls.mro, name)
+    if descriptor := _property_in(found):
+        if cases is not None and (call := calls.plan_method(world, descriptor.function, [instance], ())):
+            cases.append(AttributeCase(cls, call=call))
+            return calls.result_of(world, call.spec)
+        return calls.call_dynamically(world, descriptor.function, [instance], ())
+    if name == "__class__":
+        return of_atom(cls)
+    if not found and name.startswith("__"):
+        return _unfollowed(world, instance, name)
+    own = world.read(world.escapes.field(cls, name))
+    if cases is not None and own and name in cls.slots:
+        cases.append(AttributeCase(cls, slot=cls.slots[name], has_fallback=bool(found)))
+    elif cases is not None and not own and found and _is_data(found):
+        cases.append(AttributeCase(cls, has_fallback=True))
+    return world.join(own, bound(world, found, cls, instance))
+
+
+def inherited(world: World, after: ScriptClass, cls: ScriptClass, name: str) -> Ty:
+    return class_attribute(world, cls.mro[cls.mro.index(after) + 1 :], name) if after in cls.mro else NEVER
+
+
+def _get_inherited(world: World, after: ScriptClass, receiver: Ty, name: str) -> Ty:
+    atom = only_atom(receiver)
+    assert isinstance(atom, Instances | ScriptClass)
+    cls = atom.cls if isinstance(atom, Instances) else atom
+    found = inherited(world, after, cls, name)
+    if name == "__init__" and not found:
+        return world.lattice.structured(Method(NativeValue("object.__init__", False), receiver))
+    if not found or _property_in(found):
+        world.escapes.lose(cls)
+        return ANY
+    return bound(world, found, cls, receiver if isinstance(atom, Instances) else None)
+
+
+def set_attribute(world: World, owner: Ty, name: str, value: Ty) -> list[AttributeCase]:
+    cases: list[AttributeCase] = []
+    for part in (owner,) if owner.is_any else map(of_atom, owner.atoms):
+        atom = only_atom(part)
+        if isinstance(atom, ScriptClass):
+            if not _is_data(value):
+                world.escapes.lose(atom)
+            _assign_to_class(world, atom, name, value)
+        elif not isinstance(atom, Instances):
+            world.escapes.note_store(name)
+            protocols.unknown(world, part, value)
+        elif descriptor := _property_in(class_attribute(world, atom.cls.mro, name)):
+            calls.call_dynamically(world, descriptor.setter, [part, value], ())
+        else:
+            world.widen(world.escapes.field(atom.cls, name), value)
+            if name in atom.cls.slots:
+                cases.append(AttributeCase(atom.cls, slot=atom.cls.slots[name]))
+    return cases

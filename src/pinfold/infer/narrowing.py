@@ -1,0 +1,107 @@
+"""What a branch's outcome says about the variables in its condition.
+
+Only locals and temporaries are narrowed: a field, a global or a captured variable could change under a call.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pinfold.infer import intervals
+from pinfold.infer.lattice import filtered, only_atom
+from pinfold.infer.types import (
+    NONE,
+    NONE_BIT,
+    Atom,
+    Closure,
+    FixedTuple,
+    Instances,
+    Interval,
+    NativeValue,
+    ScriptClass,
+    Ty,
+)
+from pinfold.infer.world import World
+from pinfold.syntax.flow import Native, Operand, Step, Var
+
+TypeOf = Callable[[Operand], Ty]
+Learned = list[tuple[Operand, Ty]]
+
+NEGATED = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
+MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
+
+
+def narrowed(world: World, condition: Operand, outcome: bool, type_of: TypeOf) -> dict[Var, Ty] | None:
+    """The narrower types that hold on one edge of a branch, or None if that edge is never taken."""
+    learned = [(condition, _with_truth(type_of(condition), outcome))]
+    test = condition.definition if isinstance(condition, Var) else None
+    steps = world.reader.progress.spec.flow.blocks[world.reader.block].steps
+    # The test must come just before the branch, or its operands could have been assigned in between.
+    if test and len(steps) > 1 and steps[-2] is test:
+        learned += _from_test(world, test, outcome, [type_of(arg) for arg in test.args])
+    if not all(ty for _, ty in learned):
+        return None
+    return {operand: ty for operand, ty in learned if isinstance(operand, Var)}
+
+
+def _with_truth(ty: Ty, outcome: bool) -> Ty:
+    if ty.is_any:
+        return ty
+    ints = ty.ints and intervals.satisfying("ne" if outcome else "eq", ty.ints, Interval(0, 0))
+    if outcome:
+        return Ty(ty.scalars & ~NONE_BIT, ints, ty.atoms)
+    return Ty(ty.scalars, ints, frozenset(atom for atom in ty.atoms if not is_always_true(atom)))
+
+
+def is_always_true(atom: Atom) -> bool:
+    if isinstance(atom, Instances):
+        return not any(name in base.attributes for base in atom.cls.mro for name in ("__bool__", "__len__"))
+    return isinstance(atom, Closure) or (isinstance(atom, FixedTuple) and bool(atom.parts))
+
+
+def _from_test(world: World, test: Step, outcome: bool, types: list[Ty]) -> Learned:
+    if test.kind == "is":
+        return [
+            (operand, _with_noneness(ty, outcome))
+            for operand, ty, other in zip(test.args, types, reversed(types), strict=True)
+            if other == NONE
+        ]
+    if test.kind == "test" and types[0].is_int and types[1].is_int:
+        left, right = types[0].ints, types[1].ints
+        assert left and right
+        comparison = test.attr if outcome else NEGATED[test.attr]
+        return [
+            (test.args[0], Ty(0, intervals.satisfying(comparison, left, right))),
+            (test.args[1], Ty(0, intervals.satisfying(MIRRORED[comparison], right, left))),
+        ]
+    if test.kind == "call" and test.args[0] == Native("builtins.isinstance") and len(types) == 3:
+        if classes := _named_classes(types[2]):
+            return [
+                (test.args[1], filtered(types[1], lambda part: _is_instance(world, part, classes) is not (not outcome)))
+            ]
+    return []
+
+
+def _with_noneness(ty: Ty, is_none: bool) -> Ty:
+    if is_none:
+        return NONE if ty.is_any or ty.scalars & NONE_BIT else Ty()
+    return ty._replace(scalars=ty.scalars & ~NONE_BIT)
+
+
+def _named_classes(ty: Ty) -> list[Atom] | None:
+    """The classes in the second argument of `isinstance`, if they are known for sure."""
+    atom = only_atom(ty)
+    atoms = [only_atom(part) for part in atom.parts] if isinstance(atom, FixedTuple) else [atom]
+    classes = [c for c in atoms if isinstance(c, ScriptClass) or (isinstance(c, NativeValue) and c.is_class)]
+    return list(classes) if len(classes) == len(atoms) else None
+
+
+def _is_instance(world: World, part: Ty, classes: list[Atom]) -> bool | None:
+    atom, name = only_atom(part), part.class_name
+    if isinstance(atom, Instances):
+        return any(cls in atom.cls.mro or cls == NativeValue("object", True) for cls in classes)
+    if name is None:
+        return None
+    while name and NativeValue(name, True) not in classes:
+        name = world.runtime.class_bases.get(name)
+    return name is not None

@@ -1,0 +1,60 @@
+"""Infers a whole script."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from pinfold.infer.blocks import BlockAnalyser
+from pinfold.infer.definedness import safe_loads
+from pinfold.infer.initialisation import always_set
+from pinfold.infer.results import Analysis, Specialisation, without_inference
+from pinfold.infer.world import TooMuchWork, World
+from pinfold.ir.graphs import reverse_postorder
+from pinfold.ir.interface import Interface
+from pinfold.syntax.flow import ClassFlow, UnitFlow
+
+# The cap on work, in visits to steps.
+_WORK_FOR_ANY_SCRIPT = 100_000
+_WORK_PER_STEP = 40
+
+
+def infer(unit: UnitFlow, runtime: Interface, reflective_modules: Collection[str]) -> Analysis:
+    """`reflective_modules` are the library modules that might look at an object's class, or store to its fields."""
+    budget = _WORK_FOR_ANY_SCRIPT + _WORK_PER_STEP * unit.step_count
+    dynamic_classes: set[ClassFlow] = set()
+    analyser = BlockAnalyser()
+    while True:
+        world = World(unit, runtime, reflective_modules, dynamic_classes, budget, analyser)
+        try:
+            world.solve()
+        except TooMuchWork:
+            return without_inference(unit)
+        if not world.lost_classes:
+            _mark_hot(world)
+            for cls in world.classes.values():
+                cls.always_set = always_set(cls)
+            return Analysis(unit, world.entries, safe_loads(world), world.closures)
+        dynamic_classes |= world.lost_classes
+        budget = world.budget
+
+
+def _mark_hot(world: World) -> None:
+    """A specialisation is worth optimising if it loops, or may be called many times."""
+    body = world.entries[world.unit.functions[0]]
+
+    def callees(spec: Specialisation) -> list[Specialisation]:
+        return [callee for _, found in world.progress[spec].callees.values() for callee in found]
+
+    order = {spec: index for index, spec in enumerate(reverse_postorder(body, callees))}
+    pending = [spec for spec in world.entries.values() if spec is not body]
+    for caller in order:
+        for in_loop, found in world.progress[caller].callees.values():
+            pending += [callee for callee in found if in_loop or order[callee] <= order[caller]]
+    repeated: set[Specialisation] = set()
+    while pending:
+        if (spec := pending.pop()) not in repeated:
+            repeated.add(spec)
+            pending += callees(spec)
+    for spec in world.progress:
+        loops = any(block.in_loop and block.steps[0] in (spec.facts or ()) for block in spec.flow.blocks)
+        spec.is_hot = loops or spec in repeated

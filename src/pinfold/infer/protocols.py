@@ -1,0 +1,276 @@
+"""What the runtime's generic operations do to values of known types.
+
+The runtime reaches a script's special methods through their entries, so each of these passes the types
+of its arguments to the entries that it might call. Nothing has to escape for that.
+"""
+
+from __future__ import annotations
+
+from pinfold.infer import calls, classes
+from pinfold.infer.lattice import filtered, nested_types, only_atom
+from pinfold.infer.types import (
+    ANY,
+    BYTES,
+    NEVER,
+    NONE,
+    SIZE,
+    STR,
+    Atom,
+    Container,
+    FixedTuple,
+    Generators,
+    Instances,
+    Plain,
+    Series,
+    Ty,
+    of_atom,
+    of_ints,
+)
+from pinfold.infer.world import World
+from pinfold.values.classes import COMPARISONS
+
+NOT_IMPLEMENTED = of_atom(Plain("NotImplementedType"))
+_PLAIN_ITEMS = {"str": STR, "bytes": of_ints(0, 255)}
+
+
+def unknown(world: World, *types: Ty) -> Ty:
+    """The result of an operation that the analysis does not follow."""
+    for ty in types:
+        world.escape(ty)
+    return ANY
+
+
+def instances_in(ty: Ty) -> list[Instances]:
+    return [atom for atom in ty.atoms if isinstance(atom, Instances)]
+
+
+def invoke(world: World, receiver: Instances, name: str, *args: Ty) -> Ty:
+    """The runtime calls a special method, if the class has it."""
+    method = classes.class_attribute(world, receiver.cls.mro, name)
+    return calls.call_dynamically(world, method, [of_atom(receiver), *args], ()) if method and all(args) else NEVER
+
+
+def invoke_all(world: World, receivers: Ty, name: str, *args: Ty) -> Ty:
+    return world.union([invoke(world, receiver, name, *args) for receiver in instances_in(receivers)])
+
+
+def implemented(ty: Ty) -> Ty:
+    return filtered(ty, lambda part: part != NOT_IMPLEMENTED)
+
+
+def iterator_of(world: World, iterable: Ty) -> Ty:
+    """`iter(iterable)`."""
+    found = [ANY] if iterable.is_any else []
+    for atom in iterable.atoms:
+        if isinstance(atom, Generators):
+            found.append(of_atom(atom))
+        elif isinstance(atom, Instances) and classes.class_attribute(world, atom.cls.mro, "__iter__"):
+            found.append(invoke(world, atom, "__iter__"))
+        else:
+            found.append(world.lattice.structured(Series(None, _items_of_atom(world, atom))))
+    return world.union(found)
+
+
+def _items_of_atom(world: World, atom: Atom) -> Ty:
+    match atom:
+        case Container():
+            return world.read(atom.items)
+        case FixedTuple(parts):
+            return world.union(parts)
+        case Series(_, inner):
+            return inner
+        case Plain(name) if name in _PLAIN_ITEMS:
+            return _PLAIN_ITEMS[name]
+        case Instances():
+            return invoke(world, atom, "__getitem__", SIZE)
+    return unknown(world, of_atom(atom))
+
+
+def next_of(world: World, iterator: Ty) -> Ty:
+    found = [ANY] if iterator.is_any else []
+    for atom in iterator.atoms:
+        if isinstance(atom, Generators):
+            world.widen(atom.spec.sent, NONE)
+            world.descend(atom.spec)
+            found.append(world.read(atom.spec.yielded))
+        elif isinstance(atom, Instances):
+            found.append(invoke(world, atom, "__next__"))
+        elif isinstance(atom, Series):
+            found.append(atom.items)
+    return world.union(found)
+
+
+def items_of(world: World, iterable: Ty) -> Ty:
+    if all(isinstance(atom, Container | FixedTuple | Series) for atom in iterable.atoms) and not iterable.is_any:
+        return world.union([_items_of_atom(world, atom) for atom in iterable.atoms])
+    return next_of(world, iterator_of(world, iterable))
+
+
+def mapping_part(world: World, mapping: Ty, values: bool) -> Ty:
+    """The keys or the values of what is used as a mapping."""
+    found = [ANY] if mapping.is_any else []
+    for atom in mapping.atoms:
+        if isinstance(atom, Container) and atom.name == "dict":
+            found.append(world.read(atom.values if values else atom.items))
+        elif isinstance(atom, Instances):
+            found.append(unknown(world, of_atom(atom)))
+    return world.union(found)
+
+
+def put(world: World, target: Ty, item: Ty, value: Ty = NEVER) -> None:
+    if target.is_any:
+        unknown(world, item, value)
+    for atom in target.atoms:
+        if isinstance(atom, Container):
+            world.widen(atom.items, item)
+            world.widen(atom.values, value)
+            if atom.name != "list":
+                compare(world, world.read(atom.items), item)
+
+
+def _contents(world: World, ty: Ty) -> list[Ty]:
+    found = [inner for atom in ty.atoms for inner in nested_types(atom)]
+    for atom in ty.atoms:
+        if isinstance(atom, Container):
+            found += world.read(atom.items), world.read(atom.values)
+    return found
+
+
+def _reachable(world: World, ty: Ty) -> tuple[list[Instances], bool]:
+    """The instances in a value or inside its containers, and whether anything there is unknown."""
+    seen: set[Atom] = set()
+    pending, meets_unknown = [ty], False
+    while pending:
+        ty = pending.pop()
+        meets_unknown |= ty.is_any
+        if fresh := ty.atoms - seen:
+            seen |= fresh
+            world.spend(len(fresh) // 4)
+            pending += _contents(world, Ty(0, None, fresh))
+    return [atom for atom in seen if isinstance(atom, Instances)], meets_unknown
+
+
+def _compares(world: World, instance: Instances) -> bool:
+    return any(classes.class_attribute(world, instance.cls.mro, f"__{stem}__") for stem in COMPARISONS)
+
+
+def compare(world: World, left: Ty, right: Ty) -> Ty:
+    """Hash or compare two values. Gives what their own methods might return."""
+    if not (left.atoms or right.atoms):
+        return ANY if left.is_any or right.is_any else NEVER
+    results = []
+    for own, other in ((left, right), (right, left)):
+        instances, meets_unknown = _reachable(world, own)
+        world.escapes.carry(
+            own._replace(atoms=frozenset(atom for atom in own.atoms if not isinstance(atom, Container)))
+        )
+        if meets_unknown:
+            results.append(unknown(world, other))
+        for instance in instances:
+            invoke(world, instance, "__hash__")
+            invoke(world, instance, "__repr__")
+            if _compares(world, instance):
+                # Inside a container it meets whatever is in the same place in the other, however deep.
+                operand = _flattened(world, other) if any(_contents(world, own)) else other
+                results += [invoke(world, instance, f"__{stem}__", operand) for stem in COMPARISONS]
+    result = implemented(world.union(results))
+    test(world, result)
+    return result
+
+
+def _flattened(world: World, ty: Ty) -> Ty:
+    layers, seen = [ty], set()
+    for layer in layers:
+        if layer not in seen:
+            seen.add(layer)
+            layers += _contents(world, layer)
+    return world.union(seen)
+
+
+def show(world: World, ty: Ty) -> None:
+    for instance in _reachable(world, ty)[0]:
+        for name in ("__repr__", "__str__", "__hash__"):
+            invoke(world, instance, name)
+        invoke(world, instance, "__format__", STR)
+
+
+def test(world: World, ty: Ty) -> None:
+    for name in ("__bool__", "__len__"):
+        world.escape(invoke_all(world, ty, name))
+
+
+def index_with(world: World, key: Ty) -> bool:
+    """Use a key on a sequence. Gives whether it might be a slice."""
+    world.escape(key)
+    return key.is_any or Plain("slice") in key.atoms
+
+
+def get_item(world: World, container: Ty, key: Ty) -> Ty:
+    found = [unknown(world, key)] if container.is_any else []
+    for atom in container.atoms:
+        if isinstance(atom, Instances):
+            found.append(invoke(world, atom, "__getitem__", key))
+        elif isinstance(atom, Container) and atom.name == "dict":
+            compare(world, world.read(atom.items), key)
+            found.append(world.read(atom.values))
+        elif atom.class_name in ("list", "tuple", "range", *_PLAIN_ITEMS):
+            if index_with(world, key):
+                found.append(slice_of(world, of_atom(atom)))
+            index = key.ints.constant if key.is_int and key.ints else None
+            if isinstance(atom, FixedTuple) and index is not None:
+                found.append(atom.parts[index] if -len(atom.parts) <= index < len(atom.parts) else NEVER)
+            else:
+                found.append(_items_of_atom(world, atom))
+        else:
+            found.append(unknown(world, of_atom(atom), key))
+    return world.union(found)
+
+
+def slice_of(world: World, source: Ty) -> Ty:
+    found = [ANY] if source.is_any else []
+    for atom in source.atoms:
+        if atom.class_name == "list":
+            found.append(world.container("list", _items_of_atom(world, atom)))
+        elif atom.class_name in ("tuple", "range"):
+            found.append(world.lattice.structured(Series(atom.class_name, _items_of_atom(world, atom))))
+        elif of_atom(atom) in (STR, BYTES):
+            found.append(of_atom(atom))
+        else:
+            found.append(unknown(world, of_atom(atom)))
+    return world.union(found)
+
+
+def set_item(world: World, container: Ty, key: Ty, value: Ty) -> None:
+    if container.is_any:
+        unknown(world, key, value)
+    for atom in container.atoms:
+        if isinstance(atom, Instances):
+            invoke(world, atom, "__setitem__", key, value)
+        elif atom.class_name == "dict":
+            put(world, of_atom(atom), key, value)
+        elif atom.class_name == "list":
+            put(world, of_atom(atom), world.join(value, items_of(world, value)) if index_with(world, key) else value)
+
+
+def set_slice(world: World, target: Ty, value: Ty) -> None:
+    lists = filtered(target, lambda part: part.class_name == "list")
+    put(world, lists, items_of(world, value))
+    if lists != target or target.is_any:
+        unknown(world, target, value)
+
+
+def delete_item(world: World, container: Ty, key: Ty) -> None:
+    invoke_all(world, container, "__delitem__", key)
+    compare(world, mapping_part(world, filtered(container, lambda part: part.class_name == "dict"), False), key)
+    world.escape(key)
+
+
+def contains(world: World, container: Ty, item: Ty) -> None:
+    for part in (ANY,) if container.is_any else map(of_atom, container.atoms):
+        atom = only_atom(part)
+        if isinstance(atom, Instances) and classes.class_attribute(world, atom.cls.mro, "__contains__"):
+            test(world, invoke(world, atom, "__contains__", item))
+        elif part in (STR, BYTES):
+            world.escape(item)
+        else:
+            compare(world, items_of(world, part), item)

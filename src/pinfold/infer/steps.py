@@ -1,0 +1,220 @@
+"""What each kind of step does to types. A rule gets the types of the step's arguments, none of them empty."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pinfold.infer import arithmetic, calls, classes, intervals, natives, protocols
+from pinfold.infer.lattice import only_atom
+from pinfold.infer.results import AttributeCase
+from pinfold.infer.types import (
+    ANY,
+    BOOL,
+    NEVER,
+    STR,
+    Closure,
+    Container,
+    FixedTuple,
+    Generators,
+    Interval,
+    Series,
+    Ty,
+    TypeCell,
+    of_atom,
+)
+from pinfold.infer.world import World
+from pinfold.syntax.flow import ClassFlow, FunctionFlow, Literal, Native, Step, Var
+
+Rule = Callable[..., Ty | None]
+
+RULES: dict[str, Rule] = {
+    **dict.fromkeys(
+        ("check_bound", "unbind", "delete_global", "delete_cell", "check_resumption", "jump", "fail", "unreachable"),
+        lambda world, step, *args: None,
+    ),
+    "copy": lambda world, step, value: value,
+    "is": lambda world, step, left, right: BOOL,
+    "concatenate": lambda world, step, *parts: STR,
+    "new_cell": lambda world, step, *initial: world.container("cell", *initial),
+    "load_cell": lambda world, step, cell: protocols.items_of(world, cell),
+    "tuple": lambda world, step, *parts: world.lattice.structured(FixedTuple(parts)),
+    "list": lambda world, step, *items: world.container("list", world.union(items)),
+    "binary": lambda world, step, left, right: arithmetic.binary(world, step.attr[0], step.attr[1], left, right),
+    "unary": lambda world, step, operand: arithmetic.unary(world, step.attr, operand),
+    "get_item": lambda world, step, container, key: protocols.get_item(world, container, key),
+    "set_item": lambda world, step, *args: protocols.set_item(world, *args),
+    "call": lambda world, step, callee, *args: calls.call(world, callee, args, step.attr),
+    "next": lambda world, step, iterator: protocols.next_of(world, iterator),
+    "branch": lambda world, step, condition: protocols.test(world, condition),
+}
+
+
+def _rule(*kinds: str) -> Callable[[Rule], None]:
+    return lambda rule: RULES.update(dict.fromkeys(kinds, rule))
+
+
+@_rule("peek")
+def _peek(world: World, step: Step) -> Ty:
+    return protocols.unknown(world, world.reader.progress.spec.variables.get(step.attr, NEVER))
+
+
+@_rule("import")
+def _import(world: World, step: Step) -> None:
+    if step.attr.module in world.reflective_modules:
+        world.escapes.allow_reflection()
+
+
+@_rule("load_global")
+def _load_global(world: World, step: Step) -> Ty:
+    return world.read(world.globals[step.attr.slot]) if step.attr.unit == world.unit.number else ANY
+
+
+@_rule("store_global")
+def _store_global(world: World, step: Step, value: Ty) -> None:
+    world.widen(world.globals[step.attr.slot], value)
+
+
+@_rule("store_cell")
+def _store_cell(world: World, step: Step, cell: Ty, value: Ty) -> None:
+    if cell.is_any:
+        world.escape(value)
+    for atom in cell.atoms:
+        assert isinstance(atom, Container)
+        world.widen(atom.items, value)
+
+
+@_rule("capture")
+def _capture(world: World, step: Step) -> Ty:
+    return world.read(world.closures[world.reader.progress.spec.flow].captures[step.attr])
+
+
+@_rule("function")
+def _function(world: World, step: Step, *args: Ty) -> Ty:
+    flow: FunctionFlow = step.attr
+    if flow not in world.closures:
+        maker = world.reader.progress.spec.flow
+        is_made_once = maker.number == 0 and not maker.blocks[world.reader.block].in_loop
+        defaults, captures = ([TypeCell() for _ in range(count)] for count in (len(flow.defaults), flow.capture_count))
+        world.closures[flow] = Closure(flow, defaults, captures, is_made_once, step)
+    closure = world.closures[flow]
+    for cell, ty in zip((*closure.defaults, *closure.captures), args, strict=True):
+        world.widen(cell, ty)
+    return of_atom(closure)
+
+
+@_rule("class")
+def _class(world: World, step: Step, *args: Ty) -> Ty:
+    flow: ClassFlow = step.attr
+    return classes.define(world, flow, args[: flow.base_count], args[flow.base_count :])
+
+
+@_rule("compare", "test")
+def _compare(world: World, step: Step, left: Ty, right: Ty) -> Ty:
+    result = protocols.compare(world, left, right)
+    return BOOL if step.kind == "test" else world.join(BOOL, result)
+
+
+@_rule("not")
+def _not(world: World, step: Step, operand: Ty) -> Ty:
+    protocols.test(world, operand)
+    return BOOL
+
+
+@_rule("contains")
+def _contains(world: World, step: Step, container: Ty, item: Ty) -> Ty:
+    protocols.contains(world, container, item)
+    return BOOL
+
+
+@_rule("dict")
+def _dict(world: World, step: Step, *parts: Ty) -> Ty:
+    made = world.container("dict")
+    protocols.put(world, made, world.union(parts[::2]), world.union(parts[1::2]))
+    return made
+
+
+@_rule("get_attribute")
+def _get_attribute(world: World, step: Step, owner: Ty) -> Ty:
+    cases: list[AttributeCase] = []
+    result = classes.get_attribute(world, owner, step.attr, cases)
+    world.plan = cases
+    return result
+
+
+@_rule("load_method")
+def _load_method(world: World, step: Step, owner: Ty) -> Ty:
+    source = step.args[0].definition if isinstance(step.args[0], Var) else None
+    if owner.is_any and step.attr == "__init__" and source and source.args[:1] == (Native("super"),):
+        return ANY  # The receiver is of a dynamic class, so this reaches no method that is being followed.
+    return classes.get_attribute(world, owner, step.attr)
+
+
+@_rule("set_attribute")
+def _set_attribute(world: World, step: Step, owner: Ty, value: Ty) -> None:
+    world.plan = classes.set_attribute(world, owner, step.attr, value)
+
+
+@_rule("call_method")
+def _call_method(world: World, step: Step, loaded: Ty, owner: Ty, *args: Ty) -> Ty:
+    lookup = step.args[0]
+    assert isinstance(lookup, Var) and lookup.definition
+    return calls.call_method(world, loaded, owner, lookup.definition.attr, args, step.attr)
+
+
+def counts_by_one(iterable: object) -> Step | None:
+    """The call that makes the operand, if that is `range` with a step of one."""
+    call = iterable.definition if isinstance(iterable, Var) else None
+    if call and call.kind == "call" and call.args[0] == Native("range") and not call.attr:
+        step = call.args[3] if len(call.args) > 3 else Literal(1)
+        return call if isinstance(step, Literal) and step.value == 1 else None
+    return None
+
+
+@_rule("iterate")
+def _iterate(world: World, step: Step, iterable: Ty) -> Ty:
+    atom, call = only_atom(iterable), counts_by_one(step.args[0])
+    facts = world.reader.progress.spec.facts
+    if call and facts and isinstance(atom, Series) and atom.items.ints:
+        start = facts[call].args[1] if len(call.args) > 2 else Ty(0, Interval(0, 0))
+        if start.is_int and start.ints:
+            reach = Interval(start.ints.low, start.ints.high + natives.MOST_PASSES)
+            return of_atom(Series(None, Ty(0, intervals.meet(atom.items.ints, reach))))
+    return protocols.iterator_of(world, iterable)
+
+
+@_rule("unpack")
+def _unpack(world: World, step: Step, value: Ty) -> Ty:
+    fixed = frozenset(atom for atom in value.atoms if isinstance(atom, FixedTuple))
+    items = protocols.items_of(world, value._replace(atoms=value.atoms - fixed))
+    found = [of_atom(atom) for atom in fixed if len(atom.parts) == step.attr]
+    return world.union([*found, of_atom(FixedTuple((items,) * step.attr)) if items or not step.attr else NEVER])
+
+
+@_rule("item")
+def _item(world: World, step: Step, parts: Ty) -> Ty:
+    return protocols.get_item(world, parts, Ty(0, Interval(step.attr, step.attr)))
+
+
+@_rule("return")
+def _return(world: World, step: Step, value: Ty) -> None:
+    spec = world.reader.progress.spec
+    world.widen(spec.result, value)
+    if spec.flow.is_generator:  # It can come out in a `StopIteration`.
+        world.escape(value)
+
+
+@_rule("yield")
+def _yield(world: World, step: Step, value: Ty) -> Ty:
+    spec = world.reader.progress.spec
+    world.widen(spec.yielded, value)
+    return world.read(spec.sent)
+
+
+@_rule("delegate")
+def _delegate(world: World, step: Step, source: Ty, sent: Ty) -> Ty:
+    for atom in source.atoms:
+        if isinstance(atom, Generators):
+            world.widen(atom.spec.sent, sent)
+        elif not isinstance(atom, Series):
+            protocols.unknown(world, of_atom(atom), sent)
+    return protocols.unknown(world, sent) if source.is_any else protocols.next_of(world, source)

@@ -1,0 +1,164 @@
+"""The state of one attempt at a fixed point: the cells, the specialisations, and the blocks to look at again."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pinfold.infer.escapes import Escapes
+from pinfold.infer.lattice import Lattice, only_atom
+from pinfold.infer.results import Specialisation
+from pinfold.infer.types import NEVER, Closure, Container, Instances, ScriptClass, Ty, TypeCell, of_atom
+from pinfold.ir.interface import Interface
+from pinfold.syntax.flow import ClassFlow, FunctionFlow, Step, UnitFlow, Var
+
+MOST_SPECIALISATIONS = 4  # of a function, for each class of receiver
+DEEPEST_DESCENT = 24
+
+
+class TooMuchWork(Exception):
+    """The analysis has passed its cap. What it has so far is not a fixed point, and must be discarded."""
+
+
+@dataclass(eq=False)
+class Progress:
+    """How far a specialisation's analysis has come. Blocks are named by their place in reverse postorder."""
+
+    spec: Specialisation
+    entry_types: dict[int, dict[Var, Ty]] = field(default_factory=dict)
+    changes: dict[tuple[int, Var], int] = field(default_factory=dict)
+    temporaries: dict[Var, TypeCell] = field(default_factory=dict)
+    dirty: list[int] = field(default_factory=list)  # a heap
+    is_running: bool = False
+    callees: dict[Step, tuple[bool, list[Specialisation]]] = field(default_factory=dict)  # and whether in a loop
+
+
+class Reader(NamedTuple):
+    progress: Progress
+    block: int
+
+
+class World:
+    def __init__(
+        self,
+        unit: UnitFlow,
+        runtime: Interface,
+        reflective_modules: Collection[str],
+        dynamic_classes: set[ClassFlow],
+        budget: int,
+        analyse_block: Callable[[World, Progress, int], None],
+    ) -> None:
+        self.unit = unit
+        self.runtime = runtime
+        self.reflective_modules = reflective_modules
+        self.budget = budget
+        self.dynamic_classes = dynamic_classes  # those whose instances an earlier attempt could not follow
+        self.lost_classes: set[ClassFlow] = set()  # those that this attempt cannot, so that it is void
+        self.escapes = Escapes(self)
+        self.lattice = Lattice(self.escapes.escape)
+        self.join, self.union, self.escape = self.lattice.join, self.lattice.union, self.escapes.escape
+        self.progress: dict[Specialisation, Progress] = {}
+        self.entries: dict[FunctionFlow, Specialisation] = {}
+        self.closures: dict[FunctionFlow, Closure] = {}
+        self.classes: dict[ClassFlow, ScriptClass] = {}
+        self.globals = [TypeCell() for _ in unit.global_names]
+        self._analyse_block = analyse_block
+        self._specialisations: dict[Hashable, dict[Hashable, Specialisation]] = {}
+        self._containers: dict[Hashable, Container] = {}
+        self._pending: dict[Progress, None] = {}
+        self._descent = 0
+        # Where the analysis is now, and what the current step has decided.
+        self.reader: Reader
+        self.step: Step
+        self.plan: Any = None
+        self.callees: list[Specialisation] = []
+
+    def spend(self, work: int) -> None:
+        self.budget -= work
+        if self.budget < 0:
+            raise TooMuchWork
+
+    def read(self, cell: TypeCell) -> Ty:
+        cell.readers[self.reader] = None
+        return cell.ty
+
+    def widen(self, cell: TypeCell, ty: Ty, patiently: bool = False) -> None:
+        """`patiently` is for a cell that only follows others, and so needs no widening of its own."""
+        before = cell.ty
+        joined = self.join(before, ty, 0 if patiently else cell.changes)
+        if cell.ty is not before:  # The join made something escape that leads back to this cell.
+            joined = self.join(cell.ty, joined)
+        if joined == cell.ty:
+            return
+        cell.changes += bool(before)
+        cell.ty, cell.widened_at = joined, self.step.position
+        for reader in cell.readers:
+            self.revisit(*reader)
+        if cell.leaks:
+            self.escape(joined)
+
+    def revisit(self, progress: Progress, block: int) -> None:
+        if block not in progress.dirty:
+            heapq.heappush(progress.dirty, block)
+        self._pending[progress] = None
+
+    def container(self, name: str, *contents: Ty, label: Hashable = None) -> Ty:
+        """The containers that the current step makes. `label` tells apart several of one class."""
+        key = self.reader.progress, self.step, name, label
+        made = self._containers.get(key) or self._containers.setdefault(key, Container(name))
+        for cell, ty in zip((made.items, made.values), contents, strict=False):
+            self.widen(cell, ty)
+        return of_atom(made)
+
+    def _new_specialisation(self, flow: FunctionFlow, is_entry: bool) -> Specialisation:
+        spec = Specialisation(flow, len(self.progress), is_entry, [TypeCell() for _ in flow.params], facts={})
+        self.progress[spec] = Progress(spec)
+        self.revisit(self.progress[spec], 0)
+        return spec
+
+    def entry(self, flow: FunctionFlow) -> Specialisation:
+        if flow not in self.entries:
+            self.entries[flow] = self._new_specialisation(flow, is_entry=True)
+        return self.entries[flow]
+
+    def specialise(self, flow: FunctionFlow, params: Sequence[Ty]) -> Specialisation:
+        """The version of a function for arguments of this shape. Past the cap, one version takes the rest."""
+        receiver = only_atom(params[0]) if params else None
+        known = self._specialisations.setdefault((flow, isinstance(receiver, Instances) and receiver), {})
+        shape: Hashable = tuple(map(_shape, params))
+        if shape not in known and len(known) >= MOST_SPECIALISATIONS:
+            shape = None
+        if shape not in known:
+            known[shape] = self._new_specialisation(flow, is_entry=False)
+        return known[shape]
+
+    def descend(self, spec: Specialisation) -> None:
+        """Analyse a callee now, so that its caller need not stop and start again."""
+        progress = self.progress[spec]
+        if progress.dirty and not progress.is_running and self._descent < DEEPEST_DESCENT:
+            saved = self.reader, self.step, self.plan, self.callees
+            self._descent += 1
+            self._run(progress)
+            self._descent -= 1
+            self.reader, self.step, self.plan, self.callees = saved
+
+    def _run(self, progress: Progress) -> None:
+        progress.is_running = True
+        while progress.dirty:
+            self._analyse_block(self, progress, heapq.heappop(progress.dirty))
+        progress.is_running = False
+
+    def solve(self) -> None:
+        self.entry(self.unit.functions[0]).result.leaks = True
+        while self._pending:
+            self._run(self._pending.popitem()[0])
+
+
+def _shape(ty: Ty) -> Hashable:
+    """What is worth a version of its own: not the range of an int, nor where a container was made."""
+    atom = only_atom(ty)
+    if isinstance(atom, Closure | ScriptClass):
+        return atom
+    return NEVER if not ty else frozenset(ty.class_names()) if not ty.is_any else None

@@ -1,0 +1,97 @@
+"""Builtins that become a few instructions when the types of their arguments are known."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pinfold.infer import types
+from pinfold.infer.lattice import only_atom
+from pinfold.infer.types import NativeValue, ScriptClass, SuperProxy
+from pinfold.lower import integers, operators
+from pinfold.lower.containers import tuple_result
+from pinfold.lower.context import Lowering
+from pinfold.lower.conversions import convert, to_float
+from pinfold.lower.methods import Proxy
+from pinfold.lower.natives import Argument, shortcut
+from pinfold.lower.values import Val, Virtual, kind_of, natural
+
+
+def _single(args: Sequence[Argument]) -> Val | None:
+    return args[0] if len(args) == 1 and isinstance(args[0], Val) else None
+
+
+@shortcut("builtins.len")
+def _length(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    size = (val := _single(args)) and operators.length(code, val)
+    return Val(size, types.SIZE) if size else None
+
+
+@shortcut("builtins.abs")
+def _absolute(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    return (val := _single(args)) and operators.unary(code, "abs", val)
+
+
+@shortcut("float")
+def _to_float(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    return natural(to_float(code, val)) if (val := _single(args)) and val.ty.is_real else None
+
+
+@shortcut("int", "math.floor", "math.ceil", "math.trunc", "builtins.round")
+def _to_int(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    val = _single(args)
+    if val and val.ty.is_integral:
+        return integers.unary(code, "pos", val)
+    if not (val and val.ty == types.FLOAT):
+        return None
+    rounding = {"math.floor": "floor", "math.ceil": "ceil", "builtins.round": "roundeven"}.get(name)
+    value = to_float(code, val)
+    return code.apply("floats.to_int", code.builder.primitive(rounding, value) if rounding else value)
+
+
+@shortcut("builtins.min", "builtins.max")
+def _extreme(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    if len(args) < 2:
+        return None
+    best, *others = map(code.real, args)
+    for other in others:
+        ty = _either(best, other)
+        is_better = operators.test(code, "lt" if name == "builtins.min" else "gt", other, best)
+        choices = (convert(code, val, kind_of(ty)) for val in (other, best))
+        best = Val(code.builder.select(is_better, *choices), ty)
+    return best
+
+
+def _either(first: Val, second: Val) -> types.Ty:
+    if first.ty.is_int and second.ty.is_int:
+        return types.Ty(0, integers.span(first).hull(integers.span(second)))
+    return first.ty if first.ty == second.ty else types.ANY
+
+
+@shortcut("builtins.divmod")
+def _divide_with_remainder(code: Lowering, name: str, args: Sequence[Argument]) -> Val | Virtual | None:
+    vals = [arg for arg in args if isinstance(arg, Val) and arg.ty.is_int]
+    if not len(vals) == len(args) == 2:
+        return None
+    return tuple_result(code, [code.real(integers.binary(code, stem, *vals)) for stem in ("floordiv", "mod")])
+
+
+@shortcut("builtins.isinstance")
+def _is_instance(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    cls = args[1] if len(args) == 2 else None
+    atom = only_atom(cls.ty) if isinstance(cls, Val) else None
+    if cls and (isinstance(atom, ScriptClass) or (isinstance(atom, NativeValue) and atom.is_class)):
+        return code.apply("classes.is_instance", code.real(args[0]), code.real(cls))
+    return None
+
+
+@shortcut("builtins.next")
+def _advance(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    val = _single(args)
+    return code.apply("generators.advance", val) if val and val.ty.class_name == "generator" else None
+
+
+@shortcut("super")
+def _super(code: Lowering, name: str, args: Sequence[Argument]) -> Virtual | None:
+    if isinstance(only_atom(code.result_type), SuperProxy):
+        return Proxy(*(code.frozen(code.real(arg)) for arg in args))
+    return None
