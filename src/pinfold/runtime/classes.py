@@ -17,7 +17,7 @@ from pinfold.dialect.vocabulary import (
     unbox,
 )
 from pinfold.ir.interface import BUILTIN_COUNT
-from pinfold.runtime import dicts, exceptions, lists
+from pinfold.runtime import dict_methods, dicts, exceptions, lists
 from pinfold.runtime.attributes import get_attribute_of_class
 from pinfold.runtime.calls import BUILTINS, call0, call3, is_function
 from pinfold.runtime.descriptors import class_method, static_method
@@ -66,6 +66,7 @@ def finish_builtin_classes() -> None:
             dicts.store(code.owner.attributes, box(code.name), make_tagged(TAG_MODULE_FN, number))
     # Lists are compared in `comparing.py`, so they have no `__eq__` to make them unhashable.
     dicts.store(builtin_class("list").attributes, literal("__hash__"), NONE)
+    dict_methods.install_class_method(builtin_class("dict").attributes)
     for index in range(count):
         cls = CLASSES[index]
         cls.bases = single(box(cls.parent)) if cls.parent else unbox(literal(()), Tuple)

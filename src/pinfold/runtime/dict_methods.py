@@ -5,15 +5,15 @@ A key that is missing leaves in a `KeyError`, which the flows express as `call(a
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, inline, special, text, unbox
-from pinfold.runtime import dicts, tuples
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, inline, literal, special, text, unbox
+from pinfold.runtime import descriptors, dicts, subscripts, tuples
 from pinfold.runtime.arguments import expect
-from pinfold.runtime.calls import call2
+from pinfold.runtime.calls import call0, call2
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.dicts import entry_at
 from pinfold.runtime.hashing import hash_of
 from pinfold.runtime.iteration import is_iterable, iterate, next_item
-from pinfold.runtime.layouts import Dict, Keywords, Str, Tuple
+from pinfold.runtime.layouts import Class, Dict, Keywords, Str, Tuple
 from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, begin_printing, end_printing, repr_of
 from pinfold.runtime.words import class_of, unwrap
@@ -60,13 +60,25 @@ def _update_from(target: Dict, source: Word) -> None:
 
 @builtin("dict.fromkeys", "compare(items(iterable), items(iterable)); return dict(items(iterable), value)", static=True)
 def from_keys(iterable: Word, value: Word = NONE, /) -> Dict:
-    made, iterator = dicts.new_dict(), iterate(iterable)
+    return unbox(from_keys_of_class(builtin_class("dict"), iterable, value), Dict)
+
+
+@builtin("dict._fromkeys", static=True)
+def from_keys_of_class(cls: Class, iterable: Word, value: Word = NONE, /) -> Word:
+    made = call0(box(cls))
+    iterator = iterate(iterable)
     while True:
         charge(1)
         key = next_item(iterator)
         if key == UNIT:
             return made
-        dicts.store(made, key, value)
+        subscripts.set_item(made, key, value)
+
+
+def install_class_method(attributes: Dict) -> None:
+    """`fromkeys` is a class method. The builtin of that name serves code that is known to call it on `dict`."""
+    method = descriptors.class_method(dicts.remove(attributes, literal("_fromkeys")))
+    dicts.store(attributes, literal("fromkeys"), box(method))
 
 
 @builtin("dict.__len__", "ignore(self)")

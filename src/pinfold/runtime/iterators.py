@@ -111,7 +111,7 @@ def _step_enumerate(iterator: Iterator) -> Word:
     return box(numbered)
 
 
-def _iterate_each(iterables: Tuple) -> Tuple:
+def iterate_each(iterables: Tuple) -> Tuple:
     sources = tuples.new_tuple(iterables.length)
     for index in range(iterables.length):
         charge(int(index >= WIDEST_FREE_ZIP))
@@ -134,7 +134,7 @@ def _advance_each(sources: Tuple, items: Tuple) -> int:
 
 @builtin("zip")
 def zip_of(iterables: Rest, *, strict: Word = FALSE) -> Word:
-    is_strict, sources = truth(strict), _iterate_each(iterables)
+    is_strict, sources = truth(strict), iterate_each(iterables)
     made = new(Zip)
     made.step, made.sources, made.strict = _step_zip if sources.length else exhausted, sources, is_strict
     return box(made)
@@ -164,7 +164,7 @@ def _reject_length(index: int, fault: Str) -> NoReturn:
 def map_of(function: Word, /, iterables: Rest) -> Word:
     if iterables.length == 0:
         raise TypeError("map() must have at least two arguments.")
-    sources = _iterate_each(iterables)
+    sources = iterate_each(iterables)
     made = new(Map)
     made.step, made.function, made.sources = _step_map if sources.length == 1 else _step_wide_map, function, sources
     return box(made)
@@ -192,12 +192,17 @@ def filter_of(predicate: Word, iterable: Word, /) -> Word:
 
 def _step_filter(iterator: Iterator) -> Word:
     self = cast(Filter, iterator)
+    return next_with_verdict(self.source, self.predicate, True)
+
+
+@inline
+def next_with_verdict(source: Word, predicate: Word, wanted: bool) -> Word:
     while True:
-        item = next_nested(self.source)
-        verdict = item if item == UNIT or self.predicate == NONE else apply(self.predicate, words(item), 1)
+        item = next_nested(source)
+        verdict = item if item == UNIT or predicate == NONE else apply(predicate, words(item), 1)
         if verdict == UNIT:
             return UNIT
-        if truth(verdict):
+        if truth(verdict) == wanted:
             return item
         charge(1)
 

@@ -1,0 +1,1 @@
+"""`bisect`. All of it is native: see `runtime/bisection.py`."""

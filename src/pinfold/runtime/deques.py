@@ -1,0 +1,428 @@
+"""`collections.deque`."""
+
+from typing import cast
+
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, inline, new, text, ule, ult, unbox, unlikely
+from pinfold.runtime import lists, subscripts, tuples
+from pinfold.runtime.arguments import expect, is_index, to_clamped_index, to_exact, to_index
+from pinfold.runtime.calls import call1, call2
+from pinfold.runtime.comparing import EQ, GE, GT, LE, LT, compare, same_or_equal
+from pinfold.runtime.iteration import iterate, next_item
+from pinfold.runtime.layouts import Iterator, Object, Str, Tuple
+from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.protocol import NOT_IMPLEMENTED, begin_printing, end_printing
+from pinfold.runtime.words import class_of, is_short, unwrap
+from pinfold.values.kinds import HeapKind
+from pinfold.values.word import FALSE, NONE, UNIT, Word
+
+UNBOUNDED = -1
+
+
+class Deque(Object, kind=HeapKind.DEQUE, name="collections.deque"):
+    """The items are `count` slots of `ring`, from `head` and wrapping round. The other slots hold `None`.
+
+    The ring's length is zero or a power of two. `version` changes whenever items come, go or move.
+    """
+
+    ring: Tuple
+    head: int
+    count: int
+    limit: int
+    version: int
+
+
+class DequeIterator(Iterator, name="_collections._deque_iterator"):
+    source: Deque
+    position: int
+    stride: int
+    version: int
+
+
+def _new_deque(limit: int) -> Deque:
+    made = new(Deque)
+    made.ring, made.limit = unbox(tuples.EMPTY, Tuple), limit
+    return made
+
+
+@inline
+def _slot(deque: Deque, index: int) -> int:
+    return deque.head + index & deque.ring.length - 1
+
+
+@inline
+def _item(deque: Deque, index: int) -> Word:
+    return deque.ring.items[_slot(deque, index)]
+
+
+@inline
+def _put(deque: Deque, index: int, item: Word) -> None:
+    deque.ring.items[_slot(deque, index)] = item
+
+
+def _grow(deque: Deque) -> None:
+    ring = tuples.new_tuple(max(2 * deque.count, 4))
+    for index in range(deque.count):
+        ring.items[index] = _item(deque, index)
+    deque.ring, deque.head = ring, 0
+
+
+@inline
+def _open_slot(deque: Deque) -> None:
+    if unlikely(deque.count == deque.ring.length):
+        _grow(deque)
+    deque.count += 1
+    deque.version += 1
+
+
+@inline
+def _close_slot(deque: Deque, index: int) -> Word:
+    if unlikely(deque.count == 0):
+        raise IndexError("pop from an empty deque")
+    item = _item(deque, index)
+    _put(deque, index, NONE)
+    deque.count -= 1
+    deque.version += 1
+    return item
+
+
+@builtin("collections.deque")
+def deque_of(iterable: Word = UNIT, maxlen: Word = NONE) -> Deque:
+    made = _new_deque(UNBOUNDED)
+    initialise(made, iterable, maxlen)
+    return made
+
+
+@builtin("collections.deque.__init__")
+def initialise(self: Deque, /, iterable: Word = UNIT, maxlen: Word = NONE) -> None:
+    limit = UNBOUNDED if maxlen == NONE else to_index(maxlen)
+    if limit < 0 and maxlen != NONE:
+        raise ValueError("maxlen must be non-negative")
+    clear(self)
+    self.limit = limit
+    if iterable != UNIT:
+        extend(self, iterable)
+
+
+@builtin("collections.deque.maxlen", "return int | None", getter=True)
+def limit_of(self: Deque, /) -> Word:
+    return NONE if self.limit == UNBOUNDED else box(self.limit)
+
+
+@builtin("collections.deque.__len__", "ignore(self)")
+def length(self: Deque, /) -> int:
+    return self.count
+
+
+@builtin("collections.deque.append")
+def append(self: Deque, item: Word, /) -> None:
+    _open_slot(self)
+    _put(self, self.count - 1, item)
+    if not ule(self.count, self.limit):
+        pop_left(self)
+
+
+@builtin("collections.deque.appendleft")
+def append_left(self: Deque, item: Word, /) -> None:
+    _open_slot(self)
+    self.head = _slot(self, -1)
+    _put(self, 0, item)
+    if not ule(self.count, self.limit):
+        pop(self)
+
+
+@builtin("collections.deque.pop")
+@inline
+def pop(self: Deque, /) -> Word:
+    return _close_slot(self, self.count - 1)
+
+
+@builtin("collections.deque.popleft")
+@inline
+def pop_left(self: Deque, /) -> Word:
+    item = _close_slot(self, 0)
+    self.head = _slot(self, 1)
+    return item
+
+
+def _extend(deque: Deque, iterable: Word, on_left: bool) -> None:
+    iterator = iterate(box(lists.list_of(iterable)) if unwrap(iterable) == box(deque) else iterable)
+    while True:
+        charge(1)
+        item = next_item(iterator)
+        if item == UNIT:
+            return
+        if on_left:
+            append_left(deque, item)
+        else:
+            append(deque, item)
+
+
+@builtin("collections.deque.extend")
+def extend(self: Deque, iterable: Word, /) -> None:
+    _extend(self, iterable, False)
+
+
+@builtin("collections.deque.extendleft")
+def extend_left(self: Deque, iterable: Word, /) -> None:
+    _extend(self, iterable, True)
+
+
+@builtin("collections.deque.clear")
+def clear(self: Deque, /) -> None:
+    self.version += int(self.count > 0)
+    self.ring, self.head, self.count = unbox(tuples.EMPTY, Tuple), 0, 0
+
+
+def _receiver(word: Word) -> Deque:
+    """For methods that need `self` as it is, which may be an instance of a subclass."""
+    return cast(Deque, expect(word, builtin_class("collections.deque")))
+
+
+@builtin("collections.deque.copy")
+@builtin("collections.deque.__copy__")
+def copy(self: Word, /) -> Word:
+    limit, cls = limit_of(_receiver(self)), box(class_of(self))
+    return call1(cls, self) if limit == NONE else call2(cls, self, limit)
+
+
+@builtin("collections.deque.rotate")
+def rotate(self: Deque, steps: int = 1, /) -> None:
+    if self.count < 2:
+        return
+    rightwards = steps % self.count
+    leftwards = self.count - rightwards
+    charge(min(rightwards, leftwards) >> 1)
+    self.version += 1
+    for _ in range(min(rightwards, leftwards)):
+        if rightwards < leftwards:
+            append_left(self, pop(self))
+        else:
+            append(self, pop_left(self))
+
+
+@builtin("collections.deque.reverse")
+def reverse(self: Deque, /) -> None:
+    charge_bulk(self.count)
+    self.version += 1
+    for index in range(self.count >> 1):
+        item = _item(self, index)
+        _put(self, index, _item(self, self.count - 1 - index))
+        _put(self, self.count - 1 - index, item)
+
+
+def _position(deque: Deque, key: Word) -> int:
+    if not (is_short(key) or is_index(key)):
+        raise TypeError(f"sequence index must be integer, not '{class_of(key).name}'")
+    index = subscripts.exact_to_position(to_exact(key))
+    index += deque.count if index < 0 else 0
+    if not ult(index, deque.count):
+        raise IndexError("deque index out of range")
+    return index
+
+
+@builtin("collections.deque.__getitem__")
+def get_item(self: Deque, key: Word, /) -> Word:
+    return _item(self, _position(self, key))
+
+
+@builtin("collections.deque.__setitem__")
+def set_item(self: Deque, key: Word, item: Word, /) -> None:
+    _put(self, _position(self, key), item)
+
+
+@builtin("collections.deque.__delitem__")
+def delete_item(self: Deque, key: Word, /) -> None:
+    _remove_at(self, _position(self, key))
+
+
+def _remove_at(deque: Deque, position: int) -> None:
+    """The gap is closed from the nearer end."""
+    charge_bulk(min(position, deque.count - position))
+    if position < deque.count >> 1:
+        for index in reversed(range(position)):
+            _put(deque, index + 1, _item(deque, index))
+        pop_left(deque)
+    else:
+        for index in range(position + 1, deque.count):
+            _put(deque, index - 1, _item(deque, index))
+        pop(deque)
+
+
+@builtin("collections.deque.insert")
+def insert(self: Deque, position: int, item: Word, /) -> None:
+    if self.count == self.limit:
+        raise IndexError("deque already at its maximum size")
+    position = max(position + self.count, 0) if position < 0 else min(position, self.count)
+    charge_bulk(min(position, self.count - position))
+    if position < self.count >> 1:
+        append_left(self, item)
+        for index in range(position):
+            _put(self, index, _item(self, index + 1))
+    else:
+        append(self, item)
+        for index in reversed(range(position + 1, self.count)):
+            _put(self, index, _item(self, index - 1))
+    _put(self, position, item)
+
+
+@inline
+def _check_unchanged(deque: Deque, version: int) -> None:
+    if unlikely(deque.version != version):
+        raise RuntimeError("deque mutated during iteration")
+
+
+def _find(deque: Deque, item: Word, start: int, stop: int) -> int:
+    """The first index in the range whose item equals this one, or -1. The search ends if the deque changes."""
+    version = deque.version
+    for index in range(start, min(stop, deque.count)):
+        charge(1)
+        if same_or_equal(_item(deque, index), item):
+            return index
+        if deque.version != version:
+            break
+    return -1
+
+
+def _find_unchanged(deque: Deque, item: Word, start: int, stop: int) -> int:
+    version = deque.version
+    index = _find(deque, item, start, stop)
+    if index < 0:
+        _check_unchanged(deque, version)
+    return index
+
+
+@builtin("collections.deque.__contains__")
+def contains(self: Deque, item: Word, /) -> bool:
+    return _find_unchanged(self, item, 0, self.count) >= 0
+
+
+@builtin("collections.deque.index")
+def index_of(self: Deque, item: Word, start: Word = UNIT, stop: Word = UNIT, /) -> int:
+    low = 0 if start == UNIT else to_clamped_index(start)
+    high = self.count if stop == UNIT else to_clamped_index(stop)
+    index = _find_unchanged(
+        self, item, max(low + self.count, 0) if low < 0 else low, high + self.count if high < 0 else high
+    )
+    if index < 0:
+        raise ValueError(f"{item!r} is not in deque")
+    return index
+
+
+@builtin("collections.deque.count")
+def occurrences(self: Deque, item: Word, /) -> int:
+    version, total = self.version, 0
+    for index in range(self.count):
+        charge(1)
+        total += int(same_or_equal(_item(self, index), item))
+        _check_unchanged(self, version)
+    return total
+
+
+@builtin("collections.deque.remove")
+def remove(self: Deque, item: Word, /) -> None:
+    version = self.version
+    index = _find(self, item, 0, self.count)
+    if self.version != version:
+        raise IndexError("deque mutated during iteration")
+    if index < 0:
+        raise ValueError(f"{item!r} is not in deque")
+    _remove_at(self, index)
+
+
+def _new_iterator(source: Deque, position: int, stride: int) -> Word:
+    made = new(DequeIterator)
+    made.step, made.source, made.position, made.stride, made.version = _step, source, position, stride, source.version
+    return box(made)
+
+
+@builtin("collections.deque.__iter__")
+def iterate_deque(self: Deque, /) -> Word:
+    return _new_iterator(self, 0, 1)
+
+
+@builtin("collections.deque.__reversed__")
+def iterate_backwards(self: Deque, /) -> Word:
+    return _new_iterator(self, self.count - 1, -1)
+
+
+def _step(iterator: Iterator) -> Word:
+    self = cast(DequeIterator, iterator)
+    _check_unchanged(self.source, self.version)
+    if not ult(self.position, self.source.count):
+        return UNIT
+    self.position += self.stride
+    return _item(self.source, self.position - self.stride)
+
+
+@builtin("collections.deque.__add__")
+def concatenate(self: Word, other: Word, /) -> Word:
+    return concatenate_in_place(copy(self), other) if holds(unwrap(other), Deque) else NOT_IMPLEMENTED
+
+
+@builtin("collections.deque.__iadd__")
+def concatenate_in_place(self: Word, other: Word, /) -> Word:
+    extend(_receiver(self), other)
+    return self
+
+
+@builtin("collections.deque.__mul__")
+@builtin("collections.deque.__rmul__")
+def repeat(self: Word, times: Word, /) -> Word:
+    return repeat_in_place(copy(self), to_index(times)) if is_index(times) else NOT_IMPLEMENTED
+
+
+@builtin("collections.deque.__imul__")
+def repeat_in_place(self: Word, times: int, /) -> Word:
+    deque = _receiver(self)
+    items = lists.list_of(box(deque))
+    if deque.limit != UNBOUNDED and times > 0:
+        times = min(times - 1, deque.limit // max(deque.count, 1)) + 1
+    repeated = lists.repeat(items, box(times))
+    clear(deque)
+    extend(deque, repeated)
+    return self
+
+
+def _compare(comparison: int, left: Deque, other: Word) -> Word:
+    if not holds(unwrap(other), Deque):
+        return NOT_IMPLEMENTED
+    if comparison == EQ and left.count != _receiver(other).count:
+        return FALSE
+    return compare(comparison, box(lists.list_of(box(left))), box(lists.list_of(unwrap(other))))
+
+
+@builtin("collections.deque.__eq__")
+def equals(self: Deque, other: Word, /) -> Word:
+    return _compare(EQ, self, other)
+
+
+@builtin("collections.deque.__lt__")
+def less(self: Deque, other: Word, /) -> Word:
+    return _compare(LT, self, other)
+
+
+@builtin("collections.deque.__le__")
+def less_or_equal(self: Deque, other: Word, /) -> Word:
+    return _compare(LE, self, other)
+
+
+@builtin("collections.deque.__gt__")
+def greater(self: Deque, other: Word, /) -> Word:
+    return _compare(GT, self, other)
+
+
+@builtin("collections.deque.__ge__")
+def greater_or_equal(self: Deque, other: Word, /) -> Word:
+    return _compare(GE, self, other)
+
+
+@builtin("collections.deque.__repr__")
+def describe(self: Word, /) -> Str:
+    limit = limit_of(_receiver(self))
+    if not begin_printing(self):
+        return text("[...]")
+    try:
+        ending = text("") if limit == NONE else text(f", maxlen={limit}")
+        return text(f"{class_of(self).name}({box(lists.list_of(self))!r}{ending})")
+    finally:
+        end_printing()
