@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sized
 from typing import Any, NamedTuple
 
-from pinfold.host import transcoding
+from pinfold.host import regex_compiler, transcoding
 from pinfold.values.classes import EXCEPTION_BASES
 
 _BEYOND_ANY_LIMIT = 1 << 60
@@ -68,6 +68,16 @@ def _joining(separator: bytes, parts: list[object] | tuple[object, ...]) -> Cost
     return _padding(b"", sum(map(_size, parts)) + (len(separator) + 40) * len(parts))
 
 
+def _parsing(source: Sized, *_: object) -> Cost:
+    """The parser is written in Python, and shifts its lists along for each group that it dissolves."""
+    return Cost(20_000 + 3000 * len(source) + len(source) ** 2 // 32, 400 * len(source))
+
+
+def _listing_members(spelling: str, page: int) -> Cost:
+    """CPython compiles a range by visiting each of its first 65,536 characters."""
+    return Cost(80_000 + 1000 * len(spelling) + 4_000_000 * spelling.count("-\\U"), 100 * len(spelling))
+
+
 def _methods(owner: type, names: str, estimate: Callable[..., Cost]) -> dict[str, Row]:
     return {f"{owner.__name__}.{name}": Row(getattr(owner, name), estimate) for name in names.split()}
 
@@ -89,6 +99,10 @@ ROWS: dict[str, Row] = {
     **_methods(bytes, "expandtabs", _expanding_tabs),
     **_methods(bytes, "replace", _replacing),
     **_methods(bytes, "join", _joining),
+    "re.compile": Row(regex_compiler.compile_pattern, _parsing),
+    "re.template": Row(regex_compiler.parse_template, _parsing),
+    "re.members": Row(regex_compiler.members, _listing_members),
+    "re.fold": Row(regex_compiler.fold, _linear(0, 0)),
 }
 
 

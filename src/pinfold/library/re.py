@@ -1,0 +1,354 @@
+"""Regular expressions. The host parses a pattern, and `runtime/regex_matching.py` runs it within the limits.
+
+A match is a tuple of spans: each group's start and end, -1 where it took no part, and then the number of
+the group that closed last. Bytes are matched as Latin-1 text.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pinfold.library.native import compile_regex, match_regex, parse_template, search_regex
+
+_END = 1 << 46
+_MOST_CACHED = 512
+_SPECIAL = "\t\n\v\f\r #$&()*+-.?[\\]^{|}~"
+_FLAG_NAMES = (
+    (256, "ASCII"),
+    (2, "IGNORECASE"),
+    (4, "LOCALE"),
+    (32, "UNICODE"),
+    (8, "MULTILINE"),
+    (16, "DOTALL"),
+    (64, "VERBOSE"),
+)
+
+
+class error(Exception):
+    def __init__(self, msg: str, pattern: Any = None, pos: int | None = None) -> None:
+        self.msg, self.pattern, self.pos = msg, pattern, pos
+        self.lineno = self.colno = None
+        if pattern is not None and pos is not None:
+            lines = _as_text(pattern)[:pos].split("\n")
+            self.lineno, self.colno = len(lines), len(lines[-1]) + 1
+            msg += f" at position {pos}"
+            if "\n" in _as_text(pattern):
+                msg += f" (line {self.lineno}, column {self.colno})"
+        super().__init__(msg)
+
+
+def _spell_flags(flags: int, names: Any) -> str:
+    parts = [f"re.{name}" for bit, name in names if flags & bit]
+    for bit, _ in names:
+        flags &= ~bit
+    return "|".join([*parts, f"{flags:#x}"] if flags else parts)
+
+
+class RegexFlag(int):
+    def __or__(self, other: int) -> "RegexFlag":
+        return RegexFlag(int(self) | int(other)) if isinstance(other, int) else NotImplemented
+
+    def __and__(self, other: int) -> "RegexFlag":
+        return RegexFlag(int(self) & int(other)) if isinstance(other, int) else NotImplemented
+
+    def __xor__(self, other: int) -> "RegexFlag":
+        return RegexFlag(int(self) ^ int(other)) if isinstance(other, int) else NotImplemented
+
+    __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
+
+    def __contains__(self, other: int) -> bool:
+        return self & other == other
+
+    def __repr__(self) -> str:
+        return _spell_flags(int(self), _FLAG_NAMES) or "re.NOFLAG"
+
+    @property
+    def value(self) -> int:
+        return int(self)
+
+
+NOFLAG = RegexFlag(0)
+IGNORECASE = I = RegexFlag(2)  # noqa: E741
+MULTILINE = M = RegexFlag(8)
+DOTALL = S = RegexFlag(16)
+UNICODE = U = RegexFlag(32)
+VERBOSE = X = RegexFlag(64)
+ASCII = A = RegexFlag(256)
+
+
+def _as_text(string: Any) -> Any:
+    return string if isinstance(string, str) else string.decode("latin-1")
+
+
+class Match:
+    def __init__(self, pattern: "Pattern", string: Any, spans: tuple[int, ...], pos: int, endpos: int) -> None:
+        self.re = pattern
+        self.string = string
+        self._spans = spans
+        self._pos = pos
+        self._endpos = endpos
+
+    def _place(self, group: Any) -> int:
+        number = group if isinstance(group, int) else self.re._names.get(group, -1)
+        if not 0 <= number <= self.re.groups:
+            raise IndexError("no such group")
+        return 2 * number
+
+    def _text(self, place: int, default: Any) -> Any:
+        start = self._spans[place]
+        return default if start < 0 else self.string[start : self._spans[place + 1]]
+
+    def __getitem__(self, group: Any) -> Any:
+        return self._text(self._place(group), None)
+
+    def group(self, first: Any = 0, /, *others: Any) -> Any:
+        if others:
+            return tuple([self[group] for group in (first, *others)])
+        return self._text(self._place(first), None)
+
+    def groups(self, default: Any = None) -> tuple[Any, ...]:
+        return tuple([self._text(place, default) for place in range(2, len(self._spans) - 1, 2)])
+
+    def groupdict(self, default: Any = None) -> dict[str, Any]:
+        return {name: self._text(2 * number, default) for name, number in self.re._names.items()}
+
+    def start(self, group: Any = 0, /) -> int:
+        return self._spans[self._place(group)]
+
+    def end(self, group: Any = 0, /) -> int:
+        return self._spans[self._place(group) + 1]
+
+    def span(self, group: Any = 0, /) -> tuple[int, int]:
+        place = self._place(group)
+        return self._spans[place], self._spans[place + 1]
+
+    def expand(self, template: Any) -> Any:
+        pieces: list[Any] = []
+        _expand(self.re._template(template), self.string, self._spans, pieces)
+        return self.string[:0].join(pieces)
+
+    @property
+    def pos(self) -> int:
+        return min(max(self._pos, 0), len(self.string))
+
+    @property
+    def endpos(self) -> int:
+        return min(max(self._endpos, 0), len(self.string))
+
+    @property
+    def lastindex(self) -> int | None:
+        return self._spans[-1] if self._spans[-1] > 0 else None
+
+    @property
+    def lastgroup(self) -> str | None:
+        for name, number in self.re._names.items():
+            if number == self._spans[-1]:
+                return name
+        return None
+
+    @property
+    def regs(self) -> tuple[tuple[int, int], ...]:
+        return tuple([self.span(group) for group in range(self.re.groups + 1)])
+
+    __iter__ = None
+
+    def __copy__(self) -> "Match":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Match":
+        return self
+
+    def __repr__(self) -> str:
+        return f"<re.Match object; span={self.span()}, match={repr(self[0])[:50]}>"
+
+
+def _expand(template: list[Any], string: Any, spans: tuple[int, ...], pieces: list[Any]) -> None:
+    for piece in template:
+        pieces.append(string[spans[2 * piece] : spans[2 * piece + 1]] if isinstance(piece, int) else piece)
+
+
+class Pattern:
+    def __init__(self, pattern: Any, automaton: object, flags: int, groups: int, names: dict[str, int]) -> None:
+        self.pattern = pattern
+        self.flags = flags
+        self.groups = groups
+        self._automaton = automaton
+        self._names = names
+        self._is_for_text = isinstance(pattern, str)
+        self._templates: dict[Any, list[Any]] = {}
+
+    @property
+    def groupindex(self) -> dict[str, int]:
+        return self._names.copy()
+
+    def _subject(self, string: Any) -> Any:
+        if isinstance(string, str):
+            if self._is_for_text:
+                return string
+            raise TypeError("cannot use a bytes pattern on a string-like object")
+        if not isinstance(string, bytes):
+            raise TypeError(f"expected string or bytes-like object, got '{type(string).__name__}'")
+        if self._is_for_text:
+            raise TypeError("cannot use a string pattern on a bytes-like object")
+        return _as_text(string)
+
+    def _scan(self, text: str, pos: int, endpos: int, most: int) -> Iterator[tuple[int, ...]]:
+        """The spans of successive matches. A `most` of zero sets no limit."""
+        was_empty, found = False, 0
+        while found < most or most == 0:
+            spans = search_regex(self._automaton, text, pos, endpos, was_empty)
+            if spans is None:
+                return
+            yield spans
+            pos = spans[1]
+            was_empty = spans[0] == pos
+            found += 1
+
+    def _template(self, template: Any) -> list[Any]:
+        if template not in self._templates:
+            parsed = (
+                [template] if "\\" not in _as_text(template) else parse_template(template, self.groups, self._names)
+            )
+            if isinstance(parsed, tuple):
+                raise error(parsed[0], template, parsed[1])
+            _remember(self._templates, template, parsed)
+        return self._templates[template]
+
+    def match(self, string: Any, pos: int = 0, endpos: int = _END) -> Match | None:
+        spans = match_regex(self._automaton, self._subject(string), pos, endpos, False)
+        return None if spans is None else Match(self, string, spans, pos, endpos)
+
+    def fullmatch(self, string: Any, pos: int = 0, endpos: int = _END) -> Match | None:
+        spans = match_regex(self._automaton, self._subject(string), pos, endpos, True)
+        return None if spans is None else Match(self, string, spans, pos, endpos)
+
+    def search(self, string: Any, pos: int = 0, endpos: int = _END) -> Match | None:
+        spans = search_regex(self._automaton, self._subject(string), pos, endpos, False)
+        return None if spans is None else Match(self, string, spans, pos, endpos)
+
+    def finditer(self, string: Any, pos: int = 0, endpos: int = _END) -> Iterator[Match]:
+        return (Match(self, string, spans, pos, endpos) for spans in self._scan(self._subject(string), pos, endpos, 0))
+
+    def findall(self, string: Any, pos: int = 0, endpos: int = _END) -> list[Any]:
+        found, last = self._scan(self._subject(string), pos, endpos, 0), 2 * self.groups
+        if last <= 2:
+            return [string[spans[last] : spans[last + 1]] for spans in found]
+        places = range(2, last + 1, 2)
+        return [tuple([string[spans[place] : spans[place + 1]] for place in places]) for spans in found]
+
+    def split(self, string: Any, maxsplit: int = 0) -> list[Any]:
+        pieces, done = [], 0
+        for spans in self._scan(self._subject(string), 0, _END, _whole_number(maxsplit)):
+            pieces.append(string[done : spans[0]])
+            for place in range(2, len(spans) - 1, 2):
+                pieces.append(None if spans[place] < 0 else string[spans[place] : spans[place + 1]])
+            done = spans[1]
+        pieces.append(string[done:])
+        return pieces
+
+    def sub(self, repl: Any, string: Any, count: int = 0) -> Any:
+        return self.subn(repl, string, count)[0]
+
+    def subn(self, repl: Any, string: Any, count: int = 0) -> tuple[Any, int]:
+        if not (callable(repl) or isinstance(repl, (str, bytes))):
+            raise TypeError(f"decoding to str: need a bytes-like object, {type(repl).__name__} found")
+        template = None if callable(repl) else self._template(repl)
+        pieces, done, times = [], 0, 0
+        for spans in self._scan(self._subject(string), 0, _END, _whole_number(count)):
+            if done < spans[0]:
+                pieces.append(string[done : spans[0]])
+            if template is not None:
+                _expand(template, string, spans, pieces)
+            elif (replacement := repl(Match(self, string, spans, 0, _END))) is not None:
+                pieces.append(replacement)
+            done = spans[1]
+            times += 1
+        pieces.append(string[done:])
+        return string[:0].join(pieces), times
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return (self.pattern, self.flags) == (other.pattern, other.flags)
+
+    def __hash__(self) -> int:
+        return hash((self.pattern, self.flags))
+
+    def __copy__(self) -> "Pattern":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Pattern":
+        return self
+
+    def __repr__(self) -> str:
+        flags = _spell_flags(self.flags & ~UNICODE.value, sorted(_FLAG_NAMES))
+        return f"re.compile({repr(self.pattern)[:200]}{', ' if flags else ''}{flags})"
+
+
+def _whole_number(value: Any) -> int:
+    return value if isinstance(value, int) else range(value).stop
+
+
+_patterns: dict[tuple[Any, int], Pattern] = {}
+
+
+def _remember(cache: dict[Any, Any], key: object, value: object) -> None:
+    if len(cache) >= _MOST_CACHED:
+        cache.clear()
+    cache[key] = value
+
+
+def compile(pattern: Any, flags: int = 0) -> Pattern:
+    if isinstance(pattern, Pattern):
+        if flags:
+            raise ValueError("cannot process flags argument with a compiled pattern")
+        return pattern
+    compiled = _patterns.get((pattern, flags))
+    if compiled is None:
+        result, details = compile_regex(pattern, flags)
+        if isinstance(result, str):
+            raise error(result, None if details is None else pattern, details)
+        compiled = Pattern(pattern, result, *details)
+        _remember(_patterns, (pattern, flags), compiled)
+    return compiled
+
+
+def purge() -> None:
+    _patterns.clear()
+
+
+def match(pattern: Any, string: Any, flags: int = 0) -> Match | None:
+    return compile(pattern, flags).match(string)
+
+
+def fullmatch(pattern: Any, string: Any, flags: int = 0) -> Match | None:
+    return compile(pattern, flags).fullmatch(string)
+
+
+def search(pattern: Any, string: Any, flags: int = 0) -> Match | None:
+    return compile(pattern, flags).search(string)
+
+
+def finditer(pattern: Any, string: Any, flags: int = 0) -> Iterator[Match]:
+    return compile(pattern, flags).finditer(string)
+
+
+def findall(pattern: Any, string: Any, flags: int = 0) -> list[Any]:
+    return compile(pattern, flags).findall(string)
+
+
+def split(pattern: Any, string: Any, maxsplit: int = 0, flags: int = 0) -> list[Any]:
+    return compile(pattern, flags).split(string, maxsplit)
+
+
+def sub(pattern: Any, repl: Any, string: Any, count: int = 0, flags: int = 0) -> Any:
+    return compile(pattern, flags).sub(repl, string, count)
+
+
+def subn(pattern: Any, repl: Any, string: Any, count: int = 0, flags: int = 0) -> tuple[Any, int]:
+    return compile(pattern, flags).subn(repl, string, count)
+
+
+def escape(pattern: Any) -> Any:
+    text = pattern if isinstance(pattern, str) else str(pattern, "latin-1")
+    escaped = "".join(["\\" + char if char in _SPECIAL else char for char in text])
+    return escaped if isinstance(pattern, str) else escaped.encode("latin-1")

@@ -1,0 +1,248 @@
+"""Parsing JSON, for `library/json.py`."""
+
+from sys import hexversion
+from typing import NoReturn
+
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, inline, new, text
+from pinfold.runtime import dicts, lists
+from pinfold.runtime.calls import call1, call3
+from pinfold.runtime.characters import CASE_BIT, is_digit
+from pinfold.runtime.exceptions import instantiate, throw
+from pinfold.runtime.layouts import Object, Str, Tuple
+from pinfold.runtime.limits import charge, charge_bulk, enter, leave
+from pinfold.runtime.quoting import BACKSLASH, QUOTE
+from pinfold.runtime.str_searching import occurs_at, search
+from pinfold.runtime.strings import char_at, character, substring
+from pinfold.runtime.tuples import pair
+from pinfold.runtime.writer import finish, new_writer, write_char, write_part
+from pinfold.values.kinds import HeapKind
+from pinfold.values.word import FALSE, NONE, TRUE, Word
+
+END = -1
+MACHINE_DIGITS = 18
+
+# The letters that may follow a backslash, and what each stands for.
+ESCAPE_LETTERS = '"\\bfnrt/'
+ESCAPED = '"\\\b\f\n\r\t/'
+
+
+class JsonReader(Object, kind=HeapKind.CELL):
+    strict: bool
+    at: int
+    source: Str
+    error_class: Word
+    object_hook: Word
+    pairs_hook: Word
+    parse_float: Word
+    parse_int: Word
+    parse_constant: Word
+
+
+@builtin("_native.read_json")
+def read_json(
+    source: Str,
+    start: int,
+    strict: bool,
+    error_class: Word,
+    object_hook: Word,
+    pairs_hook: Word,
+    parse_float: Word,
+    parse_int: Word,
+    parse_constant: Word,
+    /,
+) -> Tuple:
+    """The value that starts here, and where it ends."""
+    if start < 0:
+        raise ValueError("idx cannot be negative")
+    reader = new(JsonReader)
+    reader.source, reader.at, reader.strict, reader.error_class = source, start, strict, error_class
+    reader.object_hook, reader.pairs_hook = object_hook, pairs_hook
+    reader.parse_float, reader.parse_int, reader.parse_constant = parse_float, parse_int, parse_constant
+    value = _value(reader)
+    return pair(value, box(reader.at))
+
+
+def _fail(reader: JsonReader, message: Str, at: int) -> NoReturn:
+    throw(instantiate(call3(reader.error_class, box(message), box(reader.source), box(at))))
+
+
+@inline
+def _char(reader: JsonReader, at: int) -> int:
+    return char_at(reader.source, at) if at < reader.source.length else END
+
+
+def _next_token(reader: JsonReader) -> int:
+    """Skip white space, and give the character after it."""
+    start = reader.at
+    while _char(reader, reader.at) in (ord(" "), ord("\n"), ord("\t"), ord("\r")):
+        reader.at += 1
+    charge_bulk(reader.at - start)
+    return _char(reader, reader.at)
+
+
+def _takes(reader: JsonReader, word: Str) -> bool:
+    found = word.length <= reader.source.length - reader.at and occurs_at(reader.source, reader.at, word)
+    reader.at += word.length if found else 0
+    return found
+
+
+def _value(reader: JsonReader) -> Word:
+    charge(2)
+    start = reader.at
+    char = _char(reader, start)
+    if char == QUOTE:
+        return box(_string(reader))
+    if char in (ord("["), ord("{")):
+        reader.at += 1
+        enter()
+        try:
+            return _array(reader) if char == ord("[") else _object(reader)
+        finally:
+            leave()
+    if is_digit(char) or char == ord("-") and is_digit(_char(reader, start + 1)):
+        return _number(reader)
+    if _takes(reader, text("null")):
+        return NONE
+    if _takes(reader, text("true")) or _takes(reader, text("false")):
+        return TRUE if char == ord("t") else FALSE
+    if _takes(reader, text("NaN")) or _takes(reader, text("Infinity")) or _takes(reader, text("-Infinity")):
+        return call1(reader.parse_constant, box(substring(reader.source, start, reader.at)))
+    _fail(reader, text("Expecting value"), start)
+
+
+def _has_more(reader: JsonReader, closing: int, is_first: bool) -> bool:
+    """Move to the next item of an array or an object, or else past its end."""
+    char = _next_token(reader)
+    if char == closing:
+        reader.at += 1
+        return False
+    if not is_first:
+        comma = reader.at
+        if char != ord(","):
+            _fail(reader, text("Expecting ',' delimiter"), comma)
+        reader.at += 1
+        if _next_token(reader) == closing and hexversion >= 0x030D_0000:
+            container = text("array") if closing == ord("]") else text("object")
+            _fail(reader, text(f"Illegal trailing comma before end of {container}"), comma)
+    return True
+
+
+def _array(reader: JsonReader) -> Word:
+    items = lists.new_list(0)
+    while _has_more(reader, ord("]"), items.length == 0):
+        lists.append(items, _value(reader))
+    return box(items)
+
+
+def _key(reader: JsonReader) -> Word:
+    if _char(reader, reader.at) != QUOTE:
+        _fail(reader, text("Expecting property name enclosed in double quotes"), reader.at)
+    key = _string(reader)
+    if _next_token(reader) != ord(":"):
+        _fail(reader, text("Expecting ':' delimiter"), reader.at)
+    reader.at += 1
+    _next_token(reader)
+    return box(key)
+
+
+def _object(reader: JsonReader) -> Word:
+    if reader.pairs_hook != NONE:
+        pairs = lists.new_list(0)
+        while _has_more(reader, ord("}"), pairs.length == 0):
+            key = _key(reader)
+            lists.append(pairs, box(pair(key, _value(reader))))
+        return call1(reader.pairs_hook, box(pairs))
+    table = dicts.new_dict()
+    while _has_more(reader, ord("}"), table.length == 0):
+        key = _key(reader)
+        dicts.store(table, key, _value(reader))
+    return box(table) if reader.object_hook == NONE else call1(reader.object_hook, box(table))
+
+
+def _after_digits(reader: JsonReader, at: int) -> int:
+    while is_digit(_char(reader, at)):
+        at += 1
+    return at
+
+
+def _number(reader: JsonReader) -> Word:
+    start = reader.at
+    first = start + int(_char(reader, start) == ord("-"))
+    at = whole_end = first + 1 if _char(reader, first) == ord("0") else _after_digits(reader, first)
+    if _char(reader, at) == ord(".") and is_digit(_char(reader, at + 1)):
+        at = _after_digits(reader, at + 1)
+    if _char(reader, at) | CASE_BIT == ord("e"):
+        exponent = at + 1 + int(_char(reader, at + 1) in (ord("+"), ord("-")))
+        at = _after_digits(reader, exponent) if is_digit(_char(reader, exponent)) else at
+    reader.at = at
+    if at > whole_end or at - first > MACHINE_DIGITS or reader.parse_int != box(builtin_class("int")):
+        return call1(
+            reader.parse_float if at > whole_end else reader.parse_int, box(substring(reader.source, start, at))
+        )
+    value = 0
+    for index in range(first, at):
+        value = 10 * value + char_at(reader.source, index) - ord("0")
+    return box(value if first == start else -value)
+
+
+def _end_of_plain_text(reader: JsonReader, start: int, opening: int) -> int:
+    """Where the next quote or backslash is."""
+    for at in range(start, reader.source.length):
+        char = char_at(reader.source, at)
+        if char in (QUOTE, BACKSLASH):
+            return at
+        if char < ord(" ") and reader.strict:
+            charge_bulk(at - start)
+            _fail(reader, text("Invalid control character at"), at)
+    charge_bulk(reader.source.length - start)
+    _fail(reader, text("Unterminated string starting at"), opening)
+
+
+def _string(reader: JsonReader) -> Str:
+    opening = reader.at
+    stop = _end_of_plain_text(reader, opening + 1, opening)
+    reader.at = stop + 1
+    if char_at(reader.source, stop) == QUOTE:
+        return substring(reader.source, opening + 1, stop)
+    writer = new_writer()
+    write_part(writer, reader.source, opening + 1, stop)
+    while char_at(reader.source, stop) == BACKSLASH:
+        charge(1)
+        write_char(writer, _escape(reader, opening))
+        stop = _end_of_plain_text(reader, reader.at, opening)
+        write_part(writer, reader.source, reader.at, stop)
+        reader.at = stop + 1
+    return finish(writer)
+
+
+def _escape(reader: JsonReader, opening: int) -> int:
+    """Read what follows a backslash. Two escapes that are a surrogate pair give one character."""
+    letter = _char(reader, reader.at)
+    if letter == END:
+        _fail(reader, text("Unterminated string starting at"), opening)
+    reader.at += 1
+    if letter != ord("u"):
+        letters = text(ESCAPE_LETTERS)
+        place = search(letters, character(letter), 0, letters.length)
+        if place < 0:
+            _fail(reader, text("Invalid \\escape"), reader.at - 2)
+        return text(ESCAPED).data[place]
+    first = _code_unit(reader)
+    resume = reader.at
+    if 0xD800 <= first < 0xDC00 and resume + 6 < reader.source.length and _takes(reader, text("\\u")):
+        second = _code_unit(reader)
+        if 0xDC00 <= second < 0xE000:
+            return 0x10000 + (first - 0xD800 << 10) + second - 0xDC00
+    reader.at = resume
+    return first
+
+
+def _code_unit(reader: JsonReader) -> int:
+    unit = 0
+    for index in range(reader.at, reader.at + 4):
+        char = _char(reader, index)
+        if reader.at + 4 >= reader.source.length or not (is_digit(char) or ord("a") <= char | CASE_BIT <= ord("f")):
+            _fail(reader, text("Invalid \\uXXXX escape"), reader.at - 1)
+        unit = unit << 4 | (char - ord("0") if is_digit(char) else (char | CASE_BIT) - ord("a") + 10)
+    reader.at += 4
+    return unit

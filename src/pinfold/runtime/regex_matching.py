@@ -1,0 +1,320 @@
+"""A backtracking matcher that tries alternatives in the order that CPython's does.
+
+Every instruction costs fuel and the stack is on the heap, so a pattern that explodes ends at a limit. The stack
+holds the alternatives still to try, and between them the old values of registers, which failing restores.
+"""
+
+from typing import cast
+
+from pinfold.dialect.vocabulary import (
+    U32,
+    Ptr,
+    Struct,
+    box,
+    builtin,
+    inline,
+    likely,
+    move_bytes,
+    new,
+    size_of,
+    text,
+    unlikely,
+)
+from pinfold.runtime import bridge
+from pinfold.runtime.characters import CASE_BIT, is_upper
+from pinfold.runtime.layouts import Buffer, Str
+from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.regex_automata import PAGE, Automaton, Instruction, first_page, instructions, is_member, leaders
+from pinfold.runtime.strings import char_at
+from pinfold.runtime.tuples import new_unfilled
+from pinfold.runtime.words import as_short, box_short
+from pinfold.values.regex_steps import Folding, Step
+from pinfold.values.word import NONE, Word
+
+FAILED = -1
+UNSET = -1
+FIRST_CAPACITY = 20
+LARGEST_KEPT = 320
+
+# What failing does with an entry of the stack.
+RESTORE = 0  # register `index` had the value `position`
+RESUME = 1  # go to instruction `index`
+SHORTEN = 2  # the run at `index` gives back a character, down to `bound`
+LENGTHEN = 3  # the lazy run at `index` takes one more, up to `bound`
+
+
+class Retreat(Struct):
+    action: U32
+    index: U32
+    position: int
+    bound: int
+
+
+@inline
+def _registers(automaton: Automaton) -> Ptr[int]:
+    return cast(Ptr[int], automaton.registers.words)
+
+
+@inline
+def _stack(automaton: Automaton) -> Ptr[Retreat]:
+    return cast(Ptr[Retreat], cast(Buffer, automaton.stack).words)
+
+
+@inline
+def _push(automaton: Automaton, action: int, index: int, position: int, bound: int = 0) -> None:
+    if unlikely(automaton.height == automaton.capacity):
+        _grow(automaton)
+    entry = _stack(automaton)[automaton.height]
+    entry.action, entry.index, entry.position, entry.bound = action, index, position, bound
+    automaton.height += 1
+
+
+def _grow(automaton: Automaton) -> None:
+    capacity = max(2 * automaton.capacity, FIRST_CAPACITY)
+    stack = new(Buffer, capacity * size_of(Retreat) >> 3)
+    move_bytes(stack.words, _stack(automaton), automaton.height * size_of(Retreat))
+    automaton.stack, automaton.capacity = stack, capacity
+
+
+def _assign(automaton: Automaton, register: int, value: int) -> None:
+    _push(automaton, RESTORE, register, _registers(automaton)[register])
+    _registers(automaton)[register] = value
+
+
+def _commit(automaton: Automaton, height: int) -> None:
+    charge_bulk(4 * (automaton.height - height))
+    stack = _stack(automaton)
+    for index in range(height, automaton.height):
+        if stack[index].action == RESTORE:
+            move_bytes(stack[height], stack[index], size_of(Retreat))
+            height += 1
+    automaton.height = height
+
+
+@inline
+def _end_of_run(automaton: Automaton, number: int, string: Str, start: int, stop: int) -> int:
+    at = start
+    if likely(not string.wide):
+        members = first_page(automaton, number)
+        while at < stop and members[string.data[at]]:
+            at += 1
+    else:
+        while at < stop and is_member(automaton, number, char_at(string, at)):
+            at += 1
+    charge_bulk(at - start)
+    return at
+
+
+def _is_at(automaton: Automaton, anchor: Instruction, string: Str, at: int, end: int) -> bool:
+    match anchor.step:
+        case Step.AT_START:
+            return at == 0
+        case Step.AT_LINE_START:
+            return at == 0 or char_at(string, at - 1) == ord("\n")
+        case Step.AT_END:
+            return at == end
+        case Step.AT_LAST_LINE_END:
+            return at == end or at == end - 1 and char_at(string, at) == ord("\n")
+        case Step.AT_LINE_END:
+            return at == end or at < end and char_at(string, at) == ord("\n")
+    if end == 0:
+        return anchor.high != 0
+    follows_word = at > 0 and is_member(automaton, anchor.operand, char_at(string, at - 1))
+    precedes_word = at < end and is_member(automaton, anchor.operand, char_at(string, at))
+    return (follows_word != precedes_word) == (anchor.low != 0)
+
+
+@inline
+def _has_matched(automaton: Automaton, group: int) -> bool:
+    return 0 <= _registers(automaton)[2 * group] <= _registers(automaton)[2 * group + 1]
+
+
+def _folded(char: int, folding: int) -> int:
+    if folding == Folding.UNICODE and char >= 0x80:
+        return as_short(bridge.call1(text("re.fold"), box_short(char)))
+    return char | CASE_BIT if folding != Folding.NONE and is_upper(char) else char
+
+
+def _end_of_copy(automaton: Automaton, reference: Instruction, string: Str, at: int, end: int) -> int:
+    start, stop = _registers(automaton)[2 * reference.operand], _registers(automaton)[2 * reference.operand + 1]
+    if not _has_matched(automaton, reference.operand) or stop > start and stop - start > end - at:
+        return FAILED
+    for index in range(start, stop):
+        charge(1)
+        first, second = char_at(string, index), char_at(string, at)
+        if first != second and _folded(first, reference.low) != _folded(second, reference.low):
+            return FAILED
+        at += 1
+    return at
+
+
+def _attempt(automaton: Automaton, string: Str, at: int, end: int, whole: bool, forbidden_end: int) -> int:
+    """Where the match that starts here ends. Failing leaves the stack empty and the registers as they were."""
+    code, registers, place = instructions(automaton), _registers(automaton), 0
+    while True:
+        charge(1)
+        instruction = code[place]
+        operand, succeeds = instruction.operand, True
+        place += 1
+        match instruction.step:
+            case Step.CHAR:
+                succeeds = at < end and char_at(string, at) == operand
+                at += 1
+            case Step.MEMBER:
+                succeeds = at < end and is_member(automaton, operand, char_at(string, at))
+                at += 1
+            case Step.RUN:
+                least = at + instruction.low
+                at = _end_of_run(automaton, operand, string, at, min(at + instruction.high, end))
+                succeeds = at >= least
+                if at > least:
+                    _push(automaton, SHORTEN, place - 1, at, least)
+            case Step.LAZY_RUN:
+                least, most = at + instruction.low, min(at + instruction.high, end)
+                at = _end_of_run(automaton, operand, string, at, min(least, end))
+                succeeds = at == least
+                if succeeds and at < most:
+                    _push(automaton, LENGTHEN, place - 1, at, most)
+            case Step.FORK:
+                _push(automaton, RESUME, instruction.target, at)
+            case Step.JUMP:
+                place = instruction.target
+            case Step.FAIL:
+                succeeds = False
+            case Step.SUCCEED:
+                if at != forbidden_end and (at == end or not whole):
+                    return at
+                succeeds = False
+            case Step.OPEN:
+                _assign(automaton, 2 * operand, at)
+            case Step.CLOSE:
+                _assign(automaton, 2 * operand + 1, at)
+                _assign(automaton, automaton.last_group, operand)
+            case Step.IF_GROUP:
+                place = place if _has_matched(automaton, operand) else instruction.target
+            case Step.SAME_TEXT:
+                at = _end_of_copy(automaton, instruction, string, at, end)
+                succeeds = at != FAILED
+            case Step.START_LOOP:
+                _assign(automaton, operand, 0)
+                _assign(automaton, operand + 1, UNSET)
+            case Step.LOOP | Step.LAZY_LOOP:
+                if registers[operand] < instruction.low:
+                    _assign(automaton, operand, registers[operand] + 1)
+                    place += 1
+                elif instruction.step == Step.LOOP:
+                    _push(automaton, RESUME, instruction.target, at)
+                else:
+                    _push(automaton, RESUME, place, at)
+                    place = instruction.target
+            case Step.AGAIN:
+                succeeds = registers[operand] < instruction.high and registers[operand + 1] != at
+                if succeeds:
+                    _assign(automaton, operand, registers[operand] + 1)
+                    _assign(automaton, operand + 1, at)
+            case Step.ENTER:
+                _assign(automaton, operand + 1, at)
+                _assign(automaton, operand, automaton.height)
+            case Step.COMMIT:
+                _commit(automaton, registers[operand])
+            case Step.REWIND:
+                at = registers[operand + 1]
+            case Step.BACK:
+                at -= operand
+                succeeds = at >= 0
+            case _:
+                succeeds = _is_at(automaton, instruction, string, at, end)
+        if not succeeds:
+            retreat = _retreat(automaton, string)
+            if retreat is None:
+                return FAILED
+            at, place = retreat.position, retreat.index + int(retreat.action != RESUME)
+
+
+@inline
+def _retreat(automaton: Automaton, string: Str) -> Retreat | None:
+    """Undo back to the latest alternative. Read the entry before anything else is pushed."""
+    while automaton.height:
+        automaton.height -= 1
+        entry = _stack(automaton)[automaton.height]
+        if entry.action == RESTORE:
+            _registers(automaton)[entry.index] = entry.position
+        elif entry.action == RESUME:
+            return entry
+        elif entry.action == SHORTEN or is_member(
+            automaton, instructions(automaton)[entry.index].operand, char_at(string, entry.position)
+        ):
+            entry.position += 1 if entry.action == LENGTHEN else -1
+            automaton.height += int(entry.position != entry.bound)
+            return entry
+    return None
+
+
+@inline
+def _next_candidate(automaton: Automaton, string: Str, start: int, end: int) -> int:
+    at, may_start = start, leaders(automaton)
+    while at < end and char_at(string, at) < PAGE and not may_start[char_at(string, at)]:
+        at += 1
+    charge_bulk(at - start)
+    return at
+
+
+def _search(automaton: Automaton, string: Str, start: int, end: int, forbidden_end: int) -> Word:
+    while start <= end:
+        if automaton.has_leaders:
+            start = _next_candidate(automaton, string, start, end)
+        stop = _attempt(automaton, string, start, end, False, forbidden_end)
+        if stop != FAILED:
+            return _spans(automaton, start, stop)
+        start += 1
+    return NONE
+
+
+def _spans(automaton: Automaton, start: int, stop: int) -> Word:
+    """Each group's start and end, and then the number of the group that closed last."""
+    spans, registers = new_unfilled(automaton.last_group + 1), _registers(automaton)
+    for index in range(2, spans.length):
+        is_set = index == automaton.last_group or _has_matched(automaton, index >> 1)
+        spans.items[index] = box_short(registers[index] if is_set else UNSET)
+    spans.items[0], spans.items[1] = box_short(start), box_short(stop)
+    return box(spans)
+
+
+@inline
+def _begin(automaton: Automaton) -> None:
+    charge_bulk(automaton.register_count)
+    automaton.height = 0
+    for register in range(automaton.register_count):
+        _registers(automaton)[register] = UNSET
+
+
+@inline
+def _drop_large_stack(automaton: Automaton) -> None:
+    if automaton.capacity > LARGEST_KEPT:
+        automaton.stack, automaton.capacity = None, 0
+
+
+@inline
+def _within(string: Str, index: int) -> int:
+    return min(max(index, 0), string.length)
+
+
+@builtin("_native.match_regex")
+def match_at(automaton: Automaton, string: Str, start: int, end: int, whole: bool, /) -> Word:
+    _begin(automaton)
+    try:
+        stop = _attempt(automaton, string, _within(string, start), _within(string, end), whole, UNSET)
+        return NONE if stop == FAILED else _spans(automaton, _within(string, start), stop)
+    finally:
+        _drop_large_stack(automaton)
+
+
+@builtin("_native.search_regex")
+def search_from(automaton: Automaton, string: Str, start: int, end: int, must_advance: bool, /) -> Word:
+    """After an empty match, the next may start at the same place, but it must not be empty too."""
+    _begin(automaton)
+    start = _within(string, start)
+    try:
+        return _search(automaton, string, start, _within(string, end), start if must_advance else UNSET)
+    finally:
+        _drop_large_stack(automaton)
