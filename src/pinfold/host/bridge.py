@@ -6,6 +6,7 @@ against the limits first. The arguments are plain values, and a script never cho
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sized
 from typing import Any, NamedTuple
 
@@ -78,6 +79,13 @@ def _listing_members(spelling: str, page: int) -> Cost:
     return Cost(80_000 + 1000 * len(spelling) + 4_000_000 * spelling.count("-\\U"), 100 * len(spelling))
 
 
+def _seed_from_text(text: str | bytes) -> int:
+    from hashlib import sha512
+
+    data = text.encode() if isinstance(text, str) else text
+    return int.from_bytes(data + sha512(data).digest())
+
+
 def _methods(owner: type, names: str, estimate: Callable[..., Cost]) -> dict[str, Row]:
     return {f"{owner.__name__}.{name}": Row(getattr(owner, name), estimate) for name in names.split()}
 
@@ -103,6 +111,10 @@ ROWS: dict[str, Row] = {
     "re.template": Row(regex_compiler.parse_template, _parsing),
     "re.members": Row(regex_compiler.members, _listing_members),
     "re.fold": Row(regex_compiler.fold, _linear(0, 0)),
+    **_methods(float, "hex fromhex", _linear(4, 4)),
+    "math.gamma": Row(math.gamma, _linear(0, 0)),
+    "math.lgamma": Row(math.lgamma, _linear(0, 0)),
+    "random.digest": Row(_seed_from_text, _linear(32, 16)),
 }
 
 

@@ -23,6 +23,7 @@ from pinfold.runtime.layouts import Str
 from pinfold.runtime.limits import refuse
 
 INFINITY = 1e999
+NAN = INFINITY * 0
 
 
 def _raise_division_by_zero(message: Str) -> NoReturn:

@@ -1,13 +1,14 @@
 """The constructors `int` and `float`, and the reading of numbers from text."""
 
 from sys import hexversion
-from typing import NoReturn, cast
+from typing import NoReturn
 
 from pinfold.dialect.vocabulary import (
     U8,
     Exact,
     Ptr,
     builtin,
+    fabs,
     fill_bytes,
     holds,
     inline,
@@ -23,6 +24,7 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import bigint, cpython_numbers, floats, gil, ints, limbs, strings
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact, to_float
 from pinfold.runtime.calls import call1
+from pinfold.runtime.characters import is_space
 from pinfold.runtime.classes import lookup
 from pinfold.runtime.float_text import HOST_COST, MOST_DECIMALS, power_of_ten
 from pinfold.runtime.int_text import bits_per_digit, check_digit_count
@@ -30,7 +32,7 @@ from pinfold.runtime.layouts import BigInt, Bytes, Str
 from pinfold.runtime.limits import charge, charge_bulk, refuse
 from pinfold.runtime.protocol import repr_of
 from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_short, unwrap
-from pinfold.values.word import CANONICAL_NAN, UNIT, Word, is_number
+from pinfold.values.word import UNIT, Word, is_number
 
 NOT_A_DIGIT = 99
 LONGEST_FLOAT = 10**8  # well within what the host's reader accepts
@@ -45,14 +47,14 @@ def decimal_value(char: int) -> int:
 
 
 @inline
-def digit_value(char: int) -> int:
+def _digit_value(char: int) -> int:
     if ult(char - ord("0"), 10):
         return char - ord("0")
     return (char | 32) - ord("a") + 10 if ult((char | 32) - ord("a"), 26) else NOT_A_DIGIT
 
 
 @inline
-def _is_space(char: int) -> bool:
+def _is_blank(char: int) -> bool:
     return char == ord(" ") or ult(char - ord("\t"), 5)
 
 
@@ -60,7 +62,7 @@ def _is_text(value: Word) -> bool:
     return holds(unwrap(value), Str) or holds(unwrap(value), Bytes)
 
 
-def trimmed_ascii(value: Word) -> Str:
+def _trimmed_ascii(value: Word) -> Str:
     """A string or bytes without the space around it, with all digits in ASCII, and with no wide character."""
     if holds(value, Bytes):
         plain = strings.new_string(unbox(value, Bytes).length, False, False)
@@ -70,9 +72,9 @@ def trimmed_ascii(value: Word) -> Str:
         plain = unbox(value, Str) if unbox(value, Str).ascii else _to_ascii(unbox(value, Str))
     charge_bulk(plain.length)
     start, stop = 0, plain.length
-    while start < stop and _is_space(plain.data[start]):
+    while start < stop and _is_blank(plain.data[start]):
         start += 1
-    while start < stop and _is_space(plain.data[stop - 1]):
+    while start < stop and _is_blank(plain.data[stop - 1]):
         stop -= 1
     return strings.substring(plain, start, stop)
 
@@ -81,7 +83,7 @@ def _to_ascii(string: Str) -> Str:
     plain = strings.new_string(string.length, False, True)
     for index in range(string.length):
         char = strings.char_at(string, index)
-        if char >= 128 and cpython_numbers._PyUnicode_IsWhitespace(char):
+        if char >= 128 and is_space(char):
             char = ord(" ")
         elif char >= 128:
             char = ord("0") + decimal_value(char) if decimal_value(char) >= 0 else ord("?")
@@ -96,16 +98,16 @@ def peek(string: Str, index: int) -> int:
 
 
 @inline
-def sign_length(string: Str, index: int) -> int:
+def _sign_length(string: Str, index: int) -> int:
     return int(peek(string, index) == ord("-") or peek(string, index) == ord("+"))
 
 
 @inline
 def _end_of_digits(plain: Str, index: int, base: int) -> int:
     """Skips digits, which single underscores may separate."""
-    while digit_value(peek(plain, index)) < base:
+    while _digit_value(peek(plain, index)) < base:
         index += 1
-        index += int(peek(plain, index) == ord("_") and digit_value(peek(plain, index + 1)) < base)
+        index += int(peek(plain, index) == ord("_") and _digit_value(peek(plain, index + 1)) < base)
     return index
 
 
@@ -117,8 +119,8 @@ def _raise_invalid_int(value: Word, base: int) -> NoReturn:
 
 
 def _parse_int(value: Word, given_base: int) -> Exact:
-    plain = trimmed_ascii(unwrap(value))
-    start, base, negative = sign_length(plain, 0), given_base, peek(plain, 0) == ord("-")
+    plain = _trimmed_ascii(unwrap(value))
+    start, base, negative = _sign_length(plain, 0), given_base, peek(plain, 0) == ord("-")
     leads_with_zero = peek(plain, start) == ord("0")
     prefix_base = 1 << bits_per_digit(peek(plain, start + 1) | 32) if leads_with_zero else 1
     if prefix_base > 1 and (base == 0 or base == prefix_base):
@@ -127,17 +129,17 @@ def _parse_int(value: Word, given_base: int) -> Exact:
         base = 1 if leads_with_zero else 10  # Only zero itself may start with a zero.
     if start >= plain.length or _end_of_digits(plain, start, base) != plain.length:
         _raise_invalid_int(value, given_base)
-    return read_digits(plain.data + start, plain.length - start, base, negative)
+    return _read_digits(plain.data + start, plain.length - start, base, negative)
 
 
-def read_digits(digits: Ptr[U8], length: int, base: int, negative: bool) -> Exact:
+def _read_digits(digits: Ptr[U8], length: int, base: int, negative: bool) -> Exact:
     """Skips any character that is not a digit."""
     most_bits = length * (64 - leading_zeros(base - 1))
     if most_bits <= 62 or base == 10 and length <= 18:
         total = 0
         for index in range(length):
-            if digit_value(digits[index]) != NOT_A_DIGIT:
-                total = total * base + digit_value(digits[index])
+            if _digit_value(digits[index]) != NOT_A_DIGIT:
+                total = total * base + _digit_value(digits[index])
         return ints.small(-total if negative else total)
     result = new(BigInt, (most_bits >> 6) + 2)
     if base & base - 1:
@@ -149,7 +151,7 @@ def _pack_in(target: Ptr[int], digits: Ptr[U8], length: int, size: int) -> int:
     fill_bytes(target, 0, 8 * ((length * size >> 6) + 2))
     position = 0
     for index in reversed(range(length)):
-        digit = digit_value(digits[index])
+        digit = _digit_value(digits[index])
         if digit != NOT_A_DIGIT:
             target[position >> 6] |= digit << (position & 63)
             target[(position >> 6) + 1] = limbs.joined(0, digit, position & 63)
@@ -160,13 +162,13 @@ def _pack_in(target: Ptr[int], digits: Ptr[U8], length: int, size: int) -> int:
 def _multiply_in(target: Ptr[int], digits: Ptr[U8], length: int, base: int) -> int:
     count = 0
     for index in range(length):
-        count += int(digit_value(digits[index]) != NOT_A_DIGIT)
+        count += int(_digit_value(digits[index]) != NOT_A_DIGIT)
     check_digit_count(count, True)
     used, chunk, factor = 1, 0, 1
     target[0] = 0
     for index in range(length):
-        if digit_value(digits[index]) != NOT_A_DIGIT:
-            chunk, factor = chunk * base + digit_value(digits[index]), factor * base
+        if _digit_value(digits[index]) != NOT_A_DIGIT:
+            chunk, factor = chunk * base + _digit_value(digits[index]), factor * base
         if factor >> 57 or index == length - 1:
             target[used] = limbs.scale(target, target, used, factor, chunk)
             used, chunk, factor = used + int(target[used] != 0), 0, 1
@@ -225,26 +227,26 @@ def _spells(plain: Str, start: int, word: Str) -> bool:
     return True
 
 
-def named_float(plain: Str, start: int) -> float:
+def _named_float(plain: Str, start: int) -> float:
     """The infinity or NaN that the rest of the text names, or zero."""
     if _spells(plain, start, text("inf")) or _spells(plain, start, text("infinity")):
         return floats.INFINITY
-    return cast(float, CANONICAL_NAN) if _spells(plain, start, text("nan")) else 0.0
+    return fabs(floats.NAN) if _spells(plain, start, text("nan")) else 0.0
 
 
 def _parse_float(value: Word) -> float:
-    plain = trimmed_ascii(unwrap(value))
-    start = sign_length(plain, 0)
+    plain = _trimmed_ascii(unwrap(value))
+    start = _sign_length(plain, 0)
     point = _end_of_digits(plain, start, 10)
     has_point = peek(plain, point) == ord(".")
     end = digits_end = _end_of_digits(plain, point + 1, 10) if has_point else point
-    if peek(plain, end) | 32 == ord("e") and digit_value(peek(plain, end + 1 + sign_length(plain, end + 1))) < 10:
-        end = _end_of_digits(plain, end + 1 + sign_length(plain, end + 1), 10)
+    if peek(plain, end) | 32 == ord("e") and _digit_value(peek(plain, end + 1 + _sign_length(plain, end + 1))) < 10:
+        end = _end_of_digits(plain, end + 1 + _sign_length(plain, end + 1), 10)
     if end == plain.length and digits_end - start > int(has_point):
         magnitude = _read_short_float(plain, start, point) if end == digits_end else -1.0
         magnitude = _read_by_host(plain, start) if magnitude < 0.0 else magnitude
     else:
-        magnitude = named_float(plain, start)
+        magnitude = _named_float(plain, start)
         if magnitude == 0.0:
             raise ValueError(f"could not convert string to float: {value!r}")
     return -magnitude if plain.data[0] == ord("-") else magnitude
@@ -254,8 +256,8 @@ def _read_short_float(plain: Str, start: int, point: int) -> float:
     """Digits that are exactly a float, over a power of ten that is too, need one division. Gives -1 for others."""
     digits = decimals = 0
     for index in range(start, plain.length):
-        if digit_value(plain.data[index]) < 10:
-            digits, decimals = 10 * digits + digit_value(plain.data[index]), decimals + int(index > point)
+        if _digit_value(plain.data[index]) < 10:
+            digits, decimals = 10 * digits + _digit_value(plain.data[index]), decimals + int(index > point)
             if digits > ints.EXACT_IN_FLOAT or decimals > MOST_DECIMALS:
                 return -1.0
     return float(digits) / power_of_ten(decimals)
@@ -299,11 +301,3 @@ def _float_of_other(value: Word) -> float:
     if not _is_text(value):
         raise TypeError(f"float() argument must be a string or a real number, not '{class_of(value).name}'")
     return _parse_float(value)
-
-
-@builtin("float.__float__")
-@builtin("int.__float__")
-def plain_float(self: Word, /) -> float:
-    if is_number(unwrap(self)):
-        return as_float(unwrap(self))
-    return ints.to_float(to_exact(self))

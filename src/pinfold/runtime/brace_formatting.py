@@ -1,0 +1,167 @@
+"""`str.format` and `str.format_map`."""
+
+from pinfold.dialect.vocabulary import box, builtin, new
+from pinfold.runtime.attributes import get_attribute
+from pinfold.runtime.format_specs import shown_code, with_digit
+from pinfold.runtime.formatting import format_value
+from pinfold.runtime.layouts import Keywords, Object, Rest, Str, Tuple
+from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.number_parsing import decimal_value, peek
+from pinfold.runtime.percent_formatting import converted
+from pinfold.runtime.strings import char_at, substring
+from pinfold.runtime.subscripts import get_item
+from pinfold.runtime.writer import Writer, finish, new_writer, write, write_part
+from pinfold.values.kinds import HeapKind
+from pinfold.values.word import Word
+
+DEEPEST_SPEC = 1
+
+
+class FieldSource(Object, kind=HeapKind.CELL):
+    """The arguments that fields draw on. A template numbers all of its fields, or none."""
+
+    positional: Tuple | None
+    named: Word
+    next_index: int
+    is_numbered: bool
+
+
+@builtin("str.format")
+def format_arguments(self: Str, /, args: Rest, keywords: Keywords) -> Str:
+    source = new(FieldSource)
+    source.positional, source.named = args, box(keywords)
+    return _expand(self, source, 0)
+
+
+@builtin("str.format_map")
+def format_mapping(self: Str, mapping: Word, /) -> Str:
+    source = new(FieldSource)
+    source.named = mapping
+    return _expand(self, source, 0)
+
+
+def _expand(template: Str, source: FieldSource, depth: int) -> Str:
+    if depth > DEEPEST_SPEC:
+        raise ValueError("Max string recursion exceeded")
+    writer, at = new_writer(), 0
+    while at < template.length:
+        charge(1)
+        start = at
+        while at < template.length and char_at(template, at) not in (ord("{"), ord("}")):
+            at += 1
+        brace = peek(template, at)
+        is_doubled = brace != 0 and peek(template, at + 1) == brace
+        write_part(writer, template, start, at + int(is_doubled))
+        if is_doubled:
+            at += 2
+        elif brace == ord("}") or brace and at + 1 == template.length:
+            raise ValueError(f"Single '{shown_code(brace)}' encountered in format string")
+        elif brace:
+            at = _write_field(writer, template, at + 1, source, depth)
+    return finish(writer)
+
+
+def _end_of_name(template: Str, at: int) -> int:
+    in_brackets = False
+    while at < template.length:
+        char = char_at(template, at)
+        if in_brackets or char == ord("["):
+            in_brackets = char != ord("]")
+        elif char == ord("{"):
+            raise ValueError("unexpected '{' in field name")
+        elif char in (ord("}"), ord(":"), ord("!")):
+            return at
+        at += 1
+    raise ValueError("expected '}' before end of string")
+
+
+def _write_field(writer: Writer, template: Str, start: int, source: FieldSource, depth: int) -> int:
+    """Gives the position after the field's closing brace."""
+    at = name_end = _end_of_name(template, start)
+    conversion = 0
+    if char_at(template, at) == ord("!"):
+        if at + 1 == template.length:
+            raise ValueError("end of string while looking for conversion specifier")
+        conversion, at = char_at(template, at + 1), at + 2
+        if at < template.length and char_at(template, at) not in (ord("}"), ord(":")):
+            raise ValueError("expected ':' after conversion specifier")
+    at += int(peek(template, at) == ord(":"))
+    spec_start, open_braces, has_fields = at, 1, False
+    while open_braces:
+        if at == template.length:
+            raise ValueError("unmatched '{' in format spec")
+        open_braces += int(char_at(template, at) == ord("{")) - int(char_at(template, at) == ord("}"))
+        has_fields |= open_braces > 1
+        at += 1
+    charge_bulk(at - start)
+    value = _look_up(template, start, name_end, source)
+    if conversion in (ord("s"), ord("r"), ord("a")):
+        value = box(converted(value, conversion))
+    elif conversion:
+        raise ValueError(f"Unknown conversion specifier {shown_code(conversion)}")
+    spec = substring(template, spec_start, at - 1)
+    write(writer, format_value(value, _expand(spec, source, depth + 1) if has_fields else spec))
+    return at
+
+
+def _end_of_word(template: Str, at: int, stop: int) -> int:
+    while at < stop and char_at(template, at) not in (ord("."), ord("[")):
+        at += 1
+    return at
+
+
+def _index_in(template: Str, start: int, stop: int) -> int:
+    """The number that the characters spell, or -1."""
+    index = 0
+    for at in range(start, stop):
+        if decimal_value(char_at(template, at)) < 0:
+            return -1
+        index = with_digit(index, char_at(template, at))
+    return index if start < stop else -1
+
+
+def _argument(template: Str, start: int, stop: int, source: FieldSource) -> Word:
+    index = _index_in(template, start, stop)
+    if start == stop:
+        if source.is_numbered:
+            raise ValueError("cannot switch from manual field specification to automatic field numbering")
+        index = source.next_index
+        source.next_index += 1
+    elif index < 0:
+        return get_item(source.named, box(substring(template, start, stop)))
+    elif source.next_index:
+        raise ValueError("cannot switch from automatic field numbering to manual field specification")
+    else:
+        source.is_numbered = True
+    if source.positional is None:
+        raise ValueError("Format string contains positional fields")
+    if index >= source.positional.length:
+        raise IndexError(f"Replacement index {index} out of range for positional args tuple")
+    return source.positional.items[index]
+
+
+def _look_up(template: Str, start: int, stop: int, source: FieldSource) -> Word:
+    """The value of a name such as `0.size[2]`."""
+    at = _end_of_word(template, start, stop)
+    value = _argument(template, start, at, source)
+    while at < stop:
+        charge(1)
+        opener, start = char_at(template, at), at + 1
+        if opener == ord("."):
+            at = _end_of_word(template, start, stop)
+            value = get_attribute(value, _part(template, start, at))
+        elif opener == ord("["):
+            while at < stop and char_at(template, at) != ord("]"):
+                at += 1
+            index = _index_in(template, start, at)
+            value = get_item(value, box(index) if index >= 0 else box(_part(template, start, at)))
+            at += 1
+        else:
+            raise ValueError("Only '.' or '[' may follow ']' in format field specifier")
+    return value
+
+
+def _part(template: Str, start: int, stop: int) -> Str:
+    if start == stop:
+        raise ValueError("Empty attribute in format string")
+    return substring(template, start, stop)

@@ -1,0 +1,101 @@
+"""`sum`.
+
+From 3.12, CPython keeps the rounding error of a sum of floats and adds it at the end. It stops doing so for good
+once it has met anything but floats and machine-sized ints. An error of NaN stands for that state.
+"""
+
+from sys import hexversion
+
+from pinfold.dialect.vocabulary import box, builtin, fabs, holds, inline, likely, literal, unbox
+from pinfold.runtime import floats, ints
+from pinfold.runtime.iteration import iterate, next_item
+from pinfold.runtime.layouts import BigInt, Bytes, Str
+from pinfold.runtime.limits import charge
+from pinfold.runtime.operators import ADD, binary
+from pinfold.runtime.sequences import count_of, is_sequence, items_of
+from pinfold.runtime.words import as_float, as_short, is_int, is_short, unwrap
+from pinfold.values.word import UNIT, Word, is_number
+
+ZERO: Word = literal(0)
+RUN = 1 << 15  # this many short ints cannot overflow a machine word
+
+
+@inline
+def rounding_error(left: float, right: float) -> float:
+    """What `left + right` loses."""
+    total = left + right
+    return (left - total) + right if fabs(left) >= fabs(right) else (right - total) + left
+
+
+@inline
+def is_machine_int(word: Word) -> bool:
+    if holds(word, BigInt):
+        big = unbox(word, BigInt)
+        return big.length == 1 and big.limbs[0] - int(big.negative) >= 0
+    return is_int(word)
+
+
+@builtin("_native.track_sum_error", "ignore(total); ignore(item)")
+@inline
+def track_error(error: float, total: Word, item: Word, /) -> float:
+    """The error once `item` has been added to `total`."""
+    if is_number(total) and is_number(item):
+        return error + rounding_error(as_float(total), as_float(item))
+    if likely(is_short(total) and (is_short(item) or is_number(item))):
+        return error
+    return _track_mixed(error, total, item)
+
+
+def _track_mixed(error: float, total: Word, item: Word) -> float:
+    if is_number(total):
+        if hexversion >= 0x030E_0000 and is_int(item) and is_machine_int(item):
+            return error + rounding_error(as_float(total), float(ints.low_bits_of_word(item)))
+        return error if is_machine_int(unwrap(item)) else floats.NAN
+    is_plain = (is_short(total) or holds(total, BigInt)) and is_machine_int(total)
+    return error if is_plain and (is_machine_int(item) or not is_int(item)) else floats.NAN
+
+
+@builtin("_native.correct_sum", "return total")
+@inline
+def correct(total: Word, error: float, /) -> Word:
+    return box(as_float(total) + error) if error != 0.0 and floats.is_finite(error) and is_number(total) else total
+
+
+@builtin("builtins.sum", "return total(start, items(iterable))")
+def sum_of(iterable: Word, /, start: Word = ZERO) -> Word:
+    is_indexed = is_sequence(iterable)
+    source = iterable if is_indexed else iterate(iterable)
+    if holds(unwrap(start), Str):
+        raise TypeError("sum() can't sum strings [use ''.join(seq) instead]")
+    if holds(unwrap(start), Bytes):
+        raise TypeError("sum() can't sum bytes [use b''.join(seq) instead]")
+    total, error, index = start, 0.0, 0
+    while True:
+        if is_indexed:
+            # A run of one kind of number is added in registers.
+            first, stop, items = index, min(count_of(source), index + RUN), items_of(source)
+            if is_short(total):
+                whole = as_short(total)
+                while index < stop and is_short(items[index]):
+                    whole, index = whole + as_short(items[index]), index + 1
+                total = box(whole)
+            elif is_number(total):
+                real = as_float(total)
+                while index < stop and is_number(items[index]):
+                    if hexversion >= 0x030C_0000:
+                        error += rounding_error(real, as_float(items[index]))
+                    real, index = real + as_float(items[index]), index + 1
+                total = box(real)
+            charge(index - first)
+            item = items_of(source)[index] if index < count_of(source) else UNIT
+            index += 1
+        else:
+            item = next_item(source)
+        if item == UNIT:
+            return correct(total, error)
+        charge(1)
+        if hexversion >= 0x030C_0000:
+            previous, error = error, track_error(error, total, item)
+            if error != error and not is_number(item):
+                total = correct(total, previous)
+        total = binary(ADD, False, total, item)
