@@ -36,7 +36,8 @@ def stop(reason: int) -> NoReturn:
     raise
 
 
-def refuse(feature: Str) -> NoReturn:
+@builtin("_native.refuse")
+def refuse(feature: Str, /) -> NoReturn:
     """End the script, uncatchably, where going on would not give CPython's result."""
     context().error = new_exception(builtin_class("NotImplementedError"), feature)
     stop(Stop.REFUSED)
