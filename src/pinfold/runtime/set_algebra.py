@@ -4,11 +4,11 @@ Which operand is walked, and when a table is copied or resized, decides the orde
 of those choices is CPython's.
 """
 
-from pinfold.dialect.vocabulary import box, holds, unbox
+from pinfold.dialect.vocabulary import box, builtin, holds, unbox
 from pinfold.runtime import dicts, set_methods, sets
 from pinfold.runtime.hashing import hash_of
 from pinfold.runtime.iteration import iterate, next_item
-from pinfold.runtime.layouts import Dict, HashSet
+from pinfold.runtime.layouts import Dict, HashSet, Set
 from pinfold.runtime.limits import charge
 from pinfold.runtime.sets import add_hashed, discard_hashed, has_hashed, hash_at, key_at, next_position
 from pinfold.runtime.words import unwrap
@@ -19,6 +19,11 @@ def copy(source: HashSet) -> HashSet:
     made = sets.new_set()
     sets.merge(made, source)
     return made
+
+
+@builtin("_native.spread_into_set", "put(target, items(other))")
+def spread(target: Set, other: Word, /) -> None:
+    update(target, other)
 
 
 def update(target: HashSet, other: Word) -> None:

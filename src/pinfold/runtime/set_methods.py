@@ -9,7 +9,7 @@ from pinfold.runtime.comparing import EQ, GE, GT, LE, LT, holds_for_ints
 from pinfold.runtime.layouts import FrozenSet, HashSet, Rest, Set, Str, Tuple
 from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, begin_printing, end_printing
-from pinfold.runtime.words import class_of, unwrap
+from pinfold.runtime.words import class_of, is_short, unwrap
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import FALSE, UNIT, Word
 
@@ -46,6 +46,14 @@ def constant_frozenset(constants: Tuple, /) -> FrozenSet:
 @builtin("_native.constant_set", "return set(items(constants))")
 def constant_set(constants: Tuple, /) -> Set:
     return set_of(box(constant_frozenset(constants)))
+
+
+@builtin("_native.among_constants", "compare(items(constants), item)")
+def is_among(item: Word, constants: Tuple, /) -> bool:
+    """`item in {*constants}`. A plain item is equal only to constants with its hash, so a scan will do."""
+    if is_short(item) or holds(item, Str):
+        return tuples.contains(constants, item)
+    return sets.contains(set_of(box(constants)), item)
 
 
 @builtin("set.__init__", "put(self, items(iterable))")

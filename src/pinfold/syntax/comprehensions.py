@@ -31,7 +31,7 @@ def _collect(builder: FlowBuilder, node: Comprehension, kind: str) -> Operand:
 
 
 def _first_iterator(builder: FlowBuilder, node: Comprehension) -> Operand:
-    return builder.compute("iterate", (expressions.evaluate(builder, node.generators[0].iter),))
+    return builder.compute("iterate", (expressions.evaluate_iterable(builder, node.generators[0].iter),))
 
 
 def _loops(
@@ -49,7 +49,7 @@ def _loops(
         if inner:
             _loops(
                 builder,
-                builder.compute("iterate", (expressions.evaluate(builder, inner[0].iter),)),
+                builder.compute("iterate", (expressions.evaluate_iterable(builder, inner[0].iter),)),
                 inner,
                 innermost,
             )

@@ -65,7 +65,7 @@ def branch_on(builder: FlowBuilder, node: ast.expr, taken: FlowBlock, otherwise:
                 branch_on(builder, operand, *((onward, otherwise) if isinstance(op, ast.And) else (taken, onward)))
                 builder.block = onward
             branch_on(builder, last, taken, otherwise)
-        case ast.Compare(first, ops, others):
+        case ast.Compare(first, ops, others) if not _searched_constants(node):
             left = evaluate(builder, first)
             for comparison, operand in zip(ops, others, strict=True):
                 right = evaluate(builder, operand)
@@ -99,8 +99,17 @@ def _comparison(builder: FlowBuilder, kind: str, op: ast.cmpop, left: Operand, r
     return builder.compute(kind, (left, right), OPERATOR_STEMS[type(op)]), False
 
 
+def _searched_constants(node: ast.Compare) -> Literal | None:
+    """The set's items, in a test such as `x in {1, 2}`, which need not build it."""
+    is_search = len(node.ops) == 1 and isinstance(node.ops[0], ast.In | ast.NotIn)
+    return _set_constants(node.comparators[0]) if is_search else None
+
+
 @_rule(ast.Compare)
 def _compare(builder: FlowBuilder, node: ast.Compare) -> Operand:
+    if constants := _searched_constants(node):
+        found = builder.call("_native.among_constants", evaluate(builder, node.left), constants)
+        return builder.compute("not", (found,)) if isinstance(node.ops[0], ast.NotIn) else found
     result, done = Var(), builder.new_block()
     left = evaluate(builder, node.left)
     for op, operand in zip(node.ops, node.comparators, strict=True):
@@ -197,9 +206,14 @@ def _slice(builder: FlowBuilder, node: ast.Slice) -> Operand:
     return builder.call("_native.slice", *slice_parts(builder, node))
 
 
+def _count_plain(items: Sequence[ast.expr]) -> int:
+    """How many items come before the first starred one."""
+    return next((index for index, item in enumerate(items) if isinstance(item, ast.Starred)), len(items))
+
+
 def gather(builder: FlowBuilder, items: Sequence[ast.expr]) -> Var:
     """A new list of the items, any of which may be starred."""
-    plain = next((index for index, item in enumerate(items) if isinstance(item, ast.Starred)), len(items))
+    plain = _count_plain(items)
     gathered = builder.compute("list", [evaluate(builder, item) for item in items[:plain]])
     for item in items[plain:]:
         if isinstance(item, ast.Starred):
@@ -216,13 +230,32 @@ def _tuple(builder: FlowBuilder, node: ast.Tuple) -> Operand:
     return builder.compute("tuple", [evaluate(builder, item) for item in node.elts])
 
 
+def _set_constants(node: ast.expr) -> Literal | None:
+    """The items of a set display, if all are constants."""
+    constants = constant_value(ast.Tuple(node.elts)) if isinstance(node, ast.Set) else NOT_CONSTANT
+    return None if constants is NOT_CONSTANT else Literal(constants)
+
+
+def evaluate_iterable(builder: FlowBuilder, node: ast.expr) -> Operand:
+    """What a loop goes over. CPython makes a set of constants there a frozenset, which decides its order."""
+    if constants := _set_constants(node):
+        return builder.call("_native.constant_frozenset", constants)
+    return evaluate(builder, node)
+
+
 @_rule(ast.Set)
 def _set(builder: FlowBuilder, node: ast.Set) -> Operand:
     # CPython builds a display of three or more constants from a frozenset, which decides its order.
-    constants = constant_value(ast.Tuple(node.elts))
-    if constants is not NOT_CONSTANT and len(node.elts) > 2:
-        return builder.call("_native.constant_set", Literal(constants))
-    return builder.call("set", gather(builder, node.elts))
+    if len(node.elts) > 2 and (constants := _set_constants(node)):
+        return builder.call("_native.constant_set", constants)
+    plain = _count_plain(node.elts)
+    made = builder.call("set", gather(builder, node.elts[:plain]))
+    for item in node.elts[plain:]:
+        if isinstance(item, ast.Starred):
+            builder.call("_native.spread_into_set", made, evaluate(builder, item.value))
+        else:
+            builder.call("set.add", made, evaluate(builder, item))
+    return made
 
 
 @_rule(ast.Dict)

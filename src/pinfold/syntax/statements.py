@@ -68,7 +68,7 @@ def _if(builder: FlowBuilder, node: ast.If) -> None:
 @_rule(ast.While, ast.For)
 def _loop(builder: FlowBuilder, node: ast.While | ast.For) -> None:
     if isinstance(node, ast.For):
-        iterator = builder.compute("iterate", (expressions.evaluate(builder, node.iter),))
+        iterator = builder.compute("iterate", (expressions.evaluate_iterable(builder, node.iter),))
     exhausted, done = builder.new_block(), builder.new_block()
     with builder.looping() as again, builder.inside(Loop(again, done)):
         if isinstance(node, ast.For):

@@ -1,0 +1,77 @@
+"""Long runs of generated operations on containers, and the limits on work that builtins do.
+
+Each script in `trials/` defines `trial(draw)`, which prints what it does. `draw(n)` gives a seeded number below `n`.
+"""
+
+import contextlib
+import io
+from pathlib import Path
+
+import pytest
+
+import pinfold
+
+DRIVER = """
+def drawer(state):
+    def draw(limit):
+        nonlocal state
+        state = state * 48271 % 2147483647
+        return state % limit
+    return draw
+
+for seed in range(1, {seeds} + 1):
+    trial(drawer(seed * 1000003))
+"""
+with_and_without_stress = pytest.mark.parametrize("seeds, stressed", [(100, False), (2, True)])
+
+
+def source_of(name, seeds):
+    return (Path(__file__).parent / "trials" / f"{name}.py").read_text("utf-8") + DRIVER.format(seeds=seeds)
+
+
+def lines_from_pinfold(name, seeds, stressed):
+    limits = pinfold.Limits(timeout=120, output=None)
+    return pinfold.run(source_of(name, seeds), gc_stress=stressed, limits=limits).stdout.splitlines()
+
+
+@with_and_without_stress
+@pytest.mark.parametrize("name", ["set_order", "sort_comparisons", "queues_and_dicts"])
+def test_results_are_cpythons(name, seeds, stressed):
+    with contextlib.redirect_stdout(io.StringIO()) as expected:
+        exec(source_of(name, seeds), {})
+    for actual, wanted in zip(lines_from_pinfold(name, seeds, stressed), expected.getvalue().splitlines(), strict=True):
+        assert actual == wanted
+
+
+@with_and_without_stress
+def test_containers_stay_whole_when_their_keys_change_them(seeds, stressed):
+    assert set(lines_from_pinfold("meddling_keys", 10 * seeds, stressed)) == {"True"}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "max(itertools.count())",
+        "next(filter(None, itertools.repeat(0)))",
+        "next(itertools.chain.from_iterable(itertools.repeat(())))",
+        "next(itertools.islice(itertools.count(), 1 << 60, None))",
+        "collections.deque(itertools.cycle('a'), 0)",
+        "0.5 in range(1 << 60)",
+        "set(range(0, 10**5 * (2**61 - 1), 2**61 - 1))",
+        "m = itertools.count()\nfor _ in range(80): m = map(max, m, m)\nnext(m)",
+    ],
+)
+def test_endless_work_runs_out_of_fuel(source):
+    with pytest.raises(pinfold.LimitExceeded) as stop:
+        pinfold.run(f"import collections, itertools\n{source}", limits=pinfold.Limits(fuel=1_000_000))
+    assert stop.value.limit == "fuel"
+
+
+@pytest.mark.parametrize(
+    "wrap", ["enumerate(x)", "zip(x)", "map(abs, x)", "chain(x)", "islice(x, 5)", "starmap(abs, [x])"]
+)
+def test_deeply_nested_iterators_raise(wrap):
+    source = f"from itertools import *\nx = iter([1])\nfor _ in range(100_000): x = {wrap}\nnext(x)"
+    with pytest.raises(pinfold.ScriptError) as error:
+        pinfold.run(source)
+    assert error.value.type_name == "RecursionError"
