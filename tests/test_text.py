@@ -11,7 +11,16 @@ import pinfold
 
 SEED = int(os.environ.get("PINFOLD_TEST_SEED", 0))
 
-ALPHABETS = ["ab", "ab ", "aAbB zZ_09", "a,\t\n\r -+'\"\\", "aéÉß\xa0\x85²", "aé€Σςǅ\u2028\u2003٣\U0001f600\ud800"]
+ALPHABETS = [
+    "ab",
+    "ab ",
+    "aAbB zZ_09",
+    "a,\t\n\r -+'\"\\",
+    "aéÉß\xa0\x85²",
+    "aé€Σςǅ\u2028\u2003٣\U0001f600\ud800",
+    "a\0ÿµ",
+    "Ÿ\u212aİжЖ",
+]
 
 # The arguments of each method, of which a trailing few may be left out.
 SIGNATURES = {
@@ -234,3 +243,9 @@ def test_long_work_ends_at_a_limit(source, limits, limit):
 def test_an_encoding_that_is_not_offered_is_refused():
     with pytest.raises(pinfold.Error, match="does not support the encoding 'punycode'"):
         pinfold.run("try:\n    'é'.encode('punycode')\nexcept Exception:\n    pass")
+
+
+def test_each_character_has_the_hosts_case_and_classes():
+    names = ["lower", "upper", "isalpha", "isalnum", "isdigit", "isdecimal", "isnumeric", "isprintable", "__repr__"]
+    definitions = "def check(name, start):\n    return [getattr(chr(start + n), name)() for n in range(256)]\n"
+    assert_agrees(definitions, [(name, start) for name in names for start in [*range(0, 0x3100, 256), 0x10400]])

@@ -7,11 +7,14 @@ against the limits first. The arguments are plain values, and a script never cho
 from __future__ import annotations
 
 import math
+import struct
 from collections.abc import Callable, Sized
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pinfold.host import regex_compiler, transcoding
 from pinfold.values.classes import EXCEPTION_BASES
+from pinfold.values.unicode import PAGE_SHIFT, Trait
 
 _BEYOND_ANY_LIMIT = 1 << 60
 
@@ -26,6 +29,24 @@ class Row(NamedTuple):
 
     function: Callable[..., object]
     estimate: Callable[..., Cost]
+
+
+@lru_cache(256)
+def _unicode_page(number: int) -> bytes:
+    """The records that `runtime/unicode_pages.py` reads."""
+    records = []
+    for char in map(chr, range(number << PAGE_SHIFT, number + 1 << PAGE_SHIFT)):
+        lower, upper = char.lower(), char.upper()
+        traits = (
+            Trait.ALPHA * char.isalpha()
+            | Trait.DECIMAL * char.isdecimal()
+            | Trait.DIGIT * char.isdigit()
+            | Trait.NUMERIC * char.isnumeric()
+            | Trait.PRINTABLE * char.isprintable()
+            | Trait.SPECIAL_CASING * (len(lower) > 1 or len(upper) > 1 or char == "Σ")
+        )
+        records.append(struct.pack("qII", traits, ord(lower[0]), ord(upper[0])))
+    return b"".join(records)
 
 
 def _size(value: object) -> int:
@@ -91,9 +112,9 @@ def _methods(owner: type, names: str, estimate: Callable[..., Cost]) -> dict[str
 
 
 ROWS: dict[str, Row] = {
-    **_methods(str, "isalnum isalpha isdecimal isdigit isidentifier isnumeric isprintable", _linear(4, 4)),
-    **_methods(str, "islower istitle isupper", _linear(4, 4)),
-    **_methods(str, "capitalize casefold lower swapcase title upper __repr__", _linear(12, 32)),
+    "unicode.page": Row(_unicode_page, lambda number: Cost(200_000, 8000)),
+    **_methods(str, "isidentifier islower istitle isupper", _linear(4, 4)),
+    **_methods(str, "capitalize casefold lower swapcase title upper", _linear(12, 32)),
     "str.encode": Row(transcoding.encode, lambda *args: Cost(*transcoding.estimate(*args))),
     "bytes.decode": Row(transcoding.decode, lambda *args: Cost(*transcoding.estimate(*args))),
     **_methods(bytes, "isalnum isalpha isascii isdigit islower isspace istitle isupper", _linear(1, 1)),

@@ -18,7 +18,8 @@ from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
-from pinfold.values.regex_steps import PAGE_SHIFT, Folding, Step
+from pinfold.values.regex_steps import Folding, Step
+from pinfold.values.unicode import PAGE_SHIFT
 
 _parser: Any = import_module("re._parser")
 _sre: Any = import_module("_sre")

@@ -7,7 +7,7 @@ the group that closed last. Bytes are matched as Latin-1 text.
 from collections.abc import Iterator
 from typing import Any
 
-from pinfold.library.native import compile_regex, match_regex, parse_template, search_regex
+from pinfold.library.native import compile_regex, match_regex, parse_template, search_regex, substitute_regex
 
 _END = 1 << 46
 _MOST_CACHED = 512
@@ -122,9 +122,9 @@ class Match:
         return self._spans[place], self._spans[place + 1]
 
     def expand(self, template: Any) -> Any:
-        pieces: list[Any] = []
-        _expand(self.re._template(template), self.string, self._spans, pieces)
-        return self.string[:0].join(pieces)
+        pieces = self.re._template(template)
+        empty = self.string[:0]
+        return empty.join([self._text(2 * piece, empty) if isinstance(piece, int) else piece for piece in pieces])
 
     @property
     def pos(self) -> int:
@@ -159,11 +159,6 @@ class Match:
 
     def __repr__(self) -> str:
         return f"<re.Match object; span={self.span()}, match={repr(self[0])[:50]}>"
-
-
-def _expand(template: list[Any], string: Any, spans: tuple[int, ...], pieces: list[Any]) -> None:
-    for piece in template:
-        pieces.append(string[spans[2 * piece] : spans[2 * piece + 1]] if isinstance(piece, int) else piece)
 
 
 class Pattern:
@@ -248,17 +243,21 @@ class Pattern:
     def sub(self, repl: Any, string: Any, count: int = 0) -> Any:
         return self.subn(repl, string, count)[0]
 
-    def subn(self, repl: Any, string: Any, count: int = 0) -> tuple[Any, int]:
-        if not (callable(repl) or isinstance(repl, (str, bytes))):
+    def subn(self, repl: Any, string: Any, count: int = 0) -> Any:
+        if isinstance(repl, str) and self._is_for_text:
+            template = self._template(repl)
+            return substitute_regex(self._automaton, self._subject(string), template, count)
+        if isinstance(repl, (str, bytes)):
+            self._template(repl)  # A bad template is an error even if nothing matches.
+        elif not callable(repl):
             raise TypeError(f"decoding to str: need a bytes-like object, {type(repl).__name__} found")
-        template = None if callable(repl) else self._template(repl)
         pieces, done, times = [], 0, 0
         for spans in self._scan(self._subject(string), 0, _END, _whole_number(count)):
             if done < spans[0]:
                 pieces.append(string[done : spans[0]])
-            if template is not None:
-                _expand(template, string, spans, pieces)
-            elif (replacement := repl(Match(self, string, spans, 0, _END))) is not None:
+            found = Match(self, string, spans, 0, _END)
+            replacement = repl(found) if callable(repl) else found.expand(repl)
+            if replacement is not None:
                 pieces.append(replacement)
             done = spans[1]
             times += 1
@@ -344,7 +343,7 @@ def sub(pattern: Any, repl: Any, string: Any, count: int = 0, flags: int = 0) ->
     return compile(pattern, flags).sub(repl, string, count)
 
 
-def subn(pattern: Any, repl: Any, string: Any, count: int = 0, flags: int = 0) -> tuple[Any, int]:
+def subn(pattern: Any, repl: Any, string: Any, count: int = 0, flags: int = 0) -> Any:
     return compile(pattern, flags).subn(repl, string, count)
 
 

@@ -6,17 +6,15 @@ Only ASCII, white space and line breaks are known here. The host has the tables 
 from pinfold.dialect.vocabulary import box, builtin, inline, likely, text, ult
 from pinfold.runtime import bridge
 from pinfold.runtime.layouts import Str
-from pinfold.runtime.limits import charge_bulk
+from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.strings import char_at, is_ascii
+from pinfold.runtime.unicode_pages import record_of
+from pinfold.values.unicode import Trait
 from pinfold.values.word import TRUE
 
 CASE_BIT = 0x20
 
-# Sets of ASCII characters, to be combined with `|`.
-DIGITS = 1
-LETTERS = 2
-UNDERSCORE = 4
-PRINTABLE = 8
+ANY_NUMERAL = Trait.DECIMAL | Trait.DIGIT | Trait.NUMERIC
 
 
 @inline
@@ -65,69 +63,73 @@ def _ask_host(method: Str, string: Str) -> bool:
 
 
 @inline
-def _belongs(char: int, sets: int) -> bool:
-    return (
-        (sets & DIGITS != 0) & is_digit(char)
-        | (sets & LETTERS != 0) & is_letter(char)
-        | (sets & UNDERSCORE != 0) & (char == ord("_"))
-        | (sets & PRINTABLE != 0) & is_printable(char)
-    )
+def has_trait(char: int, traits: int) -> bool:
+    """Whether it has any of them."""
+    if likely(char < 0x80):
+        return (
+            (traits & ANY_NUMERAL != 0) & is_digit(char)
+            | (traits & Trait.ALPHA != 0) & is_letter(char)
+            | (traits & Trait.PRINTABLE != 0) & is_printable(char)
+        )
+    return record_of(char).traits & traits != 0
 
 
 @inline
-def _consists_of(string: Str, sets: int, method: Str) -> bool:
-    """A single ASCII character, which is what a scanner asks about, needs no call."""
-    if string.length == 1 and likely(char_at(string, 0) < 0x80):
-        return _belongs(char_at(string, 0), sets)
-    return _all_belong(string, sets, method)
+def _consists_of(string: Str, traits: int) -> bool:
+    """A single character, which is what a scanner asks about, needs no call."""
+    return has_trait(char_at(string, 0), traits) if string.length == 1 else _all_have(string, traits)
 
 
-def _all_belong(string: Str, sets: int, method: Str) -> bool:
-    index = 0
-    while index < string.length and _belongs(char_at(string, index), sets):
-        index += 1
-    charge_bulk(index)
-    if index == string.length:
-        return index > 0
-    return char_at(string, index) >= 0x80 and _ask_host(method, string)
+def _all_have(string: Str, traits: int) -> bool:
+    for index in range(string.length):
+        charge(int(index & 7 == 7))
+        if not has_trait(char_at(string, index), traits):
+            return False
+    return string.length > 0
 
 
 @builtin("str.isdigit")
 @inline
 def all_digits(self: Str, /) -> bool:
-    return _consists_of(self, DIGITS, text("str.isdigit"))
+    return _consists_of(self, Trait.DIGIT)
 
 
 @builtin("str.isdecimal")
 def all_decimal(self: Str, /) -> bool:
-    return _consists_of(self, DIGITS, text("str.isdecimal"))
+    return _consists_of(self, Trait.DECIMAL)
 
 
 @builtin("str.isnumeric")
 def all_numeric(self: Str, /) -> bool:
-    return _consists_of(self, DIGITS, text("str.isnumeric"))
+    return _consists_of(self, Trait.NUMERIC)
 
 
 @builtin("str.isalpha")
 @inline
 def all_letters(self: Str, /) -> bool:
-    return _consists_of(self, LETTERS, text("str.isalpha"))
+    return _consists_of(self, Trait.ALPHA)
 
 
 @builtin("str.isalnum")
 @inline
 def all_alphanumeric(self: Str, /) -> bool:
-    return _consists_of(self, DIGITS | LETTERS, text("str.isalnum"))
+    return _consists_of(self, Trait.ALPHA | ANY_NUMERAL)
 
 
 @builtin("str.isprintable")
 def all_printable(self: Str, /) -> bool:
-    return self.length == 0 or _all_belong(self, PRINTABLE, text("str.isprintable"))
+    return self.length == 0 or _all_have(self, Trait.PRINTABLE)
 
 
 @builtin("str.isidentifier")
 def is_identifier(self: Str, /) -> bool:
-    return _all_belong(self, DIGITS | LETTERS | UNDERSCORE, text("str.isidentifier")) and not is_digit(char_at(self, 0))
+    if not all_ascii(self):
+        return _ask_host(text("str.isidentifier"), self)
+    for index in range(self.length):
+        char = self.data[index]
+        if not (is_letter(char) or char == ord("_") or index > 0 and is_digit(char)):
+            return False
+    return self.length > 0
 
 
 @builtin("str.isspace")

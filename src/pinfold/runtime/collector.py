@@ -68,6 +68,7 @@ def _mark_context() -> None:
     _mark_word(state.handled)
     _mark_word(state.caught)
     _mark_pointer(state.being_printed)
+    _mark_pointer(state.unicode_pages)
     _mark_pointer(state.twister)
     for number in range(UNIT_COUNT):
         unit = cast(Unit | None, state.units[number])

@@ -330,6 +330,7 @@ class Context(Struct):
     frames_dropped: int
     last_version: int
     being_printed: List | None
+    unicode_pages: Dict | None
     twister: Object | None  # behind the functions of `random`
 
     output: Ptr[U8]

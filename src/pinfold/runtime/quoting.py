@@ -1,14 +1,14 @@
 """Strings and bytes written as literals."""
 
-from pinfold.dialect.vocabulary import box, builtin, inline, text, unbox
-from pinfold.runtime import bridge
-from pinfold.runtime.characters import all_ascii, is_printable
+from pinfold.dialect.vocabulary import builtin, inline, text
+from pinfold.runtime.characters import all_ascii, has_trait, is_printable
 from pinfold.runtime.encodings import from_latin_1
 from pinfold.runtime.layouts import Bytes, Str
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import repr_of
 from pinfold.runtime.strings import char_at, copy_chars, new_string
 from pinfold.runtime.writer import Writer, finish, new_writer, write, write_char
+from pinfold.values.unicode import Trait
 from pinfold.values.word import Word
 
 APOSTROPHE = ord("'")
@@ -34,33 +34,32 @@ def _write_escape(writer: Writer, char: int) -> None:
         write_hex(writer, char, 2 if char < 0x100 else 4 if char < 0x10000 else 8)
 
 
-def _quoted(string: Str) -> Str:
-    """A narrow string in quotes, with all but printable ASCII escaped."""
+def _quoted(string: Str, only_ascii: bool) -> Str:
     charge_bulk(string.length)
     has_apostrophe = has_quote = has_other = False
     for index in range(string.length):
-        char = string.data[index]
+        char = char_at(string, index)
         has_apostrophe |= char == APOSTROPHE
         has_quote |= char == QUOTE
         has_other |= (char == BACKSLASH) | (not is_printable(char))
     quote = QUOTE if has_apostrophe and not has_quote else APOSTROPHE
     if has_other or has_apostrophe and has_quote:
-        return _escaped(string, quote)
+        return _escaped(string, quote, only_ascii)
     result = new_string(string.length + 2, False, True)
     copy_chars(result, 1, string, 0, string.length)
     result.data[0] = result.data[string.length + 1] = quote
     return result
 
 
-def _escaped(string: Str, quote: int) -> Str:
+def _escaped(string: Str, quote: int, only_ascii: bool) -> Str:
     writer = new_writer()
     write_char(writer, quote)
     for index in range(string.length):
         charge(1)
-        char = string.data[index]
+        char = char_at(string, index)
         if char in (quote, BACKSLASH):
             write_char(writer, BACKSLASH)
-        if is_printable(char):
+        if is_printable(char) if only_ascii else has_trait(char, Trait.PRINTABLE):
             write_char(writer, char)
         else:
             _write_escape(writer, char)
@@ -70,12 +69,12 @@ def _escaped(string: Str, quote: int) -> Str:
 
 @builtin("str.__repr__")
 def describe_string(self: Str, /) -> Str:
-    return _quoted(self) if all_ascii(self) else unbox(bridge.call1(text("str.__repr__"), box(self)), Str)
+    return _quoted(self, False)
 
 
 @builtin("bytes.__repr__")
 def describe_bytes(self: Bytes, /) -> Str:
-    return text(f"b{_quoted(from_latin_1(self))}")
+    return text(f"b{_quoted(from_latin_1(self), True)}")
 
 
 @builtin("builtins.ascii", "show(value)")

@@ -27,7 +27,8 @@ from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.tuples import pair
 from pinfold.runtime.words import as_short, box_short, unwrap
 from pinfold.values.kinds import HeapKind
-from pinfold.values.regex_steps import PAGE_SHIFT, Step
+from pinfold.values.regex_steps import Step
+from pinfold.values.unicode import PAGE_SHIFT
 from pinfold.values.word import UNIT, Word
 
 PAGE = 1 << PAGE_SHIFT

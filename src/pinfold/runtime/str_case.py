@@ -1,4 +1,4 @@
-"""Changing case. ASCII is converted here, eight characters at a time, and other text by the host."""
+"""Changing case. ASCII is converted here, eight characters at a time, and other text by the host's tables."""
 
 from typing import cast
 
@@ -6,7 +6,10 @@ from pinfold.dialect.vocabulary import Ptr, box, builtin, inline, lshr, text, un
 from pinfold.runtime import bridge
 from pinfold.runtime.characters import CASE_BIT, all_ascii, is_letter, is_lower
 from pinfold.runtime.layouts import Str
-from pinfold.runtime.strings import CHARACTERS, HIGH_BITS, LOW_BITS, new_string, word_count
+from pinfold.runtime.limits import charge
+from pinfold.runtime.strings import CHARACTERS, HIGH_BITS, LOW_BITS, char_at, every, new_string, put_char, word_count
+from pinfold.runtime.unicode_pages import record_of
+from pinfold.values.unicode import Trait
 
 
 def _ask_host(method: Str, string: Str) -> Str:
@@ -37,32 +40,48 @@ def _flipped_copy(string: Str, lowers: bool, raises: bool) -> Str:
 
 
 @inline
-def _flipped(string: Str, lowers: bool, raises: bool, method: Str) -> Str:
-    if not all_ascii(string):
-        return _ask_host(method, string)
+def _flipped(string: Str, lowers: bool, raises: bool) -> Str:
     if string.length == 1:
         return CHARACTERS[_flipped_chunk(string.data[0], lowers, raises)]
     return _flipped_copy(string, lowers, raises)
 
 
+def _mapped(string: Str, raises: bool) -> Str:
+    """One character at a time, unless one of them needs the host's full rules."""
+    result, all_bits = new_string(string.length, string.wide, False), 0
+    for index in range(string.length):
+        char = char_at(string, index)
+        if char < 0x80:
+            char = _flipped_chunk(char, not raises, raises)
+        else:
+            charge(1)
+            record = record_of(char)
+            char = record.upper if raises else record.lower
+            if record.traits & Trait.SPECIAL_CASING or char > 255 and not string.wide:
+                return _ask_host(text("str.upper") if raises else text("str.lower"), string)
+        put_char(result, index, char)
+        all_bits |= char
+    return every(result, 0, 1, result.length) if string.wide and all_bits < 256 else result
+
+
 @builtin("str.lower")
 def lower(self: Str, /) -> Str:
-    return _flipped(self, True, False, text("str.lower"))
+    return _flipped(self, True, False) if all_ascii(self) else _mapped(self, False)
 
 
 @builtin("str.casefold")
 def fold_case(self: Str, /) -> Str:
-    return _flipped(self, True, False, text("str.casefold"))
+    return _flipped(self, True, False) if all_ascii(self) else _ask_host(text("str.casefold"), self)
 
 
 @builtin("str.upper")
 def upper(self: Str, /) -> Str:
-    return _flipped(self, False, True, text("str.upper"))
+    return _flipped(self, False, True) if all_ascii(self) else _mapped(self, True)
 
 
 @builtin("str.swapcase")
 def swap_case(self: Str, /) -> Str:
-    return _flipped(self, True, True, text("str.swapcase"))
+    return _flipped(self, True, True) if all_ascii(self) else _ask_host(text("str.swapcase"), self)
 
 
 @builtin("str.capitalize")

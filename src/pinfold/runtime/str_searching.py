@@ -5,20 +5,37 @@ rest only where both fit. That is quadratic on contrived input, so each comparis
 """
 
 from sys import hexversion
+from typing import cast
 
-from pinfold.dialect.vocabulary import bits, builtin, holds, inline, text, trailing_zeros, unbox
+from pinfold.dialect.vocabulary import Ptr, bits, builtin, holds, inline, lshr, text, trailing_zeros, unbox
 from pinfold.runtime import libc
 from pinfold.runtime.arguments import to_index
 from pinfold.runtime.layouts import Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.sequences import repeated_length
-from pinfold.runtime.strings import HIGH_BITS, LOW_BITS, char_at, copy_chars, eight_at, every, new_string, substring
+from pinfold.runtime.strings import (
+    HIGH_BITS,
+    LOW_BITS,
+    char_at,
+    copy_chars,
+    eight_at,
+    every,
+    new_string,
+    substring,
+    word_count,
+)
 from pinfold.runtime.subscripts import slice_bound
 from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.word import NONE, UNIT, Word
 
 POSITION = "return size"
 POSITION_OR_MISSING = "return size | ints(-1, -1)"
+
+
+@inline
+def zero_bytes(chunk: int) -> int:
+    """The high bit of each byte that is zero."""
+    return ~((chunk & ~HIGH_BITS) + ~HIGH_BITS | chunk) & HIGH_BITS
 
 
 def occurs_at(string: Str, at: int, needle: Str) -> bool:
@@ -63,7 +80,7 @@ def _first_place(string: Str, needle: Str, at: int, end: int) -> int:
         firsts, lasts = needle.data[0] * LOW_BITS, needle.data[last] * LOW_BITS
         while at + 8 <= end:
             differences = eight_at(string.data, at) ^ firsts | eight_at(string.data, at + last) ^ lasts
-            candidates = ~((differences & ~HIGH_BITS) + ~HIGH_BITS | differences) & HIGH_BITS
+            candidates = zero_bytes(differences)
             while candidates:
                 place = at + (trailing_zeros(candidates) >> 3)
                 if _is_confirmed(string, place, needle):
@@ -204,12 +221,26 @@ def remove_suffix(self: Str, suffix: Str, /) -> Str:
     return substring(self, 0, self.length - suffix.length) if _has_affix(self, suffix, 0, self.length, True) else self
 
 
+def _with_char_replaced(string: Str, old: int, new: int) -> Str:
+    length = string.length
+    charge_bulk(length)
+    result = new_string(length, False, string.ascii and new < 0x80)
+    source, target = cast(Ptr[int], string.data), cast(Ptr[int], result.data)
+    for index in range(word_count(string)):
+        target[index] = source[index] ^ lshr(zero_bytes(source[index] ^ old * LOW_BITS), 7) * (old ^ new)
+    for index in range(length, length + 7 & -8):  # The padding matches a zero character.
+        result.data[index] = 0
+    return result
+
+
 @builtin("str.replace")
 def replace(self: Str, old: Str, new: Str, most: int = -1, /, *, count: Word = UNIT) -> Str:
     if count != UNIT:
         if hexversion < 0x030D_0000:
             raise TypeError("str.replace() takes no keyword arguments")
         most = to_index(count)
+    if most < 0 and old.length == 1 and new.length == 1 and not (self.wide | old.wide | new.wide):
+        return _with_char_replaced(self, old.data[0], new.data[0])
     times = _occurrences(self, old, 0, self.length, self.length + 1 if most < 0 else most)
     if times == 0:
         return self

@@ -1,12 +1,14 @@
 """Cutting strings up, and trimming them."""
 
-from pinfold.dialect.vocabulary import box, builtin, inline, text, words
+from typing import cast
+
+from pinfold.dialect.vocabulary import Ptr, box, builtin, inline, text, trailing_zeros, ult, words
 from pinfold.runtime import lists
 from pinfold.runtime.characters import is_line_break, is_space
 from pinfold.runtime.layouts import List, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
-from pinfold.runtime.str_searching import search, search_backwards
-from pinfold.runtime.strings import char_at, substring
+from pinfold.runtime.str_searching import search, search_backwards, zero_bytes
+from pinfold.runtime.strings import LOW_BITS, char_at, short_part, substring, word_count
 from pinfold.runtime.tuples import from_words
 
 PIECES = "return list(str)"
@@ -23,7 +25,8 @@ def _new_pieces(string: Str) -> List:
 @inline
 def _add_piece(pieces: List, string: Str, start: int, stop: int) -> None:
     charge(1)
-    lists.append(pieces, box(substring(string, start, stop)))
+    is_short = ult(stop - start - 2, 7) and not string.wide
+    lists.append(pieces, box(short_part(string, stop, stop - start) if is_short else substring(string, start, stop)))
 
 
 @inline
@@ -40,6 +43,21 @@ def _check_separator(separator: Str) -> None:
         raise ValueError("empty separator")
 
 
+def _split_at_char(string: Str, separator: int, pieces: List) -> List:
+    """Eight characters at a time. The separator must not be zero, which the padding would match."""
+    charge_bulk(string.length)
+    start = 0
+    for index in range(word_count(string)):
+        found = zero_bytes(cast(Ptr[int], string.data)[index] ^ separator * LOW_BITS)
+        while found:
+            stop = 8 * index + (trailing_zeros(found) >> 3)
+            _add_piece(pieces, string, start, stop)
+            start = stop + 1
+            found &= found - 1
+    _add_piece(pieces, string, start, string.length)
+    return pieces
+
+
 @builtin("str.split", PIECES)
 def split(self: Str, /, sep: Str | None = None, maxsplit: int = -1) -> List:
     pieces, length = _new_pieces(self), self.length
@@ -52,6 +70,8 @@ def split(self: Str, /, sep: Str | None = None, maxsplit: int = -1) -> List:
             start = _skip(self, stop, length, 1, True)
         return pieces
     _check_separator(sep)
+    if sep.length == 1 and maxsplit < 0 and not (self.wide | sep.wide) and sep.data[0]:
+        return _split_at_char(self, sep.data[0], pieces)
     start = 0
     while pieces.length != maxsplit:
         stop = search(self, sep, start, length)

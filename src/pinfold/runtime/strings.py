@@ -137,13 +137,21 @@ def substring(string: Str, start: int, stop: int) -> Str:
         return string
     if unlikely(string.wide):
         return every(string, start, 1, count)
+    if count <= 8:
+        return short_part(string, stop, count)
     charge_bulk(count)
     part = new_string(count, False, string.ascii)
-    if count <= 8:
-        # Reading backwards from `stop` may take in the header, but never leaves the object.
-        cast(Ptr[int], part.data)[0] = lshr(eight_at(string.data, stop - 8), 64 - 8 * count)
-    else:
-        move_bytes(part.data, string.data + start, count)
+    move_bytes(part.data, string.data + start, count)
+    return part
+
+
+@inline
+def short_part(string: Str, stop: int, count: int) -> Str:
+    """From one to eight narrow characters. Reading back from `stop` may take in the header, but stays in the object."""
+    chars, ascii = lshr(eight_at(string.data, stop - 8), 64 - 8 * count), string.ascii
+    part = new(Str, 8)
+    part.length, part.ascii = count, ascii
+    cast(Ptr[int], part.data)[0] = chars
     return part
 
 

@@ -8,8 +8,6 @@ for each loop, atomic group or look-around.
 
 from enum import IntEnum, auto
 
-PAGE_SHIFT = 8  # A set of characters is asked about in pages of 256.
-
 
 class Step(IntEnum):
     CHAR = 0  # the character `operand`
