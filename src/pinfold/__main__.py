@@ -1,8 +1,6 @@
 """`python -m pinfold`."""
 
-import sys
-
-from pinfold.cli import main
+from pinfold.cli import run_process
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_process()

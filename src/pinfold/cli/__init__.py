@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
+import gc
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 import pinfold
 from pinfold.cli import run
 from pinfold.cli.exits import Status, UsageError, complain
+
+_OBJECTS_PER_COLLECTION = 200_000
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -32,10 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain("interrupted")
         return Status.INTERRUPTED
     except BrokenPipeError:
-        _abandon_output()
         return Status.PIPE_CLOSED
     except OSError as error:
-        _abandon_output()
         complain(error.strerror or str(error))
         return Status.FAILED
     except Exception as error:
@@ -46,7 +49,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return Status.BUG
 
 
-def _abandon_output() -> None:
-    """Python flushes standard output as it exits, which would fail again."""
-    if sys.stdout:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def run_process() -> NoReturn:
+    """The whole life of a `pinfold` process.
+
+    Starting makes many objects and hardly any garbage, and ending has nothing to save. CPython's collector and its
+    shutdown would add a fifth to a short run, so the one is made rare and the other is skipped.
+    """
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    status = main()
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(OSError):
+            if stream:
+                stream.flush()
+    os._exit(status)

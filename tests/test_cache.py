@@ -1,0 +1,46 @@
+import pytest
+
+import pinfold
+
+SOURCE = "sum(n * n for n in range(10))"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty cache. The runtime is already loaded, so only scripts go to it."""
+    pinfold.run(SOURCE)
+    monkeypatch.setenv("PINFOLD_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def entries(folder):
+    return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in folder.iterdir()}
+
+
+def test_a_script_is_compiled_once_for_each_text_and_mode(folder):
+    pinfold.compile(SOURCE, inference="on")
+    first = entries(folder)
+    assert first and folder.stat().st_mode & 0o077 == 0
+    assert pinfold.run(SOURCE, name="other.py", inference="on").value == 285
+    assert entries(folder) == first
+    assert pinfold.run(SOURCE.replace("10", "11"), inference="on").value == 385
+    pinfold.compile(SOURCE, inference="off")
+    assert len(list(folder.glob("script-*"))) == 3
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:99] + bytes([data[99] ^ 1]) + data[100:]]
+)
+def test_a_damaged_entry_is_made_again(folder, damage):
+    pinfold.compile(SOURCE)
+    damaged = {path: damage(path.read_bytes()) for path in folder.iterdir()}
+    for path, data in damaged.items():
+        path.write_bytes(data)
+    assert pinfold.run(SOURCE).value == 285
+    assert all(path.read_bytes() != data for path, data in damaged.items())
+
+
+@pytest.mark.parametrize("obstruct", [lambda folder: folder.mkdir(mode=0o500), lambda folder: folder.write_text("")])
+def test_a_cache_that_cannot_be_written_is_only_slower(folder, obstruct):
+    obstruct(folder)
+    assert pinfold.run(SOURCE).value == 285
