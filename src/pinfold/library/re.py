@@ -7,7 +7,14 @@ the group that closed last. Bytes are matched as Latin-1 text.
 from collections.abc import Iterator
 from typing import Any
 
-from pinfold.library.native import compile_regex, match_regex, parse_template, search_regex, substitute_regex
+from pinfold.library.native import (
+    compile_regex,
+    host_version,
+    match_regex,
+    parse_template,
+    search_regex,
+    substitute_regex,
+)
 
 _END = 1 << 46
 _MOST_CACHED = 512
@@ -23,7 +30,7 @@ _FLAG_NAMES = (
 )
 
 
-class error(Exception):
+class _Error(Exception):
     def __init__(self, msg: str, pattern: Any = None, pos: int | None = None) -> None:
         self.msg, self.pattern, self.pos = msg, pattern, pos
         self.lineno = self.colno = None
@@ -34,6 +41,21 @@ class error(Exception):
             if "\n" in _as_text(pattern):
                 msg += f" (line {self.lineno}, column {self.colno})"
         super().__init__(msg)
+
+
+class PatternError(_Error):
+    pass
+
+
+class error(_Error):
+    pass
+
+
+# Python 3.13 renamed the class.
+if host_version() >= 0x030D_0000:
+    error = PatternError  # type: ignore[assignment, misc]
+else:
+    PatternError = error  # type: ignore[assignment, misc]
 
 
 def _spell_flags(flags: int, names: Any) -> str:
@@ -60,6 +82,10 @@ class RegexFlag(int):
 
     def __repr__(self) -> str:
         return _spell_flags(int(self), _FLAG_NAMES) or "re.NOFLAG"
+
+    @property
+    def name(self) -> str:
+        return repr(self).replace("re.", "")
 
     @property
     def value(self) -> int:
