@@ -7,6 +7,7 @@ from pinfold.dialect.vocabulary import (
     U32,
     Ptr,
     builtin,
+    context,
     inline,
     likely,
     linked,
@@ -24,12 +25,13 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import libc
 from pinfold.runtime.comparing import order_of_ints
 from pinfold.runtime.layouts import Str
-from pinfold.runtime.limits import charge_bulk
+from pinfold.runtime.limits import BULK_SHIFT, charge_bulk
 from pinfold.values.word import Word
 
 CHARACTERS: Ptr[Str] = linked("table.characters")
 
 WIDE_SHIFT = 2
+LONGEST_FREE_COMPARISON = 256
 
 # For working on eight narrow characters at once: the lowest and the highest bit of each.
 LOW_BITS = 0x0101_0101_0101_0101
@@ -226,11 +228,19 @@ def equal(left: Str, right: Str) -> bool:
     )
 
 
+@inline
+def _owe_for(size: int) -> None:
+    """Comparing cannot fail, so it takes fuel without looking at the limits, and the next charge does that."""
+    if unlikely(size > LONGEST_FREE_COMPARISON):
+        context().fuel -= size >> BULK_SHIFT
+
+
 def _rest_equal(left: Str, right: Str) -> bool:
     if left.wide != right.wide:
         return False
     size = byte_count(left)
     if size > 32:
+        _owe_for(size)
         return libc.memcmp(left.data, right.data, size) == 0
     for index in range(1, word_count(left)):
         if cast(Ptr[int], left.data)[index] != cast(Ptr[int], right.data)[index]:
@@ -240,6 +250,7 @@ def _rest_equal(left: Str, right: Str) -> bool:
 
 def order(left: Str, right: Str) -> int:
     shared = min(left.length, right.length)
+    _owe_for(shared)
     if shared > 32 and not (left.wide | right.wide):
         difference = libc.memcmp(left.data, right.data, shared)
         if difference:
