@@ -13,10 +13,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pinfold.codegen import cache
+from pinfold.codegen.llvm import compile_module
 from pinfold.codegen.runtime_build import PACKAGE, RuntimeImage, digest_of, object_for, sources_in
 
 if TYPE_CHECKING:
-    from pinfold.syntax.flow import Exports, Span
+    from pinfold.lower.functions import LoweredUnit
+    from pinfold.syntax.flow import Exports, Span, UnitFlow
     from pinfold.values.frames import FunctionInfo
 
 SCRIPT_MODULE = "__main__"
@@ -78,31 +80,38 @@ def _room_to_recurse() -> Iterator[None]:
             sys.setrecursionlimit(limit)
 
 
-def _compile(text: str, name: str, module: str, runtime: RuntimeImage, inference: Inference) -> CompiledUnit:
+def lower_source(
+    text: str, runtime: RuntimeImage, inference: Inference = Inference.ON, name: str = "", module: str = SCRIPT_MODULE
+) -> tuple[UnitFlow, Exports, LoweredUnit]:
+    """The stages that can refuse a script, and those that decide what its code will do."""
     # A program that comes from the cache needs none of the compiler's stages, so they are imported here.
-    from pinfold.codegen.modules import unit_modules
     from pinfold.infer.program import infer
     from pinfold.infer.results import without_inference
     from pinfold.lower.functions import lower_unit
-    from pinfold.passes import run_passes
     from pinfold.syntax.environment import Environment
     from pinfold.syntax.source import Source
     from pinfold.syntax.units import translate_unit
 
-    interface, checked = runtime.interface, inference is Inference.CHECKED
+    interface = runtime.interface
     environment = Environment(interface, libraries(), lambda name: compile_library(name, runtime).exports, module)
     number = [SCRIPT_MODULE, *libraries()].index(module)
     with _room_to_recurse():
         flow, exports = translate_unit(Source(text, name), environment, module, number)
         analysis = without_inference(flow) if inference is Inference.OFF else infer(flow, interface, libraries())
-        lowered = lower_unit(analysis, interface, checks_types=checked)
-    functions = [ready for function in lowered.functions for ready in run_passes(function, interface, checked)]
-    objects = tuple(object_for(*job) for job in unit_modules(functions, runtime.inline))
-    return CompiledUnit(
-        exports,
-        objects,
-        tuple(flow.imports),
-        tuple(lowered.infos),
-        tuple(flow.spans),
-        tuple(flow.global_names),
-    )
+        return flow, exports, lower_unit(analysis, interface, checks_types=inference is Inference.CHECKED)
+
+
+def _compile(text: str, name: str, module: str, runtime: RuntimeImage, inference: Inference) -> CompiledUnit:
+    from pinfold.codegen.modules import unit_modules
+    from pinfold.passes import run_passes
+
+    flow, exports, lowered = lower_source(text, runtime, inference, name, module)
+    verifying = inference is Inference.CHECKED
+    functions = [
+        ready for function in lowered.functions for ready in run_passes(function, runtime.interface, verifying)
+    ]
+    # A library's objects are cached by their text too, since most edits to the runtime leave that as it was.
+    generate = compile_module if flow.is_script else object_for
+    objects = tuple(generate(*job) for job in unit_modules(functions, runtime.inline))
+    debug_metadata = tuple(lowered.infos), tuple(flow.spans), tuple(flow.global_names)
+    return CompiledUnit(exports, objects, tuple(flow.imports), *debug_metadata)

@@ -18,6 +18,7 @@ from pinfold.ir.ops import (
     Const,
     Extern,
     Function,
+    Heat,
     Inlining,
     Op,
     Reg,
@@ -33,6 +34,7 @@ from pinfold.values.word import TAG_BASE
 TYPES = {
     NativeKind.INT: "i64",
     NativeKind.UINT: "i64",
+    NativeKind.CHAR: "i64",
     NativeKind.EXACT_INT: "i64",
     NativeKind.WORD: "i64",
     NativeKind.FLOAT: "double",
@@ -80,7 +82,12 @@ def module_text(fragments: Iterable[Fragment], inline: Mapping[str, Fragment]) -
 
 def function_fragment(function: Function, inline: bool = False) -> Fragment:
     """The function's own definition, or the private copy that optimised callers inline."""
-    return _FunctionWriter(function).write(inline)
+    return _FunctionWriter(function, inline).write()
+
+
+def internal(function: Fragment) -> Fragment:
+    """The same definition, hidden from other modules so that LLVM may change or drop it."""
+    return function._replace(text=function.text.replace("define ", "define internal ", 1))
 
 
 def data_fragment(data: Static) -> Fragment:
@@ -109,6 +116,11 @@ def _metadata(access: Access) -> str:
 
 
 _ISOLATED = _metadata(Access(region="isolated"))
+
+
+def _has_two_results(signature: Signature) -> bool:
+    """An inline copy gives its value through memory instead, since LLVM cannot thread a branch on half a pair."""
+    return signature.raises and signature.result is not None
 
 
 def _result_type(signature: Signature) -> str:
@@ -173,8 +185,10 @@ class _References:
 
 
 class _FunctionWriter:
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, inline: bool) -> None:
         self.function = function
+        self.inline = inline
+        self.outputs: dict[str, None] = {}
         self.references = _References()
         self.inlines: set[str] = set()
         self.variables: dict[Reg, None] = {}
@@ -182,27 +196,30 @@ class _FunctionWriter:
         self.lines: list[str] = []
         self.serial = 0
 
-    def write(self, inline: bool) -> Fragment:
-        function, signature = self.function, self.function.signature
+    def write(self) -> Fragment:
+        function, signature, inline = self.function, self.function.signature, self.inline
         params = ["ptr noundef nonnull dereferenceable(512) %context", "ptr %parent"]
         params += ["ptr %site"] * signature.takes_site
         for param in function.params:
             params.append(f"{TYPES[param.kind]} %{param.name}{'.in' * param.mutable}")
             if param.mutable:
                 self._assign(param, f"%{param.name}.in")
+        params += ["ptr %output"] * (inline and _has_two_results(signature))
         self.lines.append(f"br label %{function.blocks[0].name}")
         for block in function.blocks:
             self.lines.append(f"{block.name}:")
             for op in block.ops:
                 self._write_op(op, block)
         self.prologue += [f"%{reg.name} = alloca {TYPES[reg.kind]}" for reg in self.variables]
+        self.prologue += [f"%output.{type_} = alloca {type_}" for type_ in self.outputs]
 
         symbol = _INLINE_PREFIX * inline + signature.symbol
-        attributes = "nounwind" + " cold noinline" * signature.cold + " alwaysinline" * inline
-        if not function.optimise:
-            attributes += " noinline optnone"
-        linkage = "" if function.exported and not inline else "internal "
-        head = f"define {linkage}{_result_type(signature)} {_global(symbol)}({', '.join(params)}) {attributes} {{"
+        attributes = "nounwind" + " cold" * signature.cold + " alwaysinline" * inline
+        # A loop gains nothing by being inlined, and its caller's values would crowd its registers.
+        if signature.cold or (function.script and any(block.in_loop for block in function.blocks)):
+            attributes += " noinline" * (not inline)
+        result = "i1" if inline and signature.raises else _result_type(signature)
+        head = f"define {'internal ' * inline}{result} {_global(symbol)}({', '.join(params)}) {attributes} {{"
         text = "\n".join([head, *self.prologue, *self.lines, "}"])
         return Fragment(symbol, text, self.references.needs, frozenset(self.inlines))
 
@@ -309,6 +326,9 @@ class _FunctionWriter:
             self.lines.append(f"ret i1 {status}" if signature.raises else "ret void")
         elif not signature.raises:
             self.lines.append(f"ret {type_} {args[0]}")
+        elif self.inline:
+            self.lines.append(f"store {TYPES[signature.result]} {'poison' if failed else args[0]}, ptr %output")
+            self.lines.append(f"ret i1 {status}")
         else:
             value = TYPES[signature.result]
             pair = f"{{{value} poison, i1 {status}}}"
@@ -316,21 +336,30 @@ class _FunctionWriter:
                 pair = self._emit(f"insertvalue {type_} {pair}, {value} {args[0]}, 0")
             self.lines.append(f"ret {type_} {pair}")
 
-    def _callee(self, callee: Signature, block: Block) -> str:
-        wanted = callee.inlining is Inlining.ALWAYS or (callee.inlining is Inlining.IN_LOOPS and block.in_loop)
-        if wanted and self.function.optimise:
-            self.inlines.add(callee.symbol)
-            return _global(_INLINE_PREFIX + callee.symbol)
-        return self.references.address(callee)
+    def _should_inline(self, callee: Signature, block: Block) -> bool:
+        if callee.inlining is Inlining.NEVER or self.function.heat is Heat.COLD:
+            return False
+        if callee.inlining is Inlining.IN_LOOPS:
+            return block.in_loop
+        # What cannot fail is usually smaller than a call to it.
+        return block.in_loop or self.function.heat is Heat.REPEATED or not callee.raises
 
     def _write_call(self, op: Op, args: list[str], block: Block) -> None:
         callee: Signature = op.attr
         if callee.foreign:
             self._write_foreign_call(op, args, callee.foreign)
             return
-        name = self._callee(callee, block) if callee.symbol else args.pop()
+        type_, output = _result_type(callee), None
+        if not self._should_inline(callee, block):
+            name = self.references.address(callee) if callee.symbol else args.pop()
+        else:
+            self.inlines.add(callee.symbol)
+            name = _global(_INLINE_PREFIX + callee.symbol)
+            if op.dst and callee.raises:
+                type_, output = "i1", TYPES[op.dst.kind]
+                self.outputs[output] = None
         typed = "".join([f", {TYPES[arg.kind]} {text}" for arg, text in zip(op.args, args, strict=False)])
-        type_ = _result_type(callee)
+        typed += f", ptr %output.{output}" if output else ""
         call = f"call {type_} {name}(ptr %context{typed}){_ISOLATED * callee.isolated}"
         if not callee.raises:
             if op.dst:
@@ -339,17 +368,18 @@ class _FunctionWriter:
                 self.lines.append(call)
             return
         failed = returned = self._emit(call)
-        if op.dst:
+        if op.dst and not output:
             failed = self._emit(f"extractvalue {type_} {returned}, 1")
+        onward = f"c{self.serial}"
         if callee.returns:
-            onward = f"c{self.serial}"
             self.lines.append(f"br i1 {failed}, label %{op.targets[0].name}, label %{onward}{_WEIGHTS[False]}")
         else:
-            onward = f"dead{self.serial}"
             self.lines.append(f"br label %{op.targets[0].name}")
         self.lines.append(f"{onward}:")
         if op.dst:
-            self._define(op.dst, f"extractvalue {type_} {returned}, 0")
+            self._define(
+                op.dst, f"load {output}, ptr %output.{output}" if output else f"extractvalue {type_} {returned}, 0"
+            )
 
     def _write_foreign_call(self, op: Op, args: list[str], types: tuple[str, ...]) -> None:
         result, *params = types

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pinfold.infer import classes, intervals, natives, protocols
 from pinfold.infer.lattice import parts_of
-from pinfold.infer.types import BOOL, BOOL_BIT, FLOAT, FLOAT_BIT, FixedTuple, Instances, Ty
+from pinfold.infer.types import BOOL, BOOL_BIT, FLOAT, FLOAT_BIT, Closure, FixedTuple, Instances, Method, Ty
 from pinfold.infer.world import World
 
 BITWISE = ("and", "or", "xor")
@@ -40,6 +40,8 @@ def _by_method(world: World, receivers: Ty, name: str, *args: Ty) -> list[Ty]:
         (atom,) = part.atoms
         if isinstance(atom, Instances):
             results.append(protocols.implemented(protocols.invoke(world, atom, name, *args)))
+        elif isinstance(atom, Closure | Method):
+            continue
         elif atom.class_name is None:
             results.append(protocols.unknown(world, part, *args))
         elif builtin := classes.find_builtin(world.runtime, atom.class_name, name):

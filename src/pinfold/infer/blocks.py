@@ -14,6 +14,7 @@ from pinfold.infer.steps import RULES
 from pinfold.infer.types import (
     BOOL,
     BYTES,
+    CHAR,
     FLOAT,
     NEVER,
     NONE,
@@ -124,6 +125,8 @@ def _constant_type(world: World, operand: Literal | Native) -> Ty:
 def _literal_type(world: World, value: object) -> Ty:
     if type(value) is int:
         return Ty(0, intervals.exactly(value))
+    if isinstance(value, str) and len(value) == 1:
+        return CHAR
     if isinstance(value, tuple):
         parts = tuple(_literal_type(world, item) for item in value)
         is_long = len(parts) > LONGEST_FIXED_TUPLE

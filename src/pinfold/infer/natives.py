@@ -185,6 +185,7 @@ def _reversed(world: World, sequence: Ty) -> Ty | None:
     )
 
 
+_rule("builtins.chr")(lambda world, code_point: types.CHAR if code_point.is_integral else None)
 _rule("builtins.iter")(lambda world, iterable: protocols.iterator_of(world, iterable))
 _rule("builtins.abs")(lambda world, value: arithmetic.unary(world, "abs", value))
 _rule("builtins.divmod")(lambda world, left, right: arithmetic.binary(world, "divmod", False, left, right))

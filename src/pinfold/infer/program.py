@@ -11,6 +11,7 @@ from pinfold.infer.results import Analysis, Specialisation, without_inference
 from pinfold.infer.world import TooMuchWork, World
 from pinfold.ir.graphs import reverse_postorder
 from pinfold.ir.interface import Interface
+from pinfold.ir.ops import Heat
 from pinfold.syntax.flow import ClassFlow, UnitFlow
 
 # The cap on work, in visits to steps.
@@ -57,4 +58,4 @@ def _mark_hot(world: World) -> None:
             pending += callees(spec)
     for spec in world.progress:
         loops = any(block.in_loop and block.steps[0] in (spec.facts or ()) for block in spec.flow.blocks)
-        spec.is_hot = loops or spec in repeated
+        spec.heat = Heat.REPEATED if spec in repeated else Heat.LOOPS if loops else Heat.COLD

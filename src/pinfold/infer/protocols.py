@@ -10,7 +10,7 @@ from pinfold.infer import calls, classes
 from pinfold.infer.lattice import filtered, nested_types, only_atom
 from pinfold.infer.types import (
     ANY,
-    BYTES,
+    CHAR,
     NEVER,
     NONE,
     SIZE,
@@ -30,7 +30,7 @@ from pinfold.infer.world import World
 from pinfold.values.classes import COMPARISONS
 
 NOT_IMPLEMENTED = of_atom(Plain("NotImplementedType"))
-_PLAIN_ITEMS = {"str": STR, "bytes": of_ints(0, 255)}
+_PLAIN_ITEMS = {"str": CHAR, "bytes": of_ints(0, 255)}
 
 
 def unknown(world: World, *types: Ty) -> Ty:
@@ -201,7 +201,7 @@ def test(world: World, ty: Ty) -> None:
 
 def index_with(world: World, key: Ty) -> bool:
     """Use a key on a sequence. Gives whether it might be a slice."""
-    world.escape(key)
+    world.escape(Ty(0, None, frozenset(instances_in(key))))
     return key.is_any or Plain("slice") in key.atoms
 
 
@@ -233,8 +233,8 @@ def slice_of(world: World, source: Ty) -> Ty:
             found.append(world.container("list", _items_of_atom(world, atom)))
         elif atom.class_name in ("tuple", "range"):
             found.append(world.lattice.structured(Series(atom.class_name, _items_of_atom(world, atom))))
-        elif of_atom(atom) in (STR, BYTES):
-            found.append(of_atom(atom))
+        elif atom.class_name in _PLAIN_ITEMS:
+            found.append(of_atom(Plain(str(atom.class_name))))
         else:
             found.append(unknown(world, of_atom(atom)))
     return world.union(found)
@@ -270,7 +270,7 @@ def contains(world: World, container: Ty, item: Ty) -> None:
         atom = only_atom(part)
         if isinstance(atom, Instances) and classes.class_attribute(world, atom.cls.mro, "__contains__"):
             test(world, invoke(world, atom, "__contains__", item))
-        elif part in (STR, BYTES):
+        elif part.class_name in _PLAIN_ITEMS:
             world.escape(item)
         else:
             compare(world, items_of(world, part), item)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from pinfold.infer.binding import Binding
 from pinfold.infer.types import ANY, Closure, ScriptClass, Ty, TypeCell
+from pinfold.ir.ops import Heat
 from pinfold.syntax.flow import FunctionFlow, Step, UnitFlow, Var
 
 
@@ -32,7 +33,7 @@ class Specialisation:
     sent: TypeCell = field(default_factory=TypeCell)
     facts: dict[Step, Fact] | None = None  # None if nothing is known; a step with no fact never runs
     variables: dict[Var, Ty] = field(default_factory=dict)  # all that each is ever assigned
-    is_hot: bool = True
+    heat: Heat = Heat.REPEATED
 
 
 class DirectCall(NamedTuple):
@@ -82,5 +83,5 @@ def without_inference(unit: UnitFlow) -> Analysis:
     for flow in unit.functions:
         entries[flow] = Specialisation(flow, 0, True, [TypeCell(ANY) for _ in flow.params], TypeCell(ANY))
     body = unit.functions[0]
-    entries[body].is_hot = any(block.in_loop for block in body.blocks)
+    entries[body].heat = Heat.LOOPS if any(block.in_loop for block in body.blocks) else Heat.COLD
     return Analysis(unit, entries)

@@ -130,6 +130,11 @@ class Plain(Atom):
         return self.name
 
 
+@dataclass(frozen=True, slots=True)
+class Character(Plain):
+    """A string of one character."""
+
+
 @dataclass(eq=False, slots=True)
 class Container(Atom):
     """Lists, sets, dicts or closure cells. For a dict, `items` holds the keys."""
@@ -257,4 +262,5 @@ INT = Ty(0, ALL_INTS)
 MACHINE_INT = of_ints(-(1 << 63), (1 << 63) - 1)
 SIZE = of_ints(0, LARGEST_SIZE)
 STR = of_atom(Plain("str"))
+CHAR = of_atom(Character("str"))
 BYTES = of_atom(Plain("bytes"))

@@ -15,6 +15,7 @@ _BOXERS = {
     NativeKind.EXACT_INT: "ints.box_exact",
     NativeKind.FLOAT: "words.box_float",
     NativeKind.BOOL: "words.box_bool",
+    NativeKind.CHAR: "strings.box_character",
     POINTER: "words.box_object",
 }
 

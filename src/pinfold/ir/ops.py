@@ -65,6 +65,14 @@ class Const:
 Value = Reg | Const
 
 
+class Heat(Enum):
+    """How often a function's code may run, which decides how much compile time it is worth."""
+
+    COLD = 0
+    LOOPS = 1  # called a few times, but it loops
+    REPEATED = 2
+
+
 class Inlining(Enum):
     """Where the body of a runtime function is copied into optimised callers."""
 
@@ -162,8 +170,7 @@ class Function:
     params: list[Reg]
     blocks: list[Block] = field(default_factory=list)
     script: ScriptFrame | None = None
-    optimise: bool = True
-    exported: bool = True
+    heat: Heat = Heat.REPEATED
     serial: int = 0
 
     def new_reg(self, kind: NativeKind, mutable: bool = False) -> Reg:

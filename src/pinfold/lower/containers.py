@@ -13,11 +13,11 @@ from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert
 from pinfold.lower.integers import span
 from pinfold.lower.natives import call_builtin
-from pinfold.lower.values import BOOL, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, natural
+from pinfold.lower.values import BOOL, CHAR, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, natural
 from pinfold.syntax.flow import Step
 
 _BUILDERS = {"list": "lists.from_words", "dict": "dicts.from_pairs", "concatenate": "strings.concatenate_all"}
-_SEQUENCES = {"list": "lists", "tuple": "tuples", "str": "strings"}
+_SEQUENCES = {"list": "lists.get_item", "tuple": "tuples.get_item", "str": "strings.get_char"}
 _LONGEST_INLINE_TUPLE = 6
 
 
@@ -39,7 +39,7 @@ def tuple_result(code: Lowering, parts: Sequence[Val | Virtual]) -> Val | Virtua
 
 
 def new_tuple(code: Lowering, items: Sequence[Val]) -> Val:
-    if not (code.spec.is_hot and 0 < len(items) <= _LONGEST_INLINE_TUPLE):
+    if not (code.is_hot and 0 < len(items) <= _LONGEST_INLINE_TUPLE):
         return code.apply("tuples.from_words", code.pack(items), integer(len(items)))
     words = [code.word(item) for item in items]
     made = code.call("tuples.new_unfilled", integer(len(words)))
@@ -83,7 +83,8 @@ def _get_item(code: Lowering, step: Step) -> Val:
         index = span(key).constant
         if isinstance(atom, FixedTuple) and index is not None and -len(atom.parts) <= index < len(atom.parts):
             return _tuple_item(code, container, index % len(atom.parts))
-        return code.apply(f"{_SEQUENCES[name]}.get_item", container, _position(code, key), _may_be_negative(key))
+        item = code.apply(_SEQUENCES[name], container, _position(code, key), _may_be_negative(key))
+        return natural(code.builder.cast(item.value, CHAR)) if name == "str" else item
     return code.apply("dicts.get_item" if name == "dict" else "subscripts.get_item", container, key)
 
 

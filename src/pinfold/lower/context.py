@@ -11,10 +11,10 @@ from pinfold.infer.results import Analysis, Fact, Specialisation
 from pinfold.infer.types import NativeValue, Ty
 from pinfold.ir.builder import Builder, integer, zero
 from pinfold.ir.interface import Interface, class_symbol, entry_signature
-from pinfold.ir.ops import CONTEXT, Access, Block, Const, Function, Reg, Signature, Value
+from pinfold.ir.ops import CONTEXT, Access, Block, Const, Function, Heat, Reg, Signature, Value
 from pinfold.lower.checks import assert_type
 from pinfold.lower.conversions import convert
-from pinfold.lower.values import BOOL, EXACT, FLOAT, POINTER, SIGNED_RANGE, WORD, Val, Virtual, kind_of, natural
+from pinfold.lower.values import BOOL, CHAR, EXACT, FLOAT, POINTER, SIGNED_RANGE, WORD, Val, Virtual, kind_of, natural
 from pinfold.syntax.flow import FlowBlock, FunctionFlow, Literal, Native, Operand, Step, Var
 from pinfold.values.frames import FunctionInfo
 from pinfold.values.kinds import NativeKind
@@ -89,6 +89,10 @@ class Lowering:
     def result_type(self) -> Ty:
         return self.fact.result if self.fact else types.ANY
 
+    @property
+    def is_hot(self) -> bool:
+        return self.builder.block.in_loop or self.spec.heat is Heat.REPEATED
+
     def only_use(self, var: Var | None) -> Step | None:
         """The one step that uses a temporary, if there is just one."""
         uses = self.uses.get(var, ()) if var and var.definition else ()
@@ -157,6 +161,8 @@ class Lowering:
             return Val(integer(value) if fits else self.runtime.word(value), types.of_ints(value, value))
         if isinstance(value, float):
             return Val(Const(FLOAT, value), types.FLOAT)
+        if isinstance(value, str) and len(value) == 1:
+            return Val(integer(ord(value), CHAR), types.CHAR)
         if isinstance(value, str):
             return Val(self.string(value), types.STR)
         return Val(self.runtime.word(value), types.NONE if value is None else types.ANY)
@@ -213,7 +219,7 @@ class Lowering:
         if ty.is_any:
             return val
         kind = kind_of(ty)
-        if kind is EXACT:  # An int that is only passed along is better left as it is.
+        if kind in (EXACT, CHAR):  # One that is only passed along is better left as it is.
             return Val(val.value, ty)
         return Val(convert(self, Val(val.value, ty), kind), ty)
 

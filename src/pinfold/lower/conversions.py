@@ -10,6 +10,7 @@ from pinfold.ir.builder import integer
 from pinfold.ir.ops import Const, Tagged, Value
 from pinfold.lower.values import (
     BOOL,
+    CHAR,
     EXACT,
     FLOAT,
     INT,
@@ -34,6 +35,12 @@ def convert(code: Lowering, val: Val, kind: NativeKind) -> Value:
         return value
     if kind is WORD:
         return _to_word(code, val)
+    if kind is CHAR:
+        return code.builder.cast(code.call("strings.char_at", convert(code, val, POINTER), integer(0)), CHAR)
+    if kind is POINTER and value.kind is CHAR:
+        if isinstance(value, Const) and isinstance(value.value, int):
+            return code.string(chr(value.value))
+        return code.call("strings.character", code.builder.cast(value, INT))
     if kind is POINTER:
         if isinstance(value, Const) and isinstance(value.value, Tagged):
             return Const(POINTER, value.value.target)
@@ -51,7 +58,8 @@ def _to_word(code: Lowering, val: Val) -> Value:
             return code.runtime.word(val.ty.ints.constant)
         if val.ty.ints.within(*SHORT_RANGE):
             return code.call("words.box_short", _low_bits(code, val))
-    return boxing.box(code.builder, code.runtime, val.value)
+    value = convert(code, val, POINTER) if val.kind is CHAR else val.value
+    return boxing.box(code.builder, code.runtime, value)
 
 
 def _low_bits(code: Lowering, val: Val) -> Value:

@@ -14,7 +14,7 @@ from pinfold.lower.containers import Parts
 from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert
 from pinfold.lower.operators import SIZED
-from pinfold.lower.values import EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, natural
+from pinfold.lower.values import CHAR, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, natural
 from pinfold.values.word import NONE, UNIT
 
 
@@ -73,7 +73,7 @@ class SequenceCursor(Cursor):
         _continue_if(code, builder.primitive("ult", index, self._length(code)), done)
         builder.assign(self.index, builder.primitive("add", index, self.stride))
         if self.name == "str":
-            return Val(code.call("strings.item_at", self.source, index), types.STR)
+            return natural(builder.cast(code.call("strings.char_at", self.source, index), CHAR))
         if self.name == "bytes":
             data = builder.offset(self.source, code.offset_of("Bytes", "data"))
             return Val(builder.load(INT, data, index, Access(1, region="raw")), types.of_ints(0, 255))

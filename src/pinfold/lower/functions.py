@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pinfold.infer.results import Analysis, Specialisation
 from pinfold.ir.builder import WORDS, Builder, integer, zero
 from pinfold.ir.interface import Interface
-from pinfold.ir.ops import Const, Function, Reg, ScriptFrame, Signature, Value
+from pinfold.ir.ops import Const, Function, Heat, Reg, ScriptFrame, Signature, Value
 from pinfold.lower.context import RULES, Lowering, UnitLowering, start_signature
 from pinfold.lower.conversions import convert
 from pinfold.lower.values import BOOL, POINTER, WORD, Val, Virtual, kind_of, natural
@@ -50,7 +50,7 @@ def lower_unit(analysis: Analysis, runtime: Interface, checks_types: bool = Fals
 
 def _start(unit: UnitLowering, body: Signature) -> Function:
     flow = unit.analysis.unit
-    builder = Builder(Function(start_signature(flow.module), [], optimise=False))
+    builder = Builder(Function(start_signature(flow.module), [], heat=Heat.COLD))
     sizes = flow.number, len(flow.global_names), unit.cache_count
     started = builder.fork(builder.call(unit.runtime.functions["variables.open_unit"], *map(integer, sizes)))
     builder.effect("return", (builder.call(body, *map(zero, body.params)),))
@@ -61,7 +61,7 @@ def _start(unit: UnitLowering, body: Signature) -> Function:
 
 def _new_function(spec: Specialisation, signature: Signature) -> Function:
     params = [Reg(kind, f"p{index}") for index, kind in enumerate(signature.params)]
-    return Function(signature, params, optimise=spec.is_hot, exported=False)
+    return Function(signature, params, heat=spec.heat)
 
 
 def _boxed_arguments(code: Lowering) -> list[Value]:

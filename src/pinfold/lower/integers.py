@@ -120,7 +120,8 @@ def binary(code: Lowering, stem: str, left: Operand, right: Operand) -> Operand:
         if len(list(_leaves(deferred))) <= _MOST_DEFERRED_OPERANDS and _feeds_reduction(code, code.step):
             return deferred
     if stem == "mod" and isinstance(left, Deferred) and (factors := _product_and_addend(code, left)):
-        return Val(code.apply("ints.multiply_modulo", *factors, code.real(right)).value, ty)
+        adds = Const(BOOL, left.stem == "add")
+        return Val(code.apply("ints.multiply_modulo", *factors, code.real(right), adds).value, ty)
     left, right = code.real(left), code.real(right)
     if stem in ("floordiv", "mod") and is_raw and (bits := _divide(code, stem, left, right)):
         return _raw(code, bits, ty)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from pinfold.infer import types
 from pinfold.infer.narrowing import is_always_true
 from pinfold.infer.types import NONE_BIT, Ty
@@ -10,7 +12,7 @@ from pinfold.ir.ops import Const, Value
 from pinfold.lower import integers
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert, to_float
-from pinfold.lower.values import BOOL, FLOAT, WORD, Val, Virtual, natural
+from pinfold.lower.values import BOOL, CHAR, FLOAT, INT, WORD, Val, Virtual, natural
 from pinfold.syntax.flow import Step
 from pinfold.values.classes import SPECIAL_METHODS
 from pinfold.values.word import NONE
@@ -73,7 +75,7 @@ def _other_binary(code: Lowering, stem: str, in_place: bool, left: Val, right: V
             return code.apply(f"floats.{_FLOAT_FUNCTIONS[stem]}", to_float(code, left), to_float(code, right))
     if stem == "truediv" and left.ty.is_integral and right.ty.is_integral:
         return code.apply("ints.true_divide", left, right)
-    if stem == "add" and left.ty == right.ty == types.STR:
+    if stem == "add" and left.ty.class_name == right.ty.class_name == "str":
         return code.apply("strings.concatenate", left, right)
     return code.apply("operators.binary", special(stem), Const(BOOL, in_place), left, right)
 
@@ -91,6 +93,10 @@ def _unary(code: Lowering, step: Step) -> Val:
     return unary(code, step.attr, code.arg(0))
 
 
+def code_point(code: Lowering, char: Val) -> Val:
+    return Val(code.builder.cast(convert(code, char, CHAR), INT), types.of_ints(0, sys.maxunicode))
+
+
 def _is_exact_as_float(ty: Ty) -> bool:
     return ty.is_real and (not ty.ints or ty.ints.within(*_EXACT_IN_FLOAT))
 
@@ -102,7 +108,9 @@ def test(code: Lowering, stem: str, left: Val, right: Val) -> Value:
         return integers.compare(code, stem, left, right)
     if _is_exact_as_float(left.ty) and _is_exact_as_float(right.ty):
         return builder.primitive(f"f{stem}", to_float(code, left), to_float(code, right))
-    if stem in ("eq", "ne") and left.ty == right.ty == types.STR:
+    if left.ty == right.ty == types.CHAR:
+        return integers.compare(code, stem, code_point(code, left), code_point(code, right))
+    if stem in ("eq", "ne") and left.ty.class_name == right.ty.class_name == "str":
         equal = code.apply("strings.equal", left, right).value
         return equal if stem == "eq" else builder.primitive("not", equal)
     return code.apply("comparing.test", special(stem), left, right).value

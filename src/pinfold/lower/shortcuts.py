@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from pinfold.infer import types
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import NativeValue, ScriptClass, SuperProxy
+from pinfold.ir.ops import Const
 from pinfold.lower import integers, operators
 from pinfold.lower.containers import tuple_result
 from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert, to_float
 from pinfold.lower.methods import Proxy
 from pinfold.lower.natives import Argument, shortcut
-from pinfold.lower.values import Val, Virtual, kind_of, natural
+from pinfold.lower.values import BOOL, EXACT, Val, Virtual, kind_of, natural
 
 
 def _single(args: Sequence[Argument]) -> Val | None:
@@ -29,6 +30,11 @@ def _length(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
 @shortcut("builtins.abs")
 def _absolute(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
     return (val := _single(args)) and operators.unary(code, "abs", val)
+
+
+@shortcut("builtins.ord")
+def _code_point(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    return operators.code_point(code, val) if (val := _single(args)) and val.ty == types.CHAR else None
 
 
 @shortcut("float")
@@ -55,6 +61,9 @@ def _extreme(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
     best, *others = map(code.real, args)
     for other in others:
         ty = _either(best, other)
+        if ty.is_int and kind_of(ty) is EXACT:
+            best = Val(code.apply("ints.extreme", Const(BOOL, name == "builtins.max"), best, other).value, ty)
+            continue
         is_better = operators.test(code, "lt" if name == "builtins.min" else "gt", other, best)
         choices = (convert(code, val, kind_of(ty)) for val in (other, best))
         best = Val(code.builder.select(is_better, *choices), ty)

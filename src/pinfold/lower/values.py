@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 INT, UINT, EXACT = NativeKind.INT, NativeKind.UINT, NativeKind.EXACT_INT
 FLOAT, BOOL, POINTER, WORD = NativeKind.FLOAT, NativeKind.BOOL, NativeKind.POINTER, NativeKind.WORD
+CHAR = NativeKind.CHAR
 
 SHORT_RANGE = -(1 << 47), (1 << 47) - 1
 SMALL_RANGE = -(1 << 62), (1 << 62) - 1
@@ -27,6 +28,7 @@ TYPE_OF_KIND = {
     EXACT: types.INT,
     FLOAT: types.FLOAT,
     BOOL: types.BOOL,
+    CHAR: types.CHAR,
     POINTER: types.ANY,
     WORD: types.ANY,
 }
@@ -61,6 +63,8 @@ def int_kind(interval: Interval) -> NativeKind:
 
 
 def kind_of(ty: Ty) -> NativeKind:
+    if ty == types.CHAR:
+        return CHAR
     if ty.atoms:
         return POINTER if ty.only_atoms and all(atom.is_on_heap for atom in ty.atoms) else WORD
     return _scalar_kind(ty.scalars, ty.ints)

@@ -73,7 +73,7 @@ def _starter(
 ) -> Function:
     assert body.script and body.script.generator_name
     arguments = [Reg(param.kind, param.name) for param in params]
-    starter = Function(signature, arguments, optimise=body.optimise, exported=body.exported)
+    starter = Function(signature, arguments, heat=body.heat)
     starter.serial = body.serial
     builder = Builder(starter)
     generator = builder.call(

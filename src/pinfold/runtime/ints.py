@@ -152,6 +152,14 @@ def compare(comparison: int, left: Exact, right: Exact) -> bool:
 
 
 @inline
+def extreme(greatest: bool, left: Exact, right: Exact) -> Exact:
+    """`max` or `min`, with no branch for the processor to guess."""
+    if likely(both_small(left, right)):
+        return Exact(max(bits(left), bits(right)) if greatest else min(bits(left), bits(right)))
+    return left if (bigint.order(left, right) > 0) == greatest else right
+
+
+@inline
 def equal(left: Exact, right: Exact) -> bool:
     if likely(is_small(left) or is_small(right)):
         return left == right
@@ -234,7 +242,7 @@ def raise_division_by_zero(is_modulo: bool) -> NoReturn:
 
 
 @inline
-def multiply_modulo(left: Exact, right: Exact, addend: Exact, modulus: Exact) -> Exact:
+def multiply_modulo(left: Exact, right: Exact, addend: Exact, modulus: Exact, adds: bool = False) -> Exact:
     """`(left * right + addend) % modulus`, which allocates nothing while all four are small."""
     if likely(_are_naturals(left, modulus) & _are_naturals(right, modulus) & _are_naturals(addend, modulus)):
         product = untag(left) * untag(right)
@@ -243,12 +251,13 @@ def multiply_modulo(left: Exact, right: Exact, addend: Exact, modulus: Exact) ->
         if likely(high == 0):
             return small(urem(low, untag(modulus)))
         return small(bigint.wide_remainder(urem(high, untag(modulus)), low, untag(modulus)))
-    return _multiply_modulo_slowly(left, right, addend, modulus)
+    return _multiply_modulo_slowly(left, right, addend, adds, modulus)
 
 
 @cold
-def _multiply_modulo_slowly(left: Exact, right: Exact, addend: Exact, modulus: Exact) -> Exact:
-    return modulo(add(multiply(left, right), addend), modulus)
+def _multiply_modulo_slowly(left: Exact, right: Exact, addend: Exact, adds: bool, modulus: Exact) -> Exact:
+    product = multiply(left, right)
+    return modulo(add(product, addend) if adds else product, modulus)  # Even adding zero would cost fuel.
 
 
 @inline

@@ -6,6 +6,7 @@ from pinfold.dialect.vocabulary import (
     U8,
     U32,
     Ptr,
+    box,
     builtin,
     context,
     inline,
@@ -97,6 +98,11 @@ def character(char: int) -> Str:
     return CHARACTERS[char] if likely(char < 256) else _wide_character(char)
 
 
+@inline
+def box_character(char: int) -> Word:
+    return box(character(char))
+
+
 def _wide_character(char: int) -> Str:
     string = new_string(1, True, False)
     put_char(string, 0, char)
@@ -110,11 +116,16 @@ def item_at(string: Str, index: int) -> Str:
 
 
 @inline
-def get_item(string: Str, index: int, may_be_negative: bool = True) -> Str:
+def get_item(string: Str, index: int) -> Str:
+    return character(get_char(string, index, True))
+
+
+@inline
+def get_char(string: Str, index: int, may_be_negative: bool) -> int:
     index += string.length if may_be_negative and index < 0 else 0
     if unlikely(not ult(index, string.length)):
         raise IndexError("string index out of range")
-    return item_at(string, index)
+    return char_at(string, index)
 
 
 @inline

@@ -39,6 +39,7 @@ class NativeKind(IntEnum):
     EXACT_INT = auto()  # 63 bits above a set low bit, or else the address of a big int
     FLOAT = auto()
     BOOL = auto()
+    CHAR = auto()  # a string of one character, as its code point
     POINTER = auto()  # the address of a heap object, whose header holds its `HeapKind`
     WORD = auto()  # a NaN-boxed word
     ADDRESS = auto()  # an address that the collector does not follow

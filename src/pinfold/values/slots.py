@@ -114,6 +114,7 @@ _SLOT_KINDS = {
     NativeKind.EXACT_INT: DebugSlotKind.EXACT_INT,
     NativeKind.FLOAT: DebugSlotKind.FLOAT,
     NativeKind.BOOL: DebugSlotKind.BOOL,
+    NativeKind.CHAR: DebugSlotKind.CHAR,
     NativeKind.POINTER: DebugSlotKind.REFERENCE,
     NativeKind.WORD: DebugSlotKind.WORD,
     NativeKind.ADDRESS: DebugSlotKind.UINT,

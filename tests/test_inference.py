@@ -1,0 +1,86 @@
+"""What inference must prove about small programs, and that it never changes a result."""
+
+import pytest
+from random_programs import disagreement
+
+import pinfold
+from pinfold import driver
+from pinfold.host.engine import engine
+from pinfold.infer import program
+
+
+def calls_in(source, name):
+    """The runtime functions that a script's function calls."""
+    *_, lowered = driver.lower_source(source, engine().image)
+    found = [function for function in lowered.functions if f".{name}." in function.signature.symbol]
+    assert found
+    return [op.attr for function in found for op in function.ops() if op.code == "call"]
+
+
+def allocating_calls(source, name):
+    return {callee.symbol for callee in calls_in(source, name) if callee.collects and callee.returns}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_program(seed):
+    assert disagreement(seed) is None
+
+
+def test_a_masked_product_stays_in_registers():
+    source = """
+def step(h):
+    return (h * 0x9E3779B97F4A7C15 + 1) & 0xFFFFFFFFFFFFFFFF
+h = 1
+for _ in range(9): h = step(h)
+"""
+    assert allocating_calls(source, "step") == set()
+
+
+def test_a_product_modulo_anything_is_one_operation():
+    source = "def step(a, b, m): return a * b % m\nx = 3\nfor _ in range(9): x = step(x, x + 1, int(input()))"
+    assert allocating_calls(source, "step") == {"ints.multiply_modulo"}
+
+
+def test_a_loop_over_floats_runs_no_dynamic_operation():
+    source = """
+def dot(xs, ys):
+    total = 0.0
+    for i, (x, y) in enumerate(zip(xs, ys)):
+        total += x * y * i
+    return total
+dot([1.0, 2.0], [3.0, 4.0])
+"""
+    assert allocating_calls(source, "dot") == set()
+
+
+def test_a_virtual_call_becomes_a_switch_over_direct_calls():
+    source = """
+class A:
+    def area(self): return 1.0
+class B:
+    def area(self): return 2.0
+def measure(shape): return shape.area()
+for shape in [A(), B()]: measure(shape)
+"""
+    assert sorted(callee.symbol.split(".")[1] for callee in calls_in(source, "measure") if callee.reenters) == [
+        "A",
+        "B",
+    ]
+
+
+def test_past_the_cap_on_work_the_program_is_compiled_dynamically(monkeypatch):
+    source = "def twice(x): return x * 2\nprint([twice(n) for n in range(3)])"
+    assert "operators.binary" not in allocating_calls(source, "twice")
+    monkeypatch.setattr(program, "_WORK_FOR_ANY_SCRIPT", 10)
+    monkeypatch.setattr(program, "_WORK_PER_STEP", 0)
+    assert "operators.binary" in allocating_calls(source, "twice")
+
+
+def test_the_checking_mode_catches_a_wrong_type(monkeypatch, tmp_path):
+    from pinfold.infer import intervals
+
+    engine()
+    monkeypatch.setenv("PINFOLD_CACHE_DIR", str(tmp_path))
+    monkeypatch.setitem(intervals.BINARY, "floordiv", lambda left, right: intervals.Interval(0, 1))
+    with pytest.raises(pinfold.ScriptError, match="inferred a wrong type"):
+        pinfold.run("for n in [10**30, 5]: print(n // (n % 7))", inference="checked")
