@@ -63,6 +63,11 @@ def bit_length(value: Exact) -> int:
 
 
 @inline
+def fits_machine_word(value: Exact) -> bool:
+    return is_small(value) or length_of(value) == 1 and limb_at(value, 0) - int(is_negative(value)) >= 0
+
+
+@inline
 def finish(big: BigInt, length: int, negative: bool) -> Exact:
     """The canonical int for the first `length` limbs of a new object."""
     while length > 1 and big.limbs[length - 1] == 0:

@@ -18,7 +18,7 @@ from pinfold.dialect.vocabulary import (
     ult,
     unbox,
 )
-from pinfold.runtime import float_text, int_text, ints, strings
+from pinfold.runtime import bigint, float_text, int_text, ints, strings
 from pinfold.runtime.arguments import to_exact, to_float
 from pinfold.runtime.calls import call2
 from pinfold.runtime.floats import is_signed
@@ -111,6 +111,8 @@ def format_int(self: Word, source: Str, /) -> Str:
         raise ValueError("Sign not allowed with integer format specifier 'c'")
     if spec.alternate:
         raise ValueError("Alternate form (#) not allowed with integer format specifier 'c'")
+    if not bigint.fits_machine_word(value):
+        raise OverflowError("Python int too large to convert to C long")
     return fit_text(spec, character_for(value))
 
 

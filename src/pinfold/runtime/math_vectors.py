@@ -127,7 +127,7 @@ def hypot(x: float = 0.0, y: float = 0.0, z: float = 0.0, /, *, others: Rest) ->
     return _long_norm(vector, others.length + 3)
 
 
-@builtin("math.dist", "show(items(p) | items(q))")
+@builtin("math.dist", "call(any, items(p) | items(q))")
 def distance(p: Word, q: Word, /) -> float:
     start, end = tuple_of(p), tuple_of(q)
     if start.length != end.length:
@@ -146,7 +146,7 @@ def _partials(storage: Buffer) -> Ptr[float]:
     return cast(Ptr[float], storage.words)
 
 
-@builtin("math.fsum", "show(items(iterable))")
+@builtin("math.fsum", "call(any, items(iterable))")
 def exact_sum(iterable: Word, /) -> float:
     """Shewchuk's method: the exact sum so far is a few floats that do not overlap, smallest first."""
     iterator, storage, capacity, count = iterate(iterable), new(Buffer, FEW), FEW, 0

@@ -3,7 +3,7 @@
 from typing import NoReturn
 
 from pinfold.dialect.vocabulary import Exact, box, builtin, holds, new, scratch, special, text, unbox
-from pinfold.runtime.arguments import is_index, to_exact, to_float, to_index
+from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact, to_float, to_index
 from pinfold.runtime.characters import is_digit, is_printable
 from pinfold.runtime.format_specs import Spec, fit_text, is_float_code, reset, with_digit
 from pinfold.runtime.formatting import LARGEST_PRECISION, character_for, float_field, int_field
@@ -32,7 +32,7 @@ class PercentReader(Object, kind=HeapKind.CELL):
     used: int
 
 
-@builtin("str.__mod__", "show(values)")
+@builtin("str.__mod__")
 def interpolate(self: Str, values: Word, /) -> Str:
     reader, writer = new(PercentReader), new_writer()
     reader.template, reader.single = self, values
@@ -90,11 +90,13 @@ def _read_key(reader: PercentReader) -> Str:
     return substring(reader.template, start, reader.at - 1)
 
 
-def _read_count(reader: PercentReader) -> int:
+def _read_count(reader: PercentReader, is_precision: bool) -> int:
     if _accept(reader, ord("*")):
         value = _next_value(reader)
         if not is_int(unwrap(value)):
             raise TypeError("* wants int")
+        if is_precision and not -LARGEST_PRECISION - 1 <= to_clamped_index(value) <= LARGEST_PRECISION:
+            raise OverflowError("Python int too large to convert to C int")
         return to_index(value)
     count = 0
     while is_digit(peek(reader.template, reader.at)):
@@ -120,11 +122,11 @@ def _read_spec(reader: PercentReader, spec: Spec) -> bool:
             zeros = True
         else:
             break
-    spec.width = _read_count(reader)
+    spec.width = _read_count(reader, False)
     if spec.width < 0:
         spec.align, spec.width = ord("<"), -spec.width
     if _accept(reader, ord(".")):
-        spec.precision = max(_read_count(reader), 0)
+        spec.precision = max(_read_count(reader, True), 0)
         if spec.precision > LARGEST_PRECISION:
             raise ValueError("precision too big")
     reader.at += int(peek(reader.template, reader.at) in (ord("h"), ord("l"), ord("L")))

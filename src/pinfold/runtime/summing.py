@@ -6,8 +6,8 @@ once it has met anything but floats and machine-sized ints. An error of NaN stan
 
 from sys import hexversion
 
-from pinfold.dialect.vocabulary import box, builtin, fabs, holds, inline, likely, literal, unbox
-from pinfold.runtime import floats, ints
+from pinfold.dialect.vocabulary import box, builtin, fabs, holds, inline, likely, literal
+from pinfold.runtime import bigint, floats, ints
 from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import BigInt, Bytes, Str
 from pinfold.runtime.limits import charge
@@ -29,10 +29,7 @@ def rounding_error(left: float, right: float) -> float:
 
 @inline
 def is_machine_int(word: Word) -> bool:
-    if holds(word, BigInt):
-        big = unbox(word, BigInt)
-        return big.length == 1 and big.limbs[0] - int(big.negative) >= 0
-    return is_int(word)
+    return is_int(word) and bigint.fits_machine_word(ints.from_word(word))
 
 
 @builtin("_native.track_sum_error", "ignore(total); ignore(item)")
@@ -48,7 +45,7 @@ def track_error(error: float, total: Word, item: Word, /) -> float:
 
 def _track_mixed(error: float, total: Word, item: Word) -> float:
     if is_number(total):
-        if hexversion >= 0x030E_0000 and is_int(item) and is_machine_int(item):
+        if hexversion >= 0x030E_0000 and is_machine_int(item):
             return error + rounding_error(as_float(total), float(ints.low_bits_of_word(item)))
         return error if is_machine_int(unwrap(item)) else floats.NAN
     is_plain = (is_short(total) or holds(total, BigInt)) and is_machine_int(total)
