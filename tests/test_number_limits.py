@@ -19,6 +19,8 @@ LONG_WORK = [
     "import math\nmath.gcd(3**400_000, 5**300_000)",
     "import sys\nsys.set_int_max_str_digits(0)\nstr(1 << 10**7)",
     "import sys\nsys.set_int_max_str_digits(0)\nint('7' * 10**7)",
+    "x, y = (1 << 10**8) - 1, (1 << 10**8) - 1\nwhile x == y: pass",
+    "s = '{' + 'a' * 10**7\nwhile True:\n try: s.format()\n except ValueError: pass",
     "sum(range(10**15))",
 ]
 
@@ -57,7 +59,7 @@ def test_a_huge_result_stops_at_the_memory_limit(source):
 @pytest.mark.parametrize("operation", "x + y|x - y|x * y|x // y|x % y|x & y|x ^ -y|x << 64|x >> 64|x < y".split("|"))
 def test_only_ints_of_sixteen_limbs_or_more_cost_extra_fuel(operation):
     def fuel(bits):
-        return pinfold.run(f"x = (1 << {bits}) - 1\ny = 12345\nfor _ in range(1000): {operation}").usage.fuel
+        return pinfold.run(f"n = {bits}\nx = (1 << n) - 1\ny = 12345\nfor _ in range(1000): {operation}").usage.fuel
 
     assert fuel(14 * 64) == fuel(1)
     if operation not in ("x & y", "x < y"):

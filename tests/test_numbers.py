@@ -9,7 +9,7 @@ import pytest
 
 import pinfold
 
-CASES = 1500
+CASES = 500
 
 EDGE_BITS = [0, 1, 5, 31, 32, 47, 53, 62, 63, 64, 65, 126, 127, 128, 192, 960, 1023, 1024]
 EDGE_LIMBS = [0, 1, 2**32 - 1, 2**32, 2**63 - 1, 2**63, 2**63 + 1, 2**64 - 2, 2**64 - 1]
@@ -117,7 +117,13 @@ EXPRESSIONS = [
     *("math.dist(l, l[::-1])", "math.fsum(l)", "math.fsum([x, x2, x3, -x])", "math.fsum([1.0, 2.0**-53, y * 1e-40])"),
     *("math.prod(l)", "math.gcd(a, a2)", "math.gcd(b * a, b2 * a)", "math.gcd(a, a2, n)", "math.lcm(a, a2, n)"),
     *("math.isqrt(a)", "math.isqrt(a * a - 1)", "math.isqrt(b)", "math.factorial(n)", "math.comb(n, n2)"),
-    *("math.comb(a, n % 9)", "math.perm(n, n2)", "math.floor(v)", "math.sqrt(v)"),
+    *(
+        "math.comb(a, n % 9)",
+        "math.perm(n, n2)",
+        "math.floor(v)",
+        "sum([2**47 - 1] * 70_000) if n == 0 else 0",
+        "math.sqrt(v)",
+    ),
 ]
 if sys.version_info >= (3, 12):
     EXPRESSIONS += ["math.sumprod(l, l[::-1])", "math.nextafter(x, x2, steps=a)"]

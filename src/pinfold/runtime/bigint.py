@@ -28,9 +28,11 @@ from pinfold.runtime import floats, ints, libm, limbs
 from pinfold.runtime.comparing import order_of_ints
 from pinfold.runtime.ints import SMALL_MAX, as_big, is_negative, is_small, small, untag
 from pinfold.runtime.layouts import BigInt
-from pinfold.runtime.limits import stop
+from pinfold.runtime.limits import end_slice, stop
 from pinfold.runtime.operators import AND, OR, XOR
 from pinfold.values.stops import Stop
+
+BRIEF_COMPARISON = 256
 
 
 @inline
@@ -101,11 +103,15 @@ def order(left: Exact, right: Exact) -> int:
     """-1, 0 or 1. It neither fails nor allocates."""
     if is_negative(left) != is_negative(right):
         return -1 if is_negative(left) else 1
+    if length_of(left) > BRIEF_COMPARISON:
+        end_slice()  # A charge could fail, so have the next one look at the clock.
     magnitudes = _order_of_magnitudes(left, right)
     return -magnitudes if is_negative(left) else magnitudes
 
 
 def _add_signed(left: Exact, right: Exact, right_negative: bool) -> Exact:
+    if right == small(0):
+        return left  # This must cost nothing, since typed code adds zero to the product in `a * b % m`.
     negative = is_negative(left)
     same_sign = negative == right_negative
     if _order_of_magnitudes(left, right) < 0:
@@ -328,7 +334,7 @@ def from_float(value: float) -> Exact:
 
 
 def order_with_float(left: Exact, right: float) -> int:
-    """For a big int and a finite float. It neither fails nor allocates."""
+    """For a big int and a finite float."""
     sign = -1 if is_negative(left) else 1
     if is_negative(left) != (right < 0.0):
         return sign

@@ -43,6 +43,7 @@ def format_mapping(self: Str, mapping: Word, /) -> Str:
 def _expand(template: Str, source: FieldSource, depth: int) -> Str:
     if depth > DEEPEST_SPEC:
         raise ValueError("Max string recursion exceeded")
+    charge_bulk(template.length)
     writer, at = new_writer(), 0
     while at < template.length:
         charge(1)
@@ -93,7 +94,6 @@ def _write_field(writer: Writer, template: Str, start: int, source: FieldSource,
         open_braces += int(char_at(template, at) == ord("{")) - int(char_at(template, at) == ord("}"))
         has_fields |= open_braces > 1
         at += 1
-    charge_bulk(at - start)
     value = _look_up(template, start, name_end, source)
     if conversion in (ord("s"), ord("r"), ord("a")):
         value = box(converted(value, conversion))

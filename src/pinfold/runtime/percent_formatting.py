@@ -34,6 +34,7 @@ class PercentReader(Object, kind=HeapKind.CELL):
 
 @builtin("str.__mod__")
 def interpolate(self: Str, values: Word, /) -> Str:
+    charge_bulk(self.length)
     reader, writer = new(PercentReader), new_writer()
     reader.template, reader.single = self, values
     if holds(unwrap(values), Tuple):
@@ -108,7 +109,7 @@ def _read_count(reader: PercentReader, is_precision: bool) -> int:
 def _read_spec(reader: PercentReader, spec: Spec) -> bool:
     """Gives whether a number is to be padded with zeros."""
     reset(spec, ord(">"), 0)
-    zeros, start = False, reader.at
+    zeros = False
     while True:
         if _accept(reader, ord("-")):
             spec.align = ord("<")
@@ -132,7 +133,6 @@ def _read_spec(reader: PercentReader, spec: Spec) -> bool:
     reader.at += int(peek(reader.template, reader.at) in (ord("h"), ord("l"), ord("L")))
     if reader.at == reader.template.length:
         raise ValueError("incomplete format")
-    charge_bulk(reader.at - start)
     spec.code = char_at(reader.template, reader.at)
     reader.at += 1
     return zeros and spec.align == ord(">")

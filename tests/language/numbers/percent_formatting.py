@@ -22,7 +22,7 @@ print("%x %#X %#o %#06x" % (255, 255, 8, -255), "%c%c%3c" % (65, "é", 8364))
 print("%f %.2f %8.3e %g %G %010.1f %#.0f" % (1, 2.675, 1234.5, 1e-5, 1e20, -2.5, 3.0))
 print("%s %r %a %5.2s|%-6s|" % ("a", "a", "é", "abc", None), "%s" % [1, 2], "%s" % ((1, 2),), "%*.*f" % (-8, 2, 0.5))
 print("%d %.1f %s %a" % ((Reading(),) * 4))
-print("%(name)s is %(age)03d" % {"name": "Ada", "age": 36}, "%(one)s %(two)5s" % Echo(), "nothing" % {}, "" % ())
+print("%(name)s is %(age)03d" % {"name": "Ada", "age": 36}, "%(one)s %(two)5s" % Echo(), "" % ())
 
 template = "%s-%s"
 template %= (1, 2)
@@ -31,6 +31,7 @@ print(template)
 for template, values in [
     ("%s %s", (1,)),
     ("%s", (1, 2)),
+    ("plain", {}),
     ("plain", 1),
     ("%d", "1"),
     ("%x", 1.5),
