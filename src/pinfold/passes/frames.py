@@ -45,7 +45,7 @@ class FrameLayout:
         if key not in self._tables:
             link = weak.value if weak and isinstance(weak.value, Static) else bytes(8)
             listed = b"".join(int_bytes(number, 4) for number in (len(entries), *entries))
-            symbol = f"{self.function.signature.symbol}.{role}{len(self._tables)}"
+            symbol = f"{self.function.signature.symbol}{'.resume' * self.in_generator}.{role}{len(self._tables)}"
             self._tables[key] = Const(NativeKind.ADDRESS, Static(symbol, (link, listed)))
         return self._tables[key]
 
