@@ -7,7 +7,7 @@ from pinfold.runtime.classes import is_subclass
 from pinfold.runtime.layouts import Bytes, Instance, List, Str, Tuple
 from pinfold.runtime.limits import charge, enter, leave
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, truth
-from pinfold.runtime.sequences import compare_sequences, order_of_plain_tuples, tuples_equal
+from pinfold.runtime.sequences import LONGEST_PLAIN, compare_sequences, order_of_plain_tuples, tuples_equal
 from pinfold.runtime.words import as_float, as_short, class_of, is_object, is_real, is_short, unwrap
 from pinfold.values.classes import OPERATOR_SYMBOLS
 from pinfold.values.word import TRUE, Word, is_number
@@ -87,6 +87,29 @@ def order_of_plain(left: Word, right: Word) -> int:
     if holds(left, Str) and holds(right, Str):
         return strings.order(unbox(left, Str), unbox(right, Str))
     return UNORDERED
+
+
+@inline
+def plainly_equal(left: Word, right: Word) -> bool:
+    """Whether two keys can be seen to be equal at a glance. False means that it takes `same_or_equal` to tell."""
+    if _same_or_same_text(left, right):
+        return True
+    if not (holds(left, Tuple) and holds(right, Tuple)):
+        return False
+    first, second = unbox(left, Tuple), unbox(right, Tuple)
+    if first.length != second.length or first.length > LONGEST_PLAIN:
+        return False
+    for index in range(first.length):
+        if not _same_or_same_text(first.items[index], second.items[index]):
+            return False
+    return True
+
+
+@inline
+def _same_or_same_text(left: Word, right: Word) -> bool:
+    return (
+        left == right or holds(left, Str) and holds(right, Str) and strings.equal(unbox(left, Str), unbox(right, Str))
+    )
 
 
 @inline

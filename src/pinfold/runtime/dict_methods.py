@@ -1,7 +1,4 @@
-"""The methods of `dict`. Its iterators and views are in `dict_views.py`.
-
-A key that is missing leaves in a `KeyError`, which the flows express as `call(any, key)`.
-"""
+"""The methods of `dict`. Its iterators and views are in `dict_views.py`."""
 
 from typing import cast
 
@@ -20,8 +17,13 @@ from pinfold.runtime.words import class_of, unwrap
 from pinfold.runtime.writer import finish, new_writer, write
 from pinfold.values.word import FALSE, NONE, TRUE, UNIT, Word
 
+# A source may be a mapping or pairs, so these flows allow for both.
+_KEYS = "keys(source) | items(items(source)) | keys(keywords)"
+_VALUES = "values(source) | items(items(source)) | values(keywords)"
+_UPDATES = "put(self, " + _KEYS + ", " + _VALUES + ")"
 
-@builtin("dict")
+
+@builtin("dict", "return dict(" + _KEYS + ", " + _VALUES + ")")
 def dict_of(source: Word = UNIT, /, *, keywords: Keywords) -> Dict:
     if source == UNIT:
         return keywords
@@ -33,7 +35,7 @@ def dict_of(source: Word = UNIT, /, *, keywords: Keywords) -> Dict:
 
 
 @builtin("dict.__init__")
-@builtin("dict.update")
+@builtin("dict.update", _UPDATES)
 def update(self: Dict, source: Word = UNIT, /, *, keywords: Keywords) -> None:
     if source != UNIT:
         _update_from(self, source)
@@ -119,7 +121,7 @@ def set_default(self: Dict, key: Word, default: Word = NONE, /) -> Word:
     return default
 
 
-@builtin("dict.pop", "compare(keys(self), key); call(any, key); return values(self) | default")
+@builtin("dict.pop", "compare(keys(self), key); return values(self) | default")
 def pop(self: Dict, key: Word, default: Word = UNIT, /) -> Word:
     value = dicts.remove(self, key) if self.length else UNIT
     if value == UNIT and default == UNIT:
@@ -127,7 +129,7 @@ def pop(self: Dict, key: Word, default: Word = UNIT, /) -> Word:
     return default if value == UNIT else value
 
 
-@builtin("dict.__delitem__", "compare(keys(self), key); call(any, key)")
+@builtin("dict.__delitem__", "compare(keys(self), key)")
 def delete_item(self: Dict, key: Word, /) -> None:
     if dicts.remove(self, key) == UNIT:
         dicts.raise_key_error(key)

@@ -17,14 +17,15 @@ from pinfold.dialect.vocabulary import (
     new,
     special,
     text,
+    trailing_zeros,
     udiv,
     unbox,
     unlikely,
 )
-from pinfold.runtime import lists, strings
+from pinfold.runtime import lists
 from pinfold.runtime.attributes import attribute_or_unit
 from pinfold.runtime.calls import call0
-from pinfold.runtime.comparing import same_or_equal
+from pinfold.runtime.comparing import plainly_equal, same_or_equal
 from pinfold.runtime.exceptions import raise_with
 from pinfold.runtime.hashing import GOLDEN, hash_of, hash_string
 from pinfold.runtime.iteration import iterate, next_item
@@ -98,7 +99,11 @@ def _home(table: Dict, hash: int) -> int:
 
 
 @inline
-def _find(table: Dict, key: Word, hash: int, is_string: bool) -> int:
+def _next_slot(table: Dict, slot: int) -> int:
+    return slot + 1 & lshr(-1, table.shift)
+
+
+def _search(table: Dict, key: Word, hash: int) -> int:
     """The position of a key's entry, or -1. The index holds positions plus one, and zero where it is empty."""
     while True:
         entries, index = table.entries, table.index
@@ -107,51 +112,64 @@ def _find(table: Dict, key: Word, hash: int, is_string: bool) -> int:
         while True:
             if index:
                 position = cast(Ptr[U32], index.words)[slot] - 1
-                slot = slot + 1 & lshr(-1, table.shift)
+                slot = _next_slot(table, slot)
             else:
                 position = probes if probes < table.used else -1
             if position < 0:
                 return -1
             probes += 1
             entry = entry_at(table, position)
-            if entry.hash == hash:
-                candidate = entry.key
-                if candidate == key:
+            candidate = entry.key
+            if entry.hash == hash and candidate != UNIT:
+                equal = same_or_equal(candidate, key)
+                if table.entries is not entries or position >= table.used or entry.key != candidate:
+                    break  # The comparison changed the dict, so start again.
+                if equal:
                     return position
-                if is_string and holds(candidate, Str):
-                    if strings.equal(unbox(candidate, Str), unbox(key, Str)):
-                        return position
-                elif candidate != UNIT:
-                    equal = same_or_equal(candidate, key)
-                    if table.entries is not entries or position >= table.used or entry.key != candidate:
-                        break  # The comparison changed the dict, so start again.
-                    if equal:
-                        return position
             if unlikely(probes & LONG_PROBE == 0):
                 charge(LONG_PROBE)
 
 
-def _find_string(table: Dict, key: Str) -> int:
-    return _find(table, box(key), hash_string(key), True)
-
-
-def _find_other(table: Dict, key: Word, hash: int) -> int:
-    return _find(table, key, hash, False)
-
-
 @inline
+def _match_bit(table: Dict, position: int, hash: int) -> int:
+    return int(entry_at(table, position).hash == hash) << position
+
+
 def find_hashed(table: Dict, key: Word, hash: int) -> int:
-    return _find_string(table, unbox(key, Str)) if holds(key, Str) else _find_other(table, key, hash)
+    """`_search`, but quicker: usually either no entry has this hash, or the first that does has this key."""
+    if table.index:
+        slots, slot = cast(Ptr[U32], table.index.words), _home(table, hash)
+        position, probes = slots[slot] - 1, 0
+        while position >= 0 and entry_at(table, position).hash != hash:
+            slot, probes = _next_slot(table, slot), probes + 1
+            if unlikely(probes == LONG_PROBE):
+                return _search(table, key, hash)
+            position = slots[slot] - 1
+        if position < 0:
+            return -1
+    else:
+        if table.used == 0:
+            return -1
+        # Where a key lies cannot be predicted, so this looks at all five entries, written or not, without branching.
+        matches = _match_bit(table, 0, hash) | _match_bit(table, 1, hash) | _match_bit(table, 2, hash)
+        position = trailing_zeros(matches | _match_bit(table, 3, hash) | _match_bit(table, 4, hash) | 1 << 5)
+        if position >= table.used:
+            return -1
+    return position if entry_at(table, position).key == key else _confirm(table, key, hash, position)
+
+
+def _confirm(table: Dict, key: Word, hash: int, position: int) -> int:
+    return position if likely(plainly_equal(entry_at(table, position).key, key)) else _search(table, key, hash)
 
 
 @inline
 def find(table: Dict, key: Word) -> int:
-    return _find_string(table, unbox(key, Str)) if holds(key, Str) else _find_other(table, key, hash_of(key))
+    return find_hashed(table, key, hash_of(key))
 
 
 @inline
 def get_string(table: Dict, key: Str) -> Word:
-    position = _find_string(table, key)
+    position = find_hashed(table, box(key), hash_string(key))
     return UNIT if position < 0 else entry_at(table, position).value
 
 
@@ -212,7 +230,7 @@ def _append_entry(table: Dict, key: Word, hash: int, value: Word) -> None:
         slots = cast(Ptr[U32], table.index.words)
         slot = _home(table, hash)
         while slots[slot]:
-            slot = slot + 1 & lshr(-1, table.shift)
+            slot = _next_slot(table, slot)
         slots[slot] = table.used
 
 
@@ -255,7 +273,7 @@ def forget_from(table: Dict, position: int) -> None:
             slots = cast(Ptr[U32], table.index.words)
             slot = _home(table, entry_at(table, table.used - 1).hash)
             while slots[slot] != table.used:
-                slot = slot + 1 & lshr(-1, table.shift)
+                slot = _next_slot(table, slot)
             slots[slot] = 0
         table.used -= 1
     table.first = min(table.first, position)

@@ -14,12 +14,13 @@ from pinfold.dialect.vocabulary import (
     lshr,
     special,
     unbox,
+    unlikely,
     urem,
 )
 from pinfold.runtime import bigint, ints
 from pinfold.runtime.calls import call1
 from pinfold.runtime.layouts import Str, Tuple
-from pinfold.runtime.limits import charge, charge_bulk, enter, leave
+from pinfold.runtime.limits import BULK_SHIFT, charge, charge_bulk, enter, leave
 from pinfold.runtime.strings import word_count
 from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_object, is_short
 from pinfold.values.word import NONE, Word, get_payload, is_number
@@ -48,7 +49,7 @@ def hash_of(value: Word) -> int:
         return _not_minus_one(as_short(value))
     if holds(value, Str):
         return hash_string(unbox(value, Str))
-    return _hash_other(value)
+    return hash_tuple(unbox(value, Tuple)) if holds(value, Tuple) else _hash_other(value)
 
 
 @builtin("builtins.hash", "show(value)")
@@ -57,8 +58,6 @@ def hash_builtin(value: Word, /) -> int:
 
 
 def _hash_other(value: Word) -> int:
-    if holds(value, Tuple):
-        return hash_tuple(unbox(value, Tuple))
     if is_number(value):
         return hash_float(as_float(value))
     if is_int(value):
@@ -130,13 +129,39 @@ def _compute_string_hash(string: Str) -> int:
 
 @builtin("tuple.__hash__", "show(self)")
 def hash_tuple(self: Tuple, /) -> int:
-    charge_bulk(self.length)
+    """A short tuple of short ints and hashed strings needs no calls."""
+    if unlikely(self.length >> BULK_SHIFT != 0):
+        return _hash_any_tuple(self)
     mixed = PRIME_5
     for index in range(self.length):
         item = self.items[index]
-        mixed += (hash_nested(item) if holds(item, Tuple) else hash_of(item)) * PRIME_2
-        mixed = (mixed << 31 | lshr(mixed, 33)) * PRIME_1
-    mixed += self.length ^ (PRIME_5 ^ 3527539)
+        if is_short(item):
+            mixed = _mix(mixed, _not_minus_one(as_short(item)))
+        elif holds(item, Str) and unbox(item, Str).hash:
+            mixed = _mix(mixed, unbox(item, Str).hash)
+        else:
+            return _hash_any_tuple(self)
+    return _finish_mixing(mixed, self.length)
+
+
+def _hash_any_tuple(source: Tuple) -> int:
+    charge_bulk(source.length)
+    mixed = PRIME_5
+    for index in range(source.length):
+        item = source.items[index]
+        mixed = _mix(mixed, hash_nested(item) if holds(item, Tuple) else hash_of(item))
+    return _finish_mixing(mixed, source.length)
+
+
+@inline
+def _mix(mixed: int, hash: int) -> int:
+    mixed += hash * PRIME_2
+    return (mixed << 31 | lshr(mixed, 33)) * PRIME_1
+
+
+@inline
+def _finish_mixing(mixed: int, length: int) -> int:
+    mixed += length ^ (PRIME_5 ^ 3527539)
     return 1546275796 if mixed == -1 else mixed
 
 

@@ -1,6 +1,7 @@
 """What lists and tuples share. A list may change while its items are compared, so each is read afresh."""
 
 from pinfold.dialect.vocabulary import Ptr, box, holds, inline, likely, move_bytes, mul_overflows, text, unbox, unlikely
+from pinfold.runtime import strings
 from pinfold.runtime.arguments import to_clamped_index
 from pinfold.runtime.comparing import (
     EQ,
@@ -17,6 +18,7 @@ from pinfold.runtime.heap import LARGEST_OBJECT
 from pinfold.runtime.layouts import List, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk, enter, leave, stop
 from pinfold.runtime.protocol import begin_printing, end_printing, repr_of
+from pinfold.runtime.words import is_short
 from pinfold.runtime.writer import finish, new_writer, write
 from pinfold.values.stops import Stop
 from pinfold.values.word import UNIT, Word
@@ -127,19 +129,38 @@ def compare_sequences(comparison: int, left: Word, right: Word) -> Word:
 
 def find(sequence: Word, item: Word, start: int, stop: int) -> int:
     """The first index in the range whose item equals this one, or -1."""
-    index, found = start, -1
+    index = _pass_unequal(items_of(sequence), item, start, min(stop, count_of(sequence)))
+    charge(index - start >> 1)
     while index < min(stop, count_of(sequence)):
         if same_or_equal(items_of(sequence)[index], item):
-            found = index
-            break
+            return index
+        charge(index & 1)
         index += 1
-    charge(index - start >> 1)
-    return found
+    return -1
 
 
+@inline
+def _pass_unequal(items: Ptr[Word], item: Word, index: int, stop: int) -> int:
+    """Skip the short ints or the strings that plainly differ from this one."""
+    if is_short(item):
+        while index < stop and items[index] != item and is_short(items[index]):
+            index += 1
+    elif holds(item, Str):
+        while index < stop and holds(items[index], Str):
+            if strings.equal(unbox(items[index], Str), unbox(item, Str)):
+                break
+            index += 1
+    return index
+
+
+@inline
 def find_between(sequence: Word, item: Word, start: Word, stop: Word) -> int:
     """`find`, with the optional bounds of `index`."""
-    low = 0 if start == UNIT else to_clamped_index(start)
+    return find(sequence, item, 0, LARGEST_OBJECT) if start == UNIT else _find_within(sequence, item, start, stop)
+
+
+def _find_within(sequence: Word, item: Word, start: Word, stop: Word) -> int:
+    low = to_clamped_index(start)
     high = LARGEST_OBJECT if stop == UNIT else to_clamped_index(stop)
     length = count_of(sequence)
     return find(sequence, item, max(low + length, 0) if low < 0 else low, high + length if high < 0 else high)

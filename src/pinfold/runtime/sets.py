@@ -14,6 +14,7 @@ from pinfold.dialect.vocabulary import (
     holds,
     inline,
     leading_zeros,
+    likely,
     lshr,
     move_bytes,
     new,
@@ -23,7 +24,7 @@ from pinfold.dialect.vocabulary import (
     unlikely,
 )
 from pinfold.runtime import dicts
-from pinfold.runtime.comparing import same_or_equal
+from pinfold.runtime.comparing import plainly_equal, same_or_equal
 from pinfold.runtime.hashing import hash_of
 from pinfold.runtime.iteration import end_iterator
 from pinfold.runtime.layouts import Buffer, FrozenSet, HashSet, Instance, Iterator, Set, SetEntry
@@ -110,8 +111,7 @@ def _count_run(runs: int) -> int:
     return runs + 1
 
 
-@inline
-def _search(table: HashSet, key: Word, hash: int) -> int:
+def _search_fully(table: HashSet, key: Word, hash: int) -> int:
     """The key's slot, or else the complement of the slot where it belongs."""
     while table.table:
         buffer, mask, changed = table.table, table.mask, False
@@ -138,6 +138,26 @@ def _search(table: HashSet, key: Word, hash: int) -> int:
     return ~(hash & SMALLEST_SIZE - 1)
 
 
+def _search(table: HashSet, key: Word, hash: int) -> int:
+    """`_search_fully`, with a quick path for a search that plainly ends in its first run."""
+    if likely(table.table is not None):
+        start, reusable = hash & table.mask, -1
+        for position in range(start, _run_end(start, table.mask)):
+            slot = _slots(table.table)[position]
+            if slot.key == UNIT:
+                if slot.hash == 0:
+                    return ~(position if reusable < 0 else reusable)
+                reusable = position
+            elif slot.hash == hash:
+                return position if slot.key == key else _confirm(table, key, hash, position)
+    return _search_fully(table, key, hash)
+
+
+def _confirm(table: HashSet, key: Word, hash: int, position: int) -> int:
+    return position if likely(plainly_equal(key_at(table, position), key)) else _search_fully(table, key, hash)
+
+
+@inline
 def has_hashed(table: HashSet, key: Word, hash: int) -> bool:
     return _search(table, key, hash) >= 0
 
@@ -276,7 +296,7 @@ def discard(self: HashSet, item: Word, /) -> None:
     discard_hashed(self, item, _hash_to_find(item))
 
 
-@builtin("set.remove", "compare(items(self), item); call(any, item)")
+@builtin("set.remove", "compare(items(self), item)")
 def remove(self: HashSet, item: Word, /) -> None:
     if not discard_hashed(self, item, _hash_to_find(item)):
         dicts.raise_key_error(item)

@@ -96,7 +96,7 @@ def _is_numeric(word: Word) -> bool:
     return is_real(unwrap(word)) or is_index(word) or converts or strings.equal(class_of(word).name, text("complex"))
 
 
-@builtin("itertools.count")
+@builtin("itertools.count", "return iterator(total(start | int, step | int))")
 def count(start: Word = UNIT, step: Word = UNIT) -> Word:
     start, step = box_short(0) if start == UNIT else start, box_short(1) if step == UNIT else step
     if not (_is_numeric(start) and _is_numeric(step)):
