@@ -9,6 +9,7 @@ from pinfold.dialect.vocabulary import (
     builtin,
     context,
     inline,
+    lshr,
     move_bytes,
     new,
     text,
@@ -65,11 +66,6 @@ def bits_per_digit(code: int) -> int:
 
 
 @inline
-def digit_char(digit: int, code: int) -> int:
-    return digit + (ord("0") if digit < 10 else ord("A") - 10 if code == ord("X") else ord("a") - 10)
-
-
-@inline
 def binary_digit_count(value: Exact, code: int) -> int:
     return udiv(max(bigint.bit_length(value), 1) - 1, bits_per_digit(code)) + 1
 
@@ -78,8 +74,13 @@ def put_binary_digits(target: Ptr[U8], count: int, value: Exact, code: int) -> N
     """Write the magnitude in a base that is a power of two."""
     charge_bulk(count)
     size = bits_per_digit(code)
+    spelling = text("0123456789ABCDEF").data if code == ord("X") else text("0123456789abcdef").data
+    window = left = 0
     for index in range(count):
-        target[count - 1 - index] = digit_char(bigint.bits_from(value, index * size) & (1 << size) - 1, code)
+        if left < size:
+            window, left = bigint.bits_from(value, index * size), 64
+        target[count - 1 - index] = spelling[window & (1 << size) - 1]
+        window, left = lshr(window, size), left - size
 
 
 def big_decimal(value: Exact, negative: bool) -> Str:

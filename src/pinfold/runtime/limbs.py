@@ -126,7 +126,7 @@ def _add_product(target: Ptr[int], source: Ptr[int], length: int, factor: int) -
 
 
 @inline
-def _subtract_product(target: Ptr[int], source: Ptr[int], length: int, factor: int) -> int:
+def subtract_product(target: Ptr[int], source: Ptr[int], length: int, factor: int) -> int:
     charge_pass(length)
     borrow = 0
     for index in range(length):
@@ -244,7 +244,7 @@ def divide(quotient: Ptr[int] | None, dividend: Ptr[int], steps: int, divisor: P
         if window[length] != top:
             digit = quick_quotient(window[length], window[length - 1], top, inverse)
             digit -= int(ult(window[length - 1] - digit * top, mul_high(digit, second)))
-        excess = window[length] - _subtract_product(window, divisor, length, digit)
+        excess = window[length] - subtract_product(window, divisor, length, digit)
         while excess:
             digit -= 1
             excess += add(window, window, length, divisor, length)

@@ -1,10 +1,23 @@
 """The functions of `math` that take ints."""
 
-from pinfold.dialect.vocabulary import Exact, builtin, inline, likely, sdiv, sqrt, text, trailing_zeros, urem
-from pinfold.runtime import bigint, ints
+from pinfold.dialect.vocabulary import (
+    Exact,
+    builtin,
+    fill_bytes,
+    inline,
+    likely,
+    new,
+    scratch,
+    sqrt,
+    text,
+    trailing_zeros,
+    udiv,
+    urem,
+)
+from pinfold.runtime import bigint, ints, limbs
 from pinfold.runtime.arguments import to_exact
-from pinfold.runtime.ints import is_negative, is_small, small, untag
-from pinfold.runtime.layouts import Rest, Str
+from pinfold.runtime.ints import as_big, is_negative, is_small, small, untag
+from pinfold.runtime.layouts import BigInt, Rest, Str
 from pinfold.runtime.limits import charge
 from pinfold.values.word import NONE, Word
 
@@ -32,14 +45,25 @@ def _word_gcd(left: int, right: int) -> int:
 
 
 @inline
-def _gcd(left: Exact, right: Exact) -> Exact:
+def gcd_of_two(left: Exact, right: Exact) -> Exact:
     if likely(ints.both_small(left, right)):
         return ints.from_int(_word_gcd(abs(untag(left)), abs(untag(right))))
     return _big_gcd(left, right)
 
 
 def _combine(left: Exact, left_factor: int, right: Exact, right_factor: int) -> Exact:
-    return ints.add(ints.multiply(left, small(left_factor)), ints.multiply(right, small(right_factor)))
+    """The sum of the two products. One factor is positive and the other is not, and the sum is not negative."""
+    if left_factor <= 0:
+        left, left_factor, right, right_factor = right, right_factor, left, left_factor
+    length, right_length = bigint.length_of(left), bigint.length_of(right)
+    size = max(length, right_length) + 1
+    result = new(BigInt, size)
+    fill_bytes(result.limbs + length, 0, 8 * (size - length))
+    result.limbs[length] = limbs.scale(result.limbs, as_big(left).limbs, length, left_factor, 0)
+    borrow = scratch(int, 1)
+    borrow[0] = limbs.subtract_product(result.limbs, as_big(right).limbs, right_length, -right_factor)
+    limbs.subtract(result.limbs + right_length, result.limbs + right_length, size - right_length, borrow, 1)
+    return bigint.finish(result, size, False)
 
 
 def _big_gcd(left: Exact, right: Exact) -> Exact:
@@ -52,8 +76,10 @@ def _big_gcd(left: Exact, right: Exact) -> Exact:
         shift = bigint.bit_length(left) - 61
         x, y = bigint.bits_from(left, shift), bigint.bits_from(right, shift)
         a, b, c, d = 1, 0, 0, 1
-        while y + c and y + d and sdiv(x + a, y + c) == sdiv(x + b, y + d):
-            quotient = sdiv(x + a, y + c)
+        while y + c and y + d:
+            quotient = udiv(x + a, y + c)
+            if quotient != udiv(x + b, y + d):
+                break
             a, b, c, d = c, d, a - quotient * c, b - quotient * d
             x, y = y, x - quotient * y
         if b == 0:
@@ -65,15 +91,17 @@ def _big_gcd(left: Exact, right: Exact) -> Exact:
 
 @builtin("math.gcd")
 def gcd(first: Exact = Exact(0 << 1 | 1), second: Exact = Exact(0 << 1 | 1), /, *, others: Rest) -> Exact:
-    result = _gcd(first, second)
+    result = gcd_of_two(first, second)
     for index in range(others.length):
         charge(1)
-        result = _gcd(result, to_exact(others.items[index]))
+        result = gcd_of_two(result, to_exact(others.items[index]))
     return result
 
 
 def _lcm(left: Exact, right: Exact) -> Exact:
-    return left if left == small(0) else _absolute(ints.multiply(ints.floor_divide(left, _gcd(left, right)), right))
+    return (
+        left if left == small(0) else _absolute(ints.multiply(ints.floor_divide(left, gcd_of_two(left, right)), right))
+    )
 
 
 @builtin("math.lcm")

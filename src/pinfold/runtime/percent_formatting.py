@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import Exact, box, builtin, holds, new, scratch, special, text, unbox
+from pinfold.dialect.vocabulary import Exact, box, builtin, holds, inline, new, scratch, special, text, unbox
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact, to_float, to_index
 from pinfold.runtime.characters import is_digit, is_printable
 from pinfold.runtime.format_specs import Spec, fit_text, is_float_code, reset, with_digit
@@ -67,10 +67,12 @@ def interpolate_bytes(self: Bytes, values: Word, /) -> NoReturn:
     refuse(text("pinfold does not support % on bytes"))
 
 
+@inline
 def _accept(reader: PercentReader, char: int) -> bool:
-    found = peek(reader.template, reader.at) == char
-    reader.at += int(found)
-    return found
+    if peek(reader.template, reader.at) != char:
+        return False
+    reader.at += 1
+    return True
 
 
 def _next_value(reader: PercentReader) -> Word:
@@ -91,6 +93,7 @@ def _read_key(reader: PercentReader) -> Str:
     return substring(reader.template, start, reader.at - 1)
 
 
+@inline
 def _read_count(reader: PercentReader, is_precision: bool) -> int:
     if _accept(reader, ord("*")):
         value = _next_value(reader)
@@ -130,7 +133,8 @@ def _read_spec(reader: PercentReader, spec: Spec) -> bool:
         spec.precision = max(_read_count(reader, True), 0)
         if spec.precision > LARGEST_PRECISION:
             raise ValueError("precision too big")
-    reader.at += int(peek(reader.template, reader.at) in (ord("h"), ord("l"), ord("L")))
+    if peek(reader.template, reader.at) in (ord("h"), ord("l"), ord("L")):
+        reader.at += 1
     if reader.at == reader.template.length:
         raise ValueError("incomplete format")
     spec.code = char_at(reader.template, reader.at)
