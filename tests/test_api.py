@@ -51,6 +51,32 @@ def test_long_input_arrives_whole(length):
     assert sized.value == text[:length]
 
 
+def test_bytes_can_be_read_from_a_file_that_has_only_text():
+    text = "€" * 200_000
+    assert pinfold.run("import sys\nsys.stdin.buffer.read()", stdin=io.StringIO(text)).value == text.encode()
+
+
+@pytest.mark.parametrize("step", [1, 2, 5, 1000])
+def test_the_way_input_trickles_in_changes_neither_the_result_nor_the_fuel(step):
+    class Trickle(io.BytesIO):
+        def read1(self, size):
+            return super().read1(step)
+
+    text = "é€😀 and more\n" * 6
+    reads = (
+        "[f.read(2), f.readline(1), f.readline(99), f.read(0), f.readlines(13), f.buffer.read(2), f.read(), f.read()]"
+    )
+    program = pinfold.compile(f"from sys import stdin as f\n{reads}")
+    result = program.run(stdin=Trickle(text.encode()), gc_stress=True)
+    line = text[:13]
+    assert result.value == ["é€", "😀", " and more\n", "", [line, line], "é".encode(), text[40:], ""]
+    assert result.usage.fuel == program.run(stdin=text.encode()).usage.fuel
+
+
+def test_text_input_may_hold_lone_surrogates():
+    assert pinfold.run("input()", stdin="a\ud800").value == "a\ud800"
+
+
 def test_stdin_is_empty_by_default_and_the_hosts_file_stays_open():
     with pytest.raises(pinfold.ScriptError, match="EOFError"):
         pinfold.run("input()")

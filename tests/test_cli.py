@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,11 @@ def pinfold(*arguments, stdin=""):
     errors = done.stderr.decode()
     assert "internal error" not in errors and "pinfold/" not in errors, errors
     return done.returncode, done.stdout.decode(), errors
+
+
+def hear_interrupts():
+    """A test run in the background inherits a deafness to them."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def test_a_script_has_its_arguments_streams_and_clock(script):
@@ -133,16 +139,21 @@ def test_ctrl_c_ends_cleanly_and_cannot_be_caught(script, wait):
     source = (
         f"import time\ntry:\n    print('ready', flush=True)\n    {wait}\nexcept BaseException:\n    print('caught')"
     )
-
-    def hear_interrupts():  # A test run in the background inherits a deafness to them.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
     command = [*COMMAND, "run", "--timeout", "60", script(source)]
     with subprocess.Popen(command, preexec_fn=hear_interrupts, **PIPES) as process:
         assert process.stdout.readline() == b"ready\n"
         process.send_signal(signal.SIGINT)
         assert process.wait(10) == 130
         assert (process.stdout.read(), process.stderr.read()) == (b"", b"pinfold: interrupted\n")
+
+
+def test_output_from_before_ctrl_c_is_not_lost(script):
+    source = "print('ready', flush=True)\nprint('buffered')\nwhile True: pass"
+    with subprocess.Popen([*COMMAND, "run", script(source)], preexec_fn=hear_interrupts, **PIPES) as process:
+        assert process.stdout.readline() == b"ready\n"
+        time.sleep(0.5)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(10), process.stdout.read()) == (130, b"buffered\n")
 
 
 def test_a_closed_pipe_ends_quietly(script):

@@ -128,14 +128,17 @@ def test_objects_show_their_fields_without_running_their_code():
 class Point:
     def __init__(self): self.x, self.tags = 1, ["a"]
     def __repr__(self): print("ran"); return "?"
+from collections import deque
 class Bag(list): pass
+queue = deque([2, 3])
+queue.appendleft(1)
 p, bag, error = Point(), Bag([1]), KeyError("k")
 raise ValueError
 """
     error = failure(source)
     assert error.stdout == ""
-    shown = "    p = Point(x=1, tags=['a'])\n    bag = Bag([1])\n    error = KeyError('k')\nValueError"
-    assert error.report().endswith(f"Locals of <module>:\n{shown}")
+    shown = ["queue = deque([1, 2, 3])", "p = Point(x=1, tags=['a'])", "bag = Bag([1])", "error = KeyError('k')"]
+    assert error.report().endswith("\n    ".join(["Locals of <module>:", *shown]) + "\nValueError")
 
 
 def test_huge_locals_do_not_make_an_error_slow():

@@ -123,3 +123,16 @@ def test_what_cannot_leave_is_described():
     value = pinfold.run(source).value
     assert repr(value) == "[P(x=[1]), <function f>, <class P>, range(0, 3), <generator object>]"
     assert (value[0].type_name, value[0].fields) == ("P", {"x": [1]})
+
+
+def test_an_instance_of_a_builtins_subclass_leaves_as_the_plain_value():
+    source = "class Bag(dict): pass\nclass Name(str): pass\nbag = Bag()\nbag[Name('a')] = 1\n[bag, bag]"
+    first, second = pinfold.run(source).value
+    assert (type(first), first) == (dict, {"a": 1}) and first is second
+
+
+def test_a_key_that_the_host_cannot_hash_is_the_scripts_error():
+    source = "class Key(list):\n    def __hash__(self): return 1\ntable = {Key(): 1}\n"
+    assert repr(pinfold.run(source + "table").value) == "{Key([]): 1}"
+    with pytest.raises(pinfold.ScriptError):
+        pinfold.run(source + "Key.__hash__ = None\ntable")

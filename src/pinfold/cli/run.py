@@ -83,10 +83,10 @@ def run_script(options: argparse.Namespace) -> int:
         raise UsageError(str(error)) from None
     enlarge_main_stack()
     limits = Limits(options.timeout, options.memory, options.fuel, options.output)
-    stdout, stderr = (stream.buffer if stream else None for stream in (sys.stdout, sys.stderr))
+    stdin, stdout, stderr = (stream.buffer if stream else None for stream in (sys.stdin, sys.stdout, sys.stderr))
     try:
         program = Program(source, argv[0], None, inference)
-        program.start(limits=limits, stdin=sys.stdin, stdout=stdout, stderr=stderr, argv=argv, clock=True).close()
+        program.start(limits=limits, stdin=stdin, stdout=stdout, stderr=stderr, argv=argv, clock=True).close()
     except CompileError as error:
         tell(error.report())
         return Status.REFUSED

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from pinfold.debug.heap import HeapReader
@@ -26,6 +27,7 @@ def recorded_frames(heap: HeapReader, program: Program) -> tuple[Frame, ...]:
     They are decoded innermost first, so that the failing frame has first call on the reader's allowance.
     """
     unit, lines = program.unit, re.split(r"\r\n|\r|\n", program.source.removeprefix("\ufeff"))
+    column = cache(_column)  # A recursion meets the same few places many times, and a line may be very long.
     frames = []
     for record in _records(heap):
         if record["error"] != heap.context["error"] or record["function"] >> UNIT_SHIFT:
@@ -33,12 +35,12 @@ def recorded_frames(heap: HeapReader, program: Program) -> tuple[Frame, ...]:
         info = unit.functions[record["function"]]
         values = _locals(heap, info, record)
         if info.name == MODULE_BODY:
-            named = zip(unit.global_names, heap.globals(), strict=True)
+            named = zip(unit.global_names, heap.globals, strict=True)
             values = {name: heap.value(word) for name, word in named if name} | values
         line, offset, end_line, end_offset = unit.spans[record["position"]]
         text = lines[line - 1] if line <= len(lines) else ""
-        end_column = _column(text, end_offset) if end_line == line else len(text) + 1
-        frames.append(Frame(info.name, line, values, program.name, _column(text, offset), end_column, text))
+        end_column = column(text, end_offset) if end_line == line else len(text) + 1
+        frames.append(Frame(info.name, line, values, program.name, column(text, offset), end_column, text))
     return tuple(reversed(frames))
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ctypes
 import struct
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -42,7 +43,6 @@ class HeapReader:
         self.context = context
         self._layouts = interface.layouts
         self._by_number = {layout.number: layout for layout in interface.layouts.values() if layout.heap_kind}
-        self._builtins = interface.builtins
         self._copies: dict[int, Any] = {}
         self._field_names: dict[int, list[str]] = {}
         self._left_in_all = _ITEMS_IN_ALL
@@ -55,11 +55,17 @@ class HeapReader:
     def size_of(self, name: str) -> int:
         return self._layouts[name].size
 
+    @cached_property
     def globals(self) -> list[int]:
         """The words of the script's globals."""
         (address,) = read_words(self.context.address_of("units"), 1)
         unit = self.struct("Unit", address)
         return read_words(unit.address_of("globals"), unit["count"]) if address else []
+
+    @cached_property
+    def _builtin_names(self) -> dict[int, str]:
+        builtins = self.context.engine.image.interface.builtins
+        return {found.number: name.removeprefix("builtins.") for name, found in builtins.items()}
 
     def name(self, address: int) -> str:
         """A string that names something."""
@@ -117,10 +123,9 @@ class HeapReader:
             case words.TAG_NONE:
                 return None
             case words.TAG_FUNCTION:
-                return self._word(self.globals()[payload])
+                return self._word(self.globals[payload])
             case words.TAG_MODULE_FN:
-                name = next(found.name for found in self._builtins.values() if found.number == payload)
-                return ScriptObject("built-in function", contents=(name.removeprefix("builtins."),))
+                return ScriptObject("built-in function", contents=(self._builtin_names[payload],))
         return UNINIT
 
     def _object(self, address: int) -> Any:
@@ -139,6 +144,12 @@ class HeapReader:
             return False
         self._left -= count
         return True
+
+    def _items_allowed(self, length: int, slots: int) -> int:
+        """How many of a container's items to copy: all, a few, or none."""
+        if not length or self._take(max(length, slots // _SLOTS_PER_ITEM)):
+            return length
+        return _START_ITEMS if length > _START_ITEMS and self._take(_START_ITEMS) else 0
 
     def _text(self, string: Struct, length: int) -> str:
         data = ctypes.string_at(string.address_of("data"), length * (4 if string["wide"] else 1))
@@ -162,12 +173,12 @@ class HeapReader:
     def _container(self, found: Struct, slots: int, copy: Callable[[int], Any], empty: Any = None) -> Any:
         """`copy` makes a container of the first so many items. A mutable one is shared while it is still `empty`."""
         length = found["length"]
-        if self._take(max(length, slots // _SLOTS_PER_ITEM)):
-            if empty is not None:
-                self._copies[found.address] = empty
-            return copy(length)
-        start = copy(_START_ITEMS) if length > _START_ITEMS and self._take(_START_ITEMS) else None
-        return Abridged(found.layout.class_name or "", length, start)
+        count = self._items_allowed(length, slots)
+        if count < length:
+            return Abridged(found.layout.class_name or "", length, copy(count) if count else None)
+        if empty is not None:
+            self._copies[found.address] = empty
+        return copy(length)
 
     def _tuple(self, found: Struct) -> Any:
         return self._container(found, 0, lambda count: tuple(map(self._word, self.items(found.address, count))))
@@ -195,21 +206,31 @@ class HeapReader:
         make = set if found["kind"] == HeapKind.SET else frozenset
 
         def copy(count: int) -> Any:
-            return make(self._word(entry[0]) for entry in self._live("SetEntry", found["table"], slots, count))
+            return make(self._word(entry[0]) for entry in self._live(found, "SetEntry", "table", slots, count))
 
         return self._container(found, slots, copy)
+
+    def _deque(self, found: Struct) -> Any:
+        length, ring = found["count"], self.struct("Tuple", found["ring"])
+        count = self._items_allowed(length, 0)
+        made = self._copies[found.address] = ScriptObject("deque", is_instance=True)
+        slots = ((found["head"] + index) % ring["length"] for index in range(count))
+        items = [self._word(read_words(ring.address_of("items") + 8 * slot, 1)[0]) for slot in slots]
+        made.contents = (items if count == length else Abridged("list", length, items),)
+        return made
 
     def _buffer(self, address: int) -> int:
         return self.struct("Buffer", address).address_of("words")
 
-    def _live(self, entry: str, buffer: int, slots: int, most: int) -> Iterator[list[int]]:
+    def _live(self, owner: Struct, entry: str, buffer: str, slots: int, most: int) -> Iterator[list[int]]:
         """The first entries of a table that have a key, each as its words. The key comes first."""
         size = self.size_of(entry) // 8
-        table = read_words(self._buffer(buffer), size * min(slots, _SLOTS_PER_ITEM * (max(most, self._left) + 1)))
+        searched = slots if 0 < most == owner["length"] else min(slots, _SLOTS_PER_ITEM * most)
+        table = read_words(self._buffer(owner[buffer]), size * searched)
         return islice((table[at : at + size] for at in range(0, len(table), size) if table[at] != words.UNIT), most)
 
     def _entries(self, table: Struct, most: int) -> list[tuple[int, int]]:
-        return [(key, value) for key, value, *_ in self._live("DictEntry", table["entries"], table["used"], most)]
+        return [(key, value) for key, value, *_ in self._live(table, "DictEntry", "entries", table["used"], most)]
 
     def _instance(self, found: Struct) -> Any:
         cls = self.struct("Class", found["cls"])
@@ -256,6 +277,7 @@ _READERS: dict[str, Callable[[HeapReader, Struct], Any]] = {
     "Dict": HeapReader._dict,
     "Set": HeapReader._set,
     "FrozenSet": HeapReader._set,
+    "Deque": HeapReader._deque,
     "Instance": HeapReader._instance,
     "Range": HeapReader._range,
     "Function": HeapReader._function,

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import sys
 import threading
 from collections.abc import Callable
 from typing import Any
 
+from pinfold.codegen import cache
 from pinfold.codegen.llvm import Library
 from pinfold.codegen.runtime_build import RuntimeImage, runtime_image
 from pinfold.driver import CompiledUnit, compile_library, libraries
@@ -66,7 +68,10 @@ class NativeContext(Struct):
 
 
 def _prepared_runtime() -> RuntimeImage:
-    """The runtime. If it has to be built afresh, so is the whole library, so that a user waits only once."""
+    """The runtime. If it has to be built afresh, so is the whole library, so that a user waits only once.
+
+    Without a cache to keep it in, each module is built only if it is needed.
+    """
     is_fresh = False
 
     def note_progress(done: int, total: int) -> None:
@@ -74,9 +79,12 @@ def _prepared_runtime() -> RuntimeImage:
         is_fresh = True
         _show_status(f"pinfold: building the runtime, once ({done}/{total})")
 
+    if not os.path.isdir(cache.directory()):  # The build's own first report is some seconds away.
+        is_fresh = True
+        _show_status("pinfold: building the runtime, once")
     try:
         image = runtime_image(note_progress)
-        for done, module in enumerate(libraries() if is_fresh else ()):
+        for done, module in enumerate(libraries() if is_fresh and os.access(cache.directory(), os.W_OK) else ()):
             _show_status(f"pinfold: building the library, once ({done}/{len(libraries())})")
             compile_library(module, image)
     finally:

@@ -6,7 +6,7 @@ import ctypes
 import threading
 import time
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Self
 
@@ -63,9 +63,10 @@ class Sandbox:
         self.limits = limits or Limits()
         self.usage = Usage()
         self._busy = threading.Lock()
+        reader = streams.Reader(stdin)
         # The context holds only the addresses of these, so they must live as long as it does.
         self._host_objects = {
-            "read_input": streams.reader(stdin),
+            "read_input": reader,
             "write_output": streams.writer(stdout, "stdout"),
             "write_error": streams.error_writer(stderr),
             "arguments": [program.name] if argv is None else [str(argument) for argument in argv],
@@ -78,6 +79,7 @@ class Sandbox:
         for field, value in self._host_objects.items():
             context[field] = id(value)
         context["line_buffered"] = streams.is_terminal(stdout)
+        context["input_was_text"] = reader.is_text
         context["has_clock"] = bool(clock)
         context["stressed"] = bool(gc_stress)
 
@@ -126,13 +128,22 @@ class Sandbox:
             result = context.call("run", function, fuel, _native_limit(limits.timeout, 10**9))
             succeeded = result != UNIT
             if succeeded and keep_value and result != NONE:
-                receive, stand_in = copies.append, self._reader().value
-                succeeded = bool(context.call("copy_result", result, id(receive), id(stand_in)))
+                succeeded = self._copy_result(result, copies.append)
+        except KeyboardInterrupt:
+            context.call("flush_output")
+            raise
         finally:
             self.usage = Usage(fuel - context["fuel_reserve"], context["peak_committed"], time.perf_counter() - started)
         if not succeeded:
             raise self._failure()
         return copies[0] if copies else None
+
+    def _copy_result(self, word: int, receive: Callable[[Any], None]) -> bool:
+        stand_in = self._reader().value
+        try:
+            return bool(self._context.call("copy_result", word, id(receive), id(stand_in)))
+        except (TypeError, RecursionError) as error:  # The host's dict could not take one of the script's keys.
+            raise ScriptError(type(error).__name__, f"the result cannot be copied: {error}") from None
 
     def _reader(self) -> HeapReader:
         from pinfold.debug.heap import HeapReader

@@ -7,10 +7,10 @@ import io
 from collections.abc import Callable
 from typing import IO, Any
 
-from pinfold.values.streams import BINARY, ONE_LINE, SIZE_SHIFT
-
 Input = str | bytes | IO[str] | IO[bytes] | None
 Output = IO[str] | IO[bytes] | None
+
+_CHUNK = 64 << 10
 
 
 def _is_binary(stream: object) -> bool:
@@ -42,41 +42,26 @@ def error_writer(stream: Output) -> Callable[[str], None]:
     return lambda text: write(text.encode("utf-8", "backslashreplace"))
 
 
-def reader(source: Input) -> Callable[[int], str | bytes | tuple[str]]:
-    """A function that answers the requests of `values/streams.py`. A tuple says why the input is not text."""
-    text = _as_text_file(source)
-    binary = getattr(text, "buffer", None)
+class Reader:
+    """Gives a script's input as chunks of UTF-8, without waiting for more than its writer has sent."""
 
-    def read(request: int) -> str | bytes | tuple[str]:
-        stream = binary if request & BINARY and binary else text
-        try:
-            data = (stream.readline if request & ONE_LINE else stream.read)(request >> SIZE_SHIFT)
-        except UnicodeDecodeError as error:
-            return (str(error),)
-        # Native code relies on the exact type, whatever the host's file gives.
-        if stream is binary:
-            return bytes(data)
-        return str.encode(data, "utf-8", "surrogatepass") if request & BINARY else str.__str__(data)
+    def __init__(self, source: Any) -> None:
+        self.is_text = not (isinstance(source, bytes) or _is_binary(source))
+        if source is None or isinstance(source, str):
+            source = _encoded(source or "")
+        if isinstance(source, bytes):
+            source = io.BytesIO(source)
+        if not hasattr(source, "readline"):
+            raise TypeError(f"stdin must be a str, bytes, a file or None, not {type(source).__name__}")
+        self._read = getattr(source, "read1", source.read) if _is_binary(source) else source.readline
+        self._chunk = b""
 
-    return read
-
-
-class _BorrowedText(io.TextIOWrapper):
-    """UTF-8 text from a binary file that is the host's to close."""
-
-    def close(self) -> None:
-        pass
+    def __call__(self, _: None) -> bytes:
+        # Native code reads the chunk in place, so it is kept until the next one is asked for.
+        data = self._read(_CHUNK) or b""
+        self._chunk = _encoded(data) if isinstance(data, str) else bytes(data)
+        return self._chunk
 
 
-def _as_text_file(source: Any) -> Any:
-    errors = "strict"
-    if source is None or isinstance(source, str):
-        errors = "surrogatepass"
-        source = (source or "").encode("utf-8", errors)
-    if isinstance(source, bytes):
-        source = io.BytesIO(source)
-    if _is_binary(source):
-        return _BorrowedText(source, "utf-8", errors, newline="\n")
-    if not hasattr(source, "readline"):
-        raise TypeError(f"stdin must be a str, bytes, a file or None, not {type(source).__name__}")
-    return source
+def _encoded(text: str) -> bytes:
+    return str.encode(text, "utf-8", "surrogatepass")

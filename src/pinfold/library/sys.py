@@ -7,7 +7,7 @@ from pinfold.library.native import (
     arguments,
     flush_output,
     host_version,
-    read_input,
+    standard_input,
     write_error,
     write_output,
     write_output_bytes,
@@ -84,50 +84,15 @@ version_info = _VersionInfo(
 )
 
 
-class _Stream:
+class _Output:
     encoding = "utf-8"
-    buffer: "_Stream"
+    buffer: "_Output"
+
+    def __init__(self, write: Any) -> None:
+        self.write = write
 
     def isatty(self) -> bool:
         return False
-
-    def flush(self) -> None:
-        pass
-
-
-class _Input(_Stream):
-    def __init__(self, binary: bool) -> None:
-        self._binary = binary
-
-    def read(self, size: int | None = -1, /) -> Any:
-        return read_input(-1 if size is None else size, False, self._binary)
-
-    def readline(self, size: int = -1, /) -> Any:
-        return read_input(size, True, self._binary)
-
-    def readlines(self, hint: int | None = -1, /) -> list[Any]:
-        lines = []
-        total = 0
-        for line in self:
-            lines.append(line)
-            total += len(line)
-            if hint is not None and 0 < hint < total:
-                break
-        return lines
-
-    def __iter__(self) -> "_Input":
-        return self
-
-    def __next__(self) -> Any:
-        line = read_input(-1, True, self._binary)
-        if not line:
-            raise StopIteration
-        return line
-
-
-class _Output(_Stream):
-    def __init__(self, write: Any) -> None:
-        self.write = write
 
     def writelines(self, lines: Iterable[Any], /) -> None:
         for line in lines:
@@ -137,8 +102,7 @@ class _Output(_Stream):
         flush_output()
 
 
-stdin = _Input(False)
-stdin.buffer = _Input(True)
+stdin = standard_input()
 stdout = _Output(write_output)
 stdout.buffer = _Output(write_output_bytes)
 stderr = _Output(write_error)

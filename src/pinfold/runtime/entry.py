@@ -89,6 +89,11 @@ def run(body: Callable[[], Word], fuel: int, nanoseconds: int) -> Word:
     return result if _hand_back() else UNIT
 
 
+def flush_output() -> bool:
+    """Write what was still in the buffer when the host's own exception ended a call."""
+    return _attempt(_flush) != UNIT
+
+
 def _deliver(word: Word, receiver: PyObject, stand_in: PyObject | None) -> None:
     release(call_host(receiver, to_host(word, stand_in)))
 

@@ -341,6 +341,9 @@ class Context(Struct):
     has_clock: bool
     write_output: PyObject
     write_error: PyObject
+    input: Ptr[U8]  # what is unread of the host's latest chunk
+    input_left: int
+    input_was_text: bool  # so it may hold lone surrogates
     read_input: PyObject
     arguments: PyObject
     thread_state: Ptr[U8]  # null while the GIL is held

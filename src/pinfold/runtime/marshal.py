@@ -9,7 +9,7 @@ Charging fuel may let go of the GIL, so nothing is borrowed from a host object t
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import Ptr, bits, box, builtin_class, holds, linked, new, scratch, unbox
+from pinfold.dialect.vocabulary import Ptr, bits, box, builtin_class, holds, linked, new, scratch, special, unbox
 from pinfold.runtime import cpython, dicts, gil, lists, tuples
 from pinfold.runtime.calls import call1
 from pinfold.runtime.layouts import (
@@ -18,6 +18,7 @@ from pinfold.runtime.layouts import (
     Dict,
     FrozenSet,
     HashSet,
+    Instance,
     List,
     Object,
     PyObject,
@@ -37,7 +38,7 @@ from pinfold.runtime.marshal_atoms import (
     retain,
     type_of,
 )
-from pinfold.runtime.words import class_of, is_object
+from pinfold.runtime.words import class_of, is_object, unwrap
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import UNIT, Word
 
@@ -124,7 +125,7 @@ def to_host(word: Word, stand_in: PyObject | None = None) -> PyObject:
     """A new reference to a copy of the word. It returns holding the GIL.
 
     A value that is not plain raises `TypeError`, unless there is a `stand_in`: a host function that is
-    given the bits of its word, and returns what takes its place.
+    given the bits of its word, and returns what takes its place. Then a `Counter`, say, goes as a `dict`.
     """
     atom = atom_to_host(word)
     if atom:
@@ -147,6 +148,8 @@ def to_host(word: Word, stand_in: PyObject | None = None) -> PyObject:
 def _send(crossing: Crossing, word: Word) -> PyObject:
     """A new reference, in which lists and dicts may still be empty."""
     charge(1)
+    if crossing.stand_in and _passes_for_its_base(word):
+        word = unwrap(word)
     if not _is_worth_remembering(word):
         return _new_host_object(crossing, word)
     place = _place_of(crossing, bits(word))
@@ -158,6 +161,14 @@ def _send(crossing: Crossing, word: Word) -> PyObject:
             release(copy)
         place = crossing.words.length - 1
     return retain(_object_at(crossing, place))
+
+
+def _passes_for_its_base(word: Word) -> bool:
+    """Whether this is an instance of a builtin type's subclass, whose plain value could replace it even as a key."""
+    cls = class_of(word)
+    if cls.wraps is None or not holds(word, Instance):
+        return False
+    return cls.specials[special("__hash__")] == cls.wraps.specials[special("__hash__")]
 
 
 def _new_host_object(crossing: Crossing, word: Word) -> PyObject:

@@ -4,6 +4,7 @@ from pinfold.dialect.vocabulary import U8, Ptr, box, builtin, builtin_class, con
 from pinfold.runtime import cpython, gil
 from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.calls import call0, call1
+from pinfold.runtime.encodings import is_surrogate, put_utf_8, utf_8_size
 from pinfold.runtime.exceptions import raise_message
 from pinfold.runtime.layouts import Bytes, Rest, Str
 from pinfold.runtime.limits import charge, charge_bulk, stop
@@ -45,19 +46,10 @@ def _claim(size: int) -> int:
     return state.output_length - size
 
 
-@inline
-def _continuation_bytes(char: int) -> int:
-    return int(char >= 0x80) + int(char >= 0x800) + int(char >= 0x10000)
-
-
 def _write_char(char: int) -> None:
-    if 0xD800 <= char < 0xE000:
+    if is_surrogate(char):
         raise_message(builtin_class("UnicodeEncodeError"), text("'utf-8' codec can't encode a surrogate"))
-    following = _continuation_bytes(char)
-    target = context().output + _claim(following + 1)
-    target[0] = (0xFF80 >> following if following else 0) | char >> 6 * following
-    for index in range(following):
-        target[following - index] = 0x80 | char >> 6 * index & 0x3F
+    put_utf_8(context().output + _claim(utf_8_size(char)), char)
 
 
 def _write_encoded(data: Ptr[U8], length: int) -> None:
@@ -94,9 +86,9 @@ def write_error(string: Str, /) -> int:
     """Standard error has no buffer, and shares the output limit."""
     state = context()
     charge(HOST_CALL_COST)
-    size = string.length
+    size = 0
     for index in range(string.length):
-        size += _continuation_bytes(char_at(string, index))
+        size += utf_8_size(char_at(string, index))
     if size > state.output_left:
         stop(Stop.OUTPUT)
     state.output_left -= size
