@@ -138,7 +138,7 @@ def bind_to_instance(found: Word, owner: Word) -> Word:
 
 def get_attribute_of_class(cls: Class, found: Word) -> Word:
     """What a class's attribute gives when it is reached through the class."""
-    getter = class_of(found).specials[special("__get__")]
+    getter = UNIT if is_function(found) else class_of(found).specials[special("__get__")]
     return found if getter == UNIT else call3(getter, found, NONE, box(cls))
 
 

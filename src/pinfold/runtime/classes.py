@@ -17,7 +17,7 @@ from pinfold.dialect.vocabulary import (
     unbox,
 )
 from pinfold.ir.interface import BUILTIN_COUNT
-from pinfold.runtime import dict_methods, dicts, exceptions, lists
+from pinfold.runtime import abstract_classes, aliases, dict_methods, dicts, exceptions, lists, strings
 from pinfold.runtime.attributes import get_attribute_of_class
 from pinfold.runtime.calls import BUILTINS, call0, call3, is_function
 from pinfold.runtime.descriptors import class_method, static_method
@@ -38,6 +38,12 @@ FIRST_SCRIPT_VERSION = 1 << 16
 def lookup(cls: Class, name: Str) -> Word:
     """A class's attribute, its own or inherited, or UNIT."""
     return dicts.get_string(cls.resolved, name)
+
+
+def class_items(word: Word) -> Word:
+    """The list of an enum's members, through which the class itself acts as a collection. Otherwise UNIT."""
+    items = lookup(unbox(word, Class), text("__class_items__")) if holds(word, Class) else UNIT
+    return items if holds(items, List) else UNIT
 
 
 def is_subclass(cls: Class, base: Class) -> bool:
@@ -94,11 +100,14 @@ def new_class(
     cls.bases = bases if bases.length else single(box(builtin_class("object")))
     cls.is_closed = dicts.contains(namespace, literal("__slots__"))
     for index in range(cls.bases.length):
+        cls.bases.items[index] = aliases.origin_of(cls.bases.items[index])
         _adopt_base(cls, cls.bases.items[index])
     _wrap_implicitly(namespace, literal("__new__"), False)
     _wrap_implicitly(namespace, literal("__init_subclass__"), True)
     _wrap_implicitly(namespace, literal("__class_getitem__"), True)
     _inherit(cls, fields)
+    cls.is_abstract = abstract_classes.missing_methods(cls).length > 0
+    cls.has_virtual_subclasses = dicts.contains(namespace, literal("__virtual__"))
     return cls
 
 
@@ -159,6 +168,10 @@ def _inherit(cls: Class, own_fields: Tuple) -> None:
     cls.fields = dicts.new_dict()
     if cls.wraps:
         _add_fields(cls, literal(("",)))
+        names = lookup(cls, text("__item_names__"))
+        if cls.wraps is builtin_class("tuple") and holds(names, Tuple):
+            _add_fields(cls, names)
+            cls.named_items = cls.fields.length - 1
     if cls.is_exception:
         _add_fields(cls, literal(exceptions.FIELDS))
     for index in range(cls.bases.length):
@@ -229,7 +242,14 @@ def set_class_attribute(cls: Class, name: Str, value: Word) -> None:
     """Assign an attribute of a class, or delete it if `value` is UNIT."""
     if cls.is_builtin:
         raise TypeError(f"cannot set '{name}' attribute of immutable type '{cls.name}'")
-    if value != UNIT:
+    members = lookup(cls, text("__members__")) if class_items(box(cls)) != UNIT else UNIT
+    if holds(members, Dict) and dicts.contains(unbox(members, Dict), box(name)):
+        raise AttributeError(f"cannot reassign member '{name}'")
+    if holds(value, Str) and strings.equal(name, text("__name__")):
+        cls.name = unbox(value, Str)
+    elif holds(value, Str) and strings.equal(name, text("__qualname__")):
+        cls.qualified_name = unbox(value, Str)
+    elif value != UNIT:
         dicts.store(cls.attributes, box(name), value)
     elif dicts.remove(cls.attributes, box(name)) == UNIT:
         raise AttributeError(f"type object '{cls.name}' has no attribute '{name}'")
@@ -281,11 +301,16 @@ def is_subclass_of(cls: Word, classes: Word, /) -> bool:
 @inline
 def _derives_from(cls: Class, classes: Word, caller: Str) -> bool:
     if holds(classes, Class):
-        return cls is unbox(classes, Class) or is_subclass(cls, unbox(classes, Class))
+        base = unbox(classes, Class)
+        if cls is base or is_subclass(cls, base):
+            return True
+        return base.has_virtual_subclasses and abstract_classes.is_virtual_subclass(cls, base)
     return _derives_from_any(cls, classes, caller)
 
 
 def _derives_from_any(cls: Class, classes: Word, caller: Str) -> bool:
+    if holds(classes, aliases.Alias):
+        classes = aliases.classes_of(unbox(classes, aliases.Alias), caller)
     if not holds(classes, Tuple):
         raise TypeError(f"{caller}() arg 2 must be a type, a tuple of types, or a union")
     enter()
@@ -330,4 +355,7 @@ def full_name(cls: Class) -> Str:
 
 @builtin("type.__repr__")
 def describe(self: Class, /) -> Str:
+    if class_items(box(self)) != UNIT:
+        is_flag = lookup(self, text("_all_bits_")) != UNIT
+        return text(f"<flag '{self.name}'>") if is_flag else text(f"<enum '{self.name}'>")
     return text(f"<class '{full_name(self)}'>")

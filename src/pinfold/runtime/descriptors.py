@@ -162,6 +162,11 @@ def function_doc(self: Word, /) -> Word:
     return box(doc) if doc else NONE
 
 
+@builtin("function.__get__")
+def bind_function(self: Word, owner: Word, cls: Word = NONE, /) -> Word:
+    return self if owner == NONE else bind(self, owner)
+
+
 @builtin("function.__repr__")
 def describe_function(self: Word, /) -> Str:
     return text(f"<function {_code_of(self).qualified_name}>")

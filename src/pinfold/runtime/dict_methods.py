@@ -2,10 +2,10 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, inline, literal, special, text, unbox
-from pinfold.runtime import descriptors, dicts, subscripts, tuples
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, inline, literal, text, unbox
+from pinfold.runtime import descriptors, dict_subclasses, dicts, subscripts, tuples
 from pinfold.runtime.arguments import expect
-from pinfold.runtime.calls import call0, call2
+from pinfold.runtime.calls import call0
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.dicts import entry_at
 from pinfold.runtime.hashing import hash_of
@@ -13,7 +13,7 @@ from pinfold.runtime.iteration import is_iterable, iterate, next_item
 from pinfold.runtime.layouts import Class, Dict, Keywords, Str, Tuple
 from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, begin_printing, end_printing, repr_of
-from pinfold.runtime.words import class_of, unwrap
+from pinfold.runtime.words import unwrap
 from pinfold.runtime.writer import finish, new_writer, write
 from pinfold.values.word import FALSE, NONE, TRUE, UNIT, Word
 
@@ -95,13 +95,7 @@ def _receiver(word: Word) -> Dict:
 
 @builtin("dict.__getitem__")
 def get_item(self: Word, key: Word, /) -> Word:
-    value = dicts.get(_receiver(self), key)
-    if value != UNIT:
-        return value
-    fallback = class_of(self).specials[special("__missing__")]
-    if fallback == UNIT:
-        dicts.raise_key_error(key)
-    return call2(fallback, self, key)
+    return dict_subclasses.get_item(self, _receiver(self), key)
 
 
 @builtin("dict.get", "compare(keys(self), key); return values(self) | default")

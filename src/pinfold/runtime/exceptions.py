@@ -22,25 +22,20 @@ CONTEXT = 2
 SUPPRESS_CONTEXT = 3
 
 
-def initialise(exception: Instance, args: Tuple) -> None:
-    exception.fields[ARGS] = box(args)
-    exception.fields[CAUSE] = NONE
-    exception.fields[CONTEXT] = NONE
-    exception.fields[SUPPRESS_CONTEXT] = FALSE
-
-
-def _with_arguments(cls: Class, args: Tuple) -> Word:
+def with_arguments(cls: Class, args: Tuple) -> Word:
     exception = new_instance(cls)
-    initialise(exception, args)
+    exception.fields[ARGS] = box(args)
+    exception.fields[CAUSE] = exception.fields[CONTEXT] = NONE
+    exception.fields[SUPPRESS_CONTEXT] = FALSE
     return box(exception)
 
 
 def new_exception(cls: Class, message: Str) -> Word:
-    return _with_arguments(cls, single(box(message)))
+    return with_arguments(cls, single(box(message)))
 
 
 def raise_empty(cls: Class) -> NoReturn:
-    throw(_with_arguments(cls, unbox(literal(()), Tuple)))
+    throw(with_arguments(cls, unbox(literal(()), Tuple)))
 
 
 def raise_message(cls: Class, message: Str) -> NoReturn:
@@ -48,7 +43,7 @@ def raise_message(cls: Class, message: Str) -> NoReturn:
 
 
 def raise_with(cls: Class, argument: Word) -> NoReturn:
-    throw(_with_arguments(cls, single(argument)))
+    throw(with_arguments(cls, single(argument)))
 
 
 def throw(exception: Word) -> NoReturn:

@@ -2,15 +2,27 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import Ptr, box, builtin, builtin_class, inline, new, special, text, unbox
-from pinfold.runtime import exceptions
+from pinfold.dialect.vocabulary import (
+    Ptr,
+    box,
+    builtin,
+    builtin_class,
+    inline,
+    new,
+    special,
+    text,
+    unbox,
+    unlikely,
+)
+from pinfold.runtime import abstract_classes, exceptions
 from pinfold.runtime.attributes import get_attribute_of_class
 from pinfold.runtime.calls import call_code, call_on
 from pinfold.runtime.classes import full_name, is_instance
 from pinfold.runtime.layouts import Class, Code, Instance, Keywords, Rest, Str, Tuple
 from pinfold.runtime.protocol import repr_of
+from pinfold.runtime.sequences import copy_words
 from pinfold.runtime.tuples import from_words
-from pinfold.runtime.words import class_of
+from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
 
 
@@ -22,6 +34,8 @@ def new_instance(cls: Class) -> Instance:
 @inline
 def new_instance_with(cls: Class, tag: int, field_count: int) -> Instance:
     """Compiled code that knows the class passes its tag and size as constants."""
+    if unlikely(cls.is_abstract):
+        abstract_classes.reject_instance(cls)
     instance = new(Instance, field_count)
     instance.tag, instance.cls = tag, cls
     for index in range(field_count):
@@ -56,19 +70,30 @@ def check_initialised(result: Word) -> None:
 def _blank(cls: Class, args: Ptr[Word], count: int) -> Word:
     if cls.is_builtin and not cls.is_exception and cls is not builtin_class("object"):
         raise TypeError(f"cannot create '{cls.name}' instances")
-    inner = UNIT
-    if cls.is_exception:
-        inner = box(from_words(args, count))
-    elif cls.wraps:
+    if cls.wraps:
         # A mutable builtin starts empty and is filled by its `__init__`. An immutable one is made whole.
         is_mutable = cls.wraps.specials[special("__hash__")] == NONE
-        inner = call_code(cast(Code, cls.wraps.constructor), None, args, 0 if is_mutable else count, None)
-    instance = new_instance(cls)
+        return wrap(cls, call_code(cast(Code, cls.wraps.constructor), None, args, 0 if is_mutable else count, None))
     if cls.is_exception:
-        exceptions.initialise(instance, unbox(inner, Tuple))
-    elif cls.wraps:
-        instance.fields[0] = inner
+        return exceptions.with_arguments(cls, from_words(args, count))
+    return box(new_instance(cls))
+
+
+@builtin("_native.wrap")
+def wrap(cls: Class, plain: Word, /) -> Word:
+    """An instance of a subclass of a builtin class, which takes over the plain value."""
+    if cls.wraps is not class_of(plain):
+        raise TypeError(f"'{cls.name}' is not a subclass of '{class_of(plain).name}'")
+    instance = new_instance(cls)
+    instance.fields[0] = plain
+    if cls.named_items:
+        copy_words(instance.fields + 1, unbox(plain, Tuple).items, min(cls.named_items, unbox(plain, Tuple).length))
     return box(instance)
+
+
+@builtin("_native.unwrap")
+def plain_value(value: Word, /) -> Word:
+    return unwrap(value)
 
 
 @builtin("object.__new__", static=True)

@@ -18,6 +18,7 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import generators, lists, strings, tuples
 from pinfold.runtime.calls import call1, call2
+from pinfold.runtime.classes import class_items
 from pinfold.runtime.layouts import Generator, Iterator, List, Str, Tuple
 from pinfold.runtime.limits import enter, leave
 from pinfold.runtime.sequences import copy_words, count_of, is_sequence, items_of
@@ -122,7 +123,9 @@ def _step_by_indexing(iterator: Iterator) -> Word:
 def is_iterable(value: Word) -> bool:
     specials = class_of(value).specials
     method = specials[special("__iter__")]
-    return method != NONE and (method != UNIT or specials[special("__getitem__")] != UNIT)
+    if method != UNIT:
+        return method != NONE
+    return specials[special("__getitem__")] != UNIT or class_items(value) != UNIT
 
 
 def iterate(iterable: Word) -> Word:
@@ -137,6 +140,8 @@ def iterate(iterable: Word) -> Word:
     if not is_iterable(iterable):
         raise TypeError(f"'{class_of(iterable).name}' object is not iterable")
     method = class_of(iterable).specials[special("__iter__")]
+    if method == UNIT and class_items(iterable) != UNIT:
+        return iterate_list(unbox(class_items(iterable), List))
     if method == UNIT:
         return start_cursor(new(IndexingIterator), iterable, _step_by_indexing)
     iterator = call1(method, iterable)

@@ -9,6 +9,7 @@ from pinfold.dialect.vocabulary import Exact, Ptr, box, builtin, inline, new, sp
 from pinfold.runtime import ints, subscripts, tuples
 from pinfold.runtime.arguments import to_exact
 from pinfold.runtime.calls import call, call1, is_callable
+from pinfold.runtime.classes import class_items
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.iteration import Cursor, end_cursor, end_iterator, exhausted, iterate, next_nested, start_cursor
 from pinfold.runtime.layouts import Iterator, List, Rest, Str, Tuple
@@ -209,6 +210,8 @@ def next_with_verdict(source: Word, predicate: Word, wanted: bool) -> Word:
 
 @builtin("reversed")
 def reversed_of(sequence: Word, /) -> Word:
+    if class_items(sequence) != UNIT:
+        sequence = class_items(sequence)
     specials = class_of(sequence).specials
     method = specials[special("__reversed__")]
     if method != UNIT and method != NONE:

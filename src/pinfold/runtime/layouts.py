@@ -188,6 +188,9 @@ class Class(Object, kind=HeapKind.CLASS, name="type"):
     is_builtin: bool
     is_exception: bool
     is_closed: bool  # `__slots__` forbids other attributes
+    is_abstract: bool
+    has_virtual_subclasses: bool  # see `abstract_classes.py`
+    named_items: U32  # a named tuple keeps a copy of its items in the fields from 1 on
     specials: Annotated[Tail[Word], SPECIAL_COUNT]  # UNIT where there is none
 
 

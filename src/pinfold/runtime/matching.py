@@ -5,19 +5,21 @@ from pinfold.runtime.attributes import attribute_or_unit
 from pinfold.runtime.classes import lookup
 from pinfold.runtime.layouts import Class, Dict, Str, Tuple
 from pinfold.runtime.tuples import new_tuple, single
-from pinfold.runtime.words import heap_kind, unwrap
+from pinfold.runtime.words import class_of, heap_kind, unwrap
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import NONE, UNIT, Word
 
 
 @builtin("_native.is_sequence", "ignore(subject)")
 def is_sequence(subject: Word, /) -> bool:
-    return heap_kind(unwrap(subject)) in (HeapKind.LIST, HeapKind.TUPLE, HeapKind.RANGE, HeapKind.DEQUE)
+    if heap_kind(unwrap(subject)) in (HeapKind.LIST, HeapKind.TUPLE, HeapKind.RANGE, HeapKind.DEQUE):
+        return True
+    return lookup(class_of(subject), text("__is_sequence__")) != UNIT
 
 
 @builtin("_native.is_mapping", "ignore(subject)")
 def is_mapping(subject: Word, /) -> bool:
-    return holds(unwrap(subject), Dict)
+    return holds(unwrap(subject), Dict) or lookup(class_of(subject), text("__is_mapping__")) != UNIT
 
 
 @builtin("_native.matched_positions")

@@ -14,7 +14,7 @@ from pinfold.dialect.vocabulary import (
     text,
     unbox,
 )
-from pinfold.runtime import floats, ints, operators, strings
+from pinfold.runtime import aliases, floats, ints, operators, strings
 from pinfold.runtime.arguments import to_float
 from pinfold.runtime.calls import call1, call2
 from pinfold.runtime.classes import is_subclass
@@ -87,6 +87,8 @@ def _binary_slowly(operator: int, in_place: bool, left: Word, right: Word) -> Wo
         result = _by_methods(operator, left, right)
     if result != NOT_IMPLEMENTED:
         return result
+    if operator == OR and aliases.can_unite(left, right):
+        return aliases.unite(left, right)
     left_name, right_name = class_of(left).name, class_of(right).name
     if operator == ADD and class_of(left).is_builtin and class_of(left).specials[ADD] != UNIT:
         raise TypeError(f'can only concatenate {left_name} (not "{right_name}") to {left_name}')

@@ -14,6 +14,7 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import lists, strings
 from pinfold.runtime.arguments import to_index
 from pinfold.runtime.calls import call1
+from pinfold.runtime.classes import class_items
 from pinfold.runtime.layouts import BigInt, Dict, HashSet, List, Str, Tuple
 from pinfold.runtime.limits import charge, enter, leave
 from pinfold.runtime.words import as_float, as_short, class_of, heap_kind, is_short, unwrap
@@ -81,6 +82,8 @@ def length_of(value: Word, /) -> int:
     if length >= 0:
         return length
     method = class_of(value).specials[special("__len__")]
+    if method == UNIT and class_items(value) != UNIT:
+        return unbox(class_items(value), List).length
     if method == UNIT:
         raise TypeError(f"object of type '{class_of(value).name}' has no len()")
     length = to_index(call1(method, value))
@@ -116,7 +119,8 @@ def str_of(value: Word) -> Str:
     return _text_from(class_of(value).specials[special("__str__")], value, text("__str__"))
 
 
-def begin_printing(container: Word) -> bool:
+@builtin("_native.begin_printing", "ignore(container)")
+def begin_printing(container: Word, /) -> bool:
     """Note that a container's `repr` has begun. False if it already had, since it contains itself."""
     state = context()
     if state.being_printed is None:
@@ -128,6 +132,7 @@ def begin_printing(container: Word) -> bool:
     return True
 
 
+@builtin("_native.end_printing")
 def end_printing() -> None:
     being_printed = context().being_printed
     if being_printed:

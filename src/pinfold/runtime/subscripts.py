@@ -16,11 +16,11 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import dicts, ints, lists, sets, strings, tuples
+from pinfold.runtime import aliases, dict_subclasses, dicts, ints, lists, sets, strings, tuples
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact
-from pinfold.runtime.attributes import get_attribute_of_class
+from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.calls import call1, call2, call3
-from pinfold.runtime.classes import lookup
+from pinfold.runtime.classes import class_items
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.iteration import is_iterable, iterate, next_item
 from pinfold.runtime.layouts import Class, Dict, HashSet, List, Slice, Str, Tuple
@@ -134,16 +134,14 @@ def _get_other_item(container: Word, key: Word) -> Word:
             return box(strings.get_item(unbox(container, Str), as_short(key)))
         if holds(container, List):
             return lists.get_item(unbox(container, List), as_short(key))
+    if dict_subclasses.inherits(container, special("__getitem__")):
+        return dict_subclasses.get_item(container, dict_subclasses.table_of(container), key)
     method = class_of(container).specials[special("__getitem__")]
     if method != UNIT:
         return call2(method, container, key)
     if not holds(container, Class):
         raise TypeError(f"'{class_of(container).name}' object is not subscriptable")
-    cls = unbox(container, Class)
-    method = lookup(cls, text("__class_getitem__"))
-    if method == UNIT:
-        raise TypeError(f"type '{cls.name}' is not subscriptable")
-    return call1(get_attribute_of_class(cls, method), key)
+    return aliases.subscript(unbox(container, Class), key)
 
 
 @builtin("list.__getitem__")
@@ -174,6 +172,9 @@ def set_item(container: Word, key: Word, value: Word) -> None:
 def _set_other_item(container: Word, key: Word, value: Word) -> None:
     if holds(container, Dict):
         dicts.store(unbox(container, Dict), key, value)
+        return
+    if dict_subclasses.inherits(container, special("__setitem__")):
+        dicts.store(dict_subclasses.table_of(container), key, value)
         return
     method = class_of(container).specials[special("__setitem__")]
     if method == UNIT:
@@ -241,6 +242,10 @@ def contains(container: Word, item: Word) -> bool:
         return dicts.contains(unbox(container, Dict), item)
     if sets.is_set(container):
         return sets.contains(unbox(container, HashSet), item)
+    if dict_subclasses.inherits(container, special("__contains__")):
+        return dicts.contains(dict_subclasses.table_of(container), item)
+    if class_items(container) != UNIT:
+        return truth(call1(get_attribute(container, text("__class_contains__")), item))
     method = class_of(container).specials[special("__contains__")]
     if method != UNIT:
         return truth(call2(method, container, item))

@@ -11,7 +11,7 @@ from pinfold.syntax import expressions, names, statements
 from pinfold.syntax.builder import FlowBuilder, Translation
 from pinfold.syntax.flow import ClassFlow, FunctionFlow, Literal, Operand, Var
 from pinfold.syntax.folding import constant_value
-from pinfold.syntax.scopes import Scope, ScopeKind, Variable, bound_order
+from pinfold.syntax.scopes import Scope, ScopeKind, bound_order
 
 Body = Callable[[FlowBuilder], Operand]
 
@@ -91,13 +91,13 @@ def _class(builder: FlowBuilder, node: ast.ClassDef) -> Operand:
     scope = builder.translation.scopes.of[node]
     bases = [builder.snapshot(expressions.evaluate(builder, base)) for base in node.bases]
     names.open_scope(builder, scope)
-    statements.execute(builder, node.body)
+    _class_body(builder, node.body)
     attributes: dict[str, Operand] = {
         "__module__": Literal(unit.module),
         "__doc__": Literal(_docstring(node)),
     }
     for name, variable in scope.variables.items():
-        if _is_surely_bound(variable, node) or variable.is_captured:
+        if scope.assigned.get(variable) or variable.is_captured:
             attributes[name] = names.load_variable(builder, variable)
         elif not variable.modules:
             attributes[name] = builder.compute("peek", (), builder.vars[variable])
@@ -112,15 +112,39 @@ def _class(builder: FlowBuilder, node: ast.ClassDef) -> Operand:
     return cls
 
 
-def _is_surely_bound(variable: Variable, node: ast.ClassDef) -> bool:
-    if any(isinstance(binding, ast.Name) and isinstance(binding.ctx, ast.Del) for binding in variable.bindings):
-        return False
-    first = variable.bindings[0]
-    return any(first is member or first in _targets(member) for member in node.body) and not variable.modules
+def _class_body(builder: FlowBuilder, body: list[ast.stmt]) -> None:
+    """Run the statements, and keep track of the attributes that they have surely assigned."""
+    scope = builder.scope
+    for member in body:
+        is_definition = isinstance(member, ast.FunctionDef | ast.ClassDef)
+        for inner in () if is_definition else ast.walk(member):
+            match inner:
+                case ast.Name(name, ast.Del()) | ast.ExceptHandler(name=str(name)) if name in scope.variables:
+                    if scope.variables[name] in scope.assigned and not isinstance(member, ast.Delete):
+                        scope.assigned[scope.variables[name]] = False
+        statements.execute(builder, [member])
+        for name in _surely_bound_by(member):
+            if name in scope.variables:
+                scope.assigned[scope.variables[name]] = True
+        for target in member.targets if isinstance(member, ast.Delete) else ():
+            for name in _names_in(target):
+                if name in scope.variables:
+                    scope.assigned.pop(scope.variables[name], None)
 
 
-def _targets(node: ast.stmt) -> list[ast.expr]:
-    return node.targets if isinstance(node, ast.Assign) else [node.target] if isinstance(node, ast.AnnAssign) else []
+def _surely_bound_by(node: ast.stmt) -> list[str]:
+    match node:
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return [name]
+        case ast.Assign(targets):
+            return [name for target in targets for name in _names_in(target)]
+        case ast.AnnAssign(target, _, ast.expr()) | ast.AugAssign(target):
+            return _names_in(target)
+    return []
+
+
+def _names_in(target: ast.expr) -> list[str]:
+    return [part.id for part in ast.walk(target) if isinstance(part, ast.Name) and not isinstance(part.ctx, ast.Load)]
 
 
 def _fields(builder: FlowBuilder, node: ast.ClassDef) -> tuple[str, ...]:
@@ -138,5 +162,7 @@ def _fields(builder: FlowBuilder, node: ast.ClassDef) -> tuple[str, ...]:
                 for inner in ast.walk(member):
                     match inner:
                         case ast.Attribute(ast.Name(owner), name, ast.Store()) if owner == parameters[0].arg:
+                            found.append(name)
+                        case ast.Call(ast.Name("object.__setattr__"), [_, ast.Constant(str(name)), _]):
                             found.append(name)
     return tuple(dict.fromkeys(found))

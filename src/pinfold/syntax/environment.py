@@ -41,12 +41,12 @@ class Environment:
     def exports(self, module: str) -> Exports | None:
         return self._load(module) if module in self.libraries and module != self._compiling else None
 
-    def member(self, module: str, name: str) -> Member | None:
+    def member(self, module: str, name: str, even_private: bool = False) -> Member | None:
         native = f"{'_native' if module == NATIVE_MODULE else module}.{name}"
         if native in self.runtime.builtins or native in self.runtime.class_bases:
             return Native(native)
         exports = self.exports(module)
-        if exports is None or name not in (exports.slots if self._is_library else exports.public):
+        if exports is None or name not in (exports.slots if self._is_library or even_private else exports.public):
             return None
         return Literal(exports.constants[name]) if name in exports.constants else LibraryMember(exports, name)
 

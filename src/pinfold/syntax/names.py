@@ -12,6 +12,7 @@ import difflib
 from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.environment import LibraryMember, Member
 from pinfold.syntax.flow import Exports, Global, Literal, Operand, Var
+from pinfold.syntax.rewriting.modules import SYNTAX_ONLY
 from pinfold.syntax.scopes import Scope, ScopeKind, Variable
 
 _ANNOTATION_MODULES = ("typing", "collections.abc")
@@ -26,6 +27,7 @@ _NOT_OFFERED = {
 def open_scope(builder: FlowBuilder, scope: Scope) -> None:
     """Give a scope's variables their places. Parameters already have theirs."""
     builder.scope = scope
+    scope.assigned.clear()
     for variable in (*scope.variables.values(), *filter(None, [scope.class_cell])):
         if variable.modules or variable in builder.translation.global_slots:
             continue
@@ -59,14 +61,17 @@ def _cell_name(builder: FlowBuilder, variable: Variable) -> tuple[str, bool]:
 
 
 def _resolve_read(builder: FlowBuilder, node: ast.Name) -> Variable | None:
-    """In a class body, a name means the outer variable until the body has assigned it."""
-    variable = builder.scope.resolve(node.id)
-    if variable and variable.scope.kind is ScopeKind.CLASS and variable.bindings:
-        first = variable.bindings[0]
-        line = getattr(first, "end_lineno", 0) if isinstance(first, ast.stmt) else getattr(first, "lineno", 0)
-        outer = builder.scope.resolve(node.id, skip_own=True)
-        if node.lineno <= line and (outer or hasattr(builtins, node.id)):
-            return outer
+    """In a class body, a name means the global until the body has assigned it."""
+    scope, variable = builder.scope, builder.scope.resolve(node.id)
+    if variable is None or variable.scope is not scope or scope.kind is not ScopeKind.CLASS or variable.modules:
+        return variable
+    outer = scope.module.variables.get(node.id)
+    if variable not in scope.assigned and not variable.is_bound_in_loop:
+        return outer
+    if not scope.assigned.get(variable) and (outer or hasattr(builtins, node.id)):
+        if not variable.is_bound_in_loop or len(variable.bindings) > 1 or variable not in scope.assigned:
+            message = f"'{node.id}' could mean the class's attribute or the global here"
+            builder.source.refuse(node, "unsupported", message, "give one of them another name")
     return variable
 
 
@@ -93,6 +98,13 @@ def load_variable(builder: FlowBuilder, variable: Variable) -> Operand:
 
 def _load_builtin(builder: FlowBuilder, node: ast.Name) -> Operand:
     name, translation = node.id, builder.translation
+    module, _, member_name = name.rpartition(".")  # Only generated code has a dotted name.
+    if module == "builtins":
+        name = member_name
+    elif module:
+        generated = translation.environment.member(module, member_name, even_private=True)
+        assert generated
+        return load_member(builder, generated)
     if name == "__name__":
         return Literal(translation.unit.module)
     if member := translation.environment.builtin(name):
@@ -133,6 +145,8 @@ def _refuse_rebinding(builder: FlowBuilder, variable: Variable) -> None:
 
 
 def store_variable(builder: FlowBuilder, variable: Variable, value: Operand) -> None:
+    if variable.scope.kind is ScopeKind.CLASS:
+        variable.scope.assigned.setdefault(variable, False)
     if place := _global(builder, variable):
         builder.effect("store_global", (value,), place)
     elif builder.vars[variable].is_cell:
@@ -175,7 +189,9 @@ def load_from_module(builder: FlowBuilder, node: ast.AST, module: str, name: str
 def _find_member(builder: FlowBuilder, node: ast.AST, module: str, name: str) -> Member | None:
     environment = builder.translation.environment
     member = environment.member(module, name)
-    if member is None and environment.has_module(module):
+    if place := SYNTAX_ONLY.get(f"{module}.{name}"):
+        builder.source.refuse(node, "unsupported", f"{module}.{name} cannot be used as a value", f"write it {place}")
+    elif member is None and environment.has_module(module):
         close = difflib.get_close_matches(name, environment.public_names(module), 1)
         hint = f"did you mean {module}.{close[0]}?" if close else "rewrite this without it"
         builder.source.refuse(node, "unsupported", f"{module}.{name} is not available", hint)
@@ -207,6 +223,7 @@ def import_members(builder: FlowBuilder, node: ast.ImportFrom) -> None:
     names: list[tuple[ast.AST, str, str]] = [(alias, alias.name, alias.asname or alias.name) for alias in node.names]
     if module in _ANNOTATION_MODULES:  # Annotations are never evaluated, so most of these are never read.
         names = [entry for entry in names if entry[1] == "*" or _is_read(builder, entry[2])]
+    names = [entry for entry in names if f"{module}.{entry[1]}" not in SYNTAX_ONLY or _is_needed(builder, entry[2])]
     if not names or not _check_module(builder, node, module):
         return
     if names[0][1] == "*":
@@ -219,3 +236,9 @@ def import_members(builder: FlowBuilder, node: ast.ImportFrom) -> None:
 def _is_read(builder: FlowBuilder, name: str) -> bool:
     variable = builder.scope.resolve(name)
     return variable is not None and variable.is_read
+
+
+def _is_needed(builder: FlowBuilder, name: str) -> bool:
+    """Whether the name is read, and can only mean what was imported."""
+    variable = builder.scope.resolve(name)
+    return variable is not None and variable.is_read and all(isinstance(b, ast.ImportFrom) for b in variable.bindings)

@@ -60,6 +60,7 @@ class Scope:
     captures: dict[Variable, None] = field(default_factory=dict)
     is_generator: bool = False
     class_cell: Variable | None = None
+    assigned: dict[Variable, bool] = field(default_factory=dict)  # so far in a class body, and whether surely
 
     @property
     def frame(self) -> Scope:
@@ -79,15 +80,15 @@ class Scope:
             return self.name
         return f"{parent.qualified_name}{'.<locals>' * (parent.kind is ScopeKind.FUNCTION)}.{self.name}"
 
-    def resolve(self, name: str, skip_own: bool = False) -> Variable | None:
+    def resolve(self, name: str) -> Variable | None:
         scope: Scope | None = self
         while scope:
             if scope.declared.get(name) is ast.Global:
                 return self.module.variables.get(name)
-            if scope.kind is not ScopeKind.CLASS or (scope is self and not skip_own):
+            if scope.kind is not ScopeKind.CLASS or scope is self:
                 if name in scope.variables:
                     return scope.variables[name]
-            elif name == CLASS_CELL and scope is not self:
+            elif name == CLASS_CELL:
                 scope.class_cell = scope.class_cell or Variable(name, scope)
                 return scope.class_cell
             scope = scope.parent
@@ -105,26 +106,12 @@ class Scopes(ast.NodeVisitor):
         self._uses: list[tuple[Scope, str, bool]] = []
         self._class_name = ""
         self._loops = 0
-        self._bound_anywhere = {name for node in ast.walk(tree) for name in self._names_bound_by(node)}
+        self._bound_anywhere = {name for node in ast.walk(tree) for name in names_bound_by(node, self.environment)}
         self._visit_all(tree.body)
         for scope, name, is_read in self._uses:
             self._link(scope, scope.resolve(name), is_read)
             if scope.kind is ScopeKind.CLASS:
-                self._link(scope, scope.resolve(name, skip_own=True), is_read)
-
-    def _names_bound_by(self, node: ast.AST) -> list[str]:
-        match node:
-            case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name) | ast.FunctionDef(name) | ast.ClassDef(name):
-                return [name]
-            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)) | ast.MatchStar(str(name)):
-                return [name]
-            case ast.MatchMapping(rest=str(name)):
-                return [name]
-            case ast.ImportFrom(module, [ast.alias("*")]):
-                return self.environment.public_names(module or "")
-            case ast.Import(names) | ast.ImportFrom(names=names):
-                return [alias.asname or alias.name.partition(".")[0] for alias in names]
-        return []
+                self._link(scope, self.module.variables.get(name), is_read)
 
     def _link(self, scope: Scope, variable: Variable | None, is_read: bool) -> None:
         if variable is None:
@@ -224,12 +211,12 @@ class Scopes(ast.NodeVisitor):
     visit_YieldFrom = visit_Yield
 
     def visit_Import(self, node: ast.Import) -> None:
-        for alias, name in zip(node.names, self._names_bound_by(node), strict=True):
+        for alias, name in zip(node.names, names_bound_by(node, self.environment), strict=True):
             if variable := self._bind(name, node):
                 variable.modules.add(alias.name if alias.asname else name)
 
     def visit_ImportFrom(self, node: ast.AST) -> None:
-        for name in self._names_bound_by(node):
+        for name in names_bound_by(node, self.environment):
             self._bind(name, node)
         self.generic_visit(node)
 
@@ -291,6 +278,21 @@ class Scopes(ast.NodeVisitor):
         self._leave()
 
     visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp
+
+
+def names_bound_by(node: ast.AST, environment: Environment) -> list[str]:
+    match node:
+        case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name) | ast.FunctionDef(name) | ast.ClassDef(name):
+            return [name]
+        case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)) | ast.MatchStar(str(name)):
+            return [name]
+        case ast.MatchMapping(rest=str(name)):
+            return [name]
+        case ast.ImportFrom(module, [ast.alias("*")]):
+            return environment.public_names(module or "")
+        case ast.Import(names) | ast.ImportFrom(names=names):
+            return [alias.asname or alias.name.partition(".")[0] for alias in names]
+    return []
 
 
 def _is_inert(node: ast.expr) -> bool:

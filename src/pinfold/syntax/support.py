@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from pinfold.syntax.environment import Environment
 from pinfold.syntax.flow import UnitFlow
+from pinfold.syntax.scopes import ScopeKind, Scopes
 from pinfold.syntax.source import Source
 
 _ASYNC = "async code", "use ordinary functions and generators"
@@ -24,10 +25,13 @@ _UNSUPPORTED_NODES = {
 _UNSUPPORTED_METHODS = {
     "__del__": "do the clean-up in a `with` or `finally`",
     "__getattribute__": "use __getattr__ or a property",
-    "__instancecheck__": "test for the attributes that you need",
+    **dict.fromkeys(("__instancecheck__", "__subclasshook__"), "test for the attributes that you need"),
+    **dict.fromkeys(("__virtual__", "__class_items__", "__is_sequence__", "__is_mapping__"), "choose another name"),
+    "__mro_entries__": "name ordinary classes as bases",
 }
 _INTERNALS = re.compile(
     r"__(dict|code|globals|closure|builtins|subclasses|traceback|annotations|defaults|kwdefaults|getattribute)__"
+    r"|__dataclass_fields__"
     r"|(gi|tb)_(frame|code|next|lineno|running|yieldfrom)|f_(back|locals|globals)"
 )
 
@@ -74,14 +78,14 @@ def _check_class(node: ast.ClassDef, source: Source) -> None:
     for base in node.bases:
         if isinstance(base, ast.Starred) or (isinstance(base, ast.Name) and base.id == "type"):
             source.refuse(base, "not-offered", "this base is not offered to scripts", "name ordinary classes")
-    for member in node.body:
-        if isinstance(member, ast.FunctionDef) and member.name in _UNSUPPORTED_METHODS:
-            source.refuse(
-                member,
-                "not-offered",
-                f"{member.name} is not offered to scripts",
-                _UNSUPPORTED_METHODS[member.name],
-            )
+
+
+def check_class_attributes(scopes: Scopes, source: Source) -> None:
+    """Refuse the hooks that would never be called, and the attributes through which the library talks to the runtime."""
+    for scope in scopes.of.values():
+        for name in scope.variables.keys() & _UNSUPPORTED_METHODS if scope.kind is ScopeKind.CLASS else ():
+            node = scope.variables[name].bindings[0]
+            source.refuse(node, "not-offered", f"{name} is not offered to scripts", _UNSUPPORTED_METHODS[name])
 
 
 def defined_attributes(tree: ast.Module) -> frozenset[str]:
@@ -91,7 +95,7 @@ def defined_attributes(tree: ast.Module) -> frozenset[str]:
         match node:
             case ast.Attribute(attr=name, ctx=ast.Store()) | ast.FunctionDef(name) | ast.Name(name, ast.Store()):
                 found.add(name)
-            case ast.keyword(str(name)):
+            case ast.keyword(str(name)) | ast.ClassDef(name):
                 found.add(name)
             case ast.Constant(str(text)) if len(text) < 200:
                 found.update(re.findall(r"\w+", text))

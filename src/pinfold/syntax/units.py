@@ -10,6 +10,7 @@ from pinfold.syntax.definitions import translate_function
 from pinfold.syntax.environment import Environment
 from pinfold.syntax.flow import Exports, Literal, Operand, UnitFlow
 from pinfold.syntax.folding import NOT_CONSTANT, constant_value
+from pinfold.syntax.rewriting.modules import rewrite_module
 from pinfold.syntax.scopes import Scopes, Variable
 from pinfold.syntax.source import Source
 
@@ -17,6 +18,7 @@ from pinfold.syntax.source import Source
 def translate_unit(source: Source, environment: Environment, module: str, number: int) -> tuple[UnitFlow, Exports]:
     """Raises `CompileError` with every problem that it finds. A script's body gives its last expression's value."""
     tree = source.parse()
+    rewrite_module(tree, source, environment)
     support.check_syntax(tree, source)
     unit = UnitFlow(module, number)
     scopes = Scopes(tree, environment)
@@ -38,6 +40,7 @@ def translate_unit(source: Source, environment: Environment, module: str, number
     start = ast.Pass(lineno=1, col_offset=0, end_lineno=1, end_col_offset=0)
     translate_function(translation, start, scopes.module, ast.arguments([], [], None, [], [], None, []), body)
     if unit.is_script:
+        support.check_class_attributes(scopes, source)
         support.check_attributes(tree, source, environment, unit)
     source.check()
     return unit, _exports(translation, tree)

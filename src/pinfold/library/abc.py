@@ -1,0 +1,1 @@
+"""`ABC`, `ABCMeta` and `abstractmethod` are all handled in `syntax/rewriting`."""

@@ -1,0 +1,86 @@
+"""Shallow and deep copies."""
+
+from collections import deque
+from typing import Any
+
+from pinfold.library.native import attributes_of, is_instance, refuse, unwrap, wrap
+
+
+class Error(Exception):
+    pass
+
+
+def copy(x: Any) -> Any:
+    cls = type(x)
+    if cls in (list, dict, set, deque):
+        return x.copy()
+    if hasattr(cls, "__copy__"):
+        return x.__copy__()
+    if not is_instance(x):
+        return _atom(x)
+    _check_ordinary(cls)
+    plain = unwrap(x)
+    made = object.__new__(cls) if plain is x else wrap(cls, copy(plain))
+    for name, value in attributes_of(x).items():
+        object.__setattr__(made, name, value)
+    return made
+
+
+def deepcopy(x: Any, memo: dict[int, Any] | None = None) -> Any:
+    cls = type(x)
+    if x is None or cls is int or cls is str or cls is float or cls is bool:
+        return x
+    if not (is_instance(x) or isinstance(x, (list, dict, tuple, set, frozenset, deque))):
+        return _atom(x)
+    if memo is None:
+        memo = {}
+    key = id(x)
+    if key in memo:
+        return memo[key]
+    memo.setdefault(id(memo), []).append(x)  # An id is unique only while its object lives.
+    if is_instance(x) and hasattr(cls, "__deepcopy__"):
+        made = memo[key] = x.__deepcopy__(memo)
+        return made
+    if is_instance(x):
+        _check_ordinary(cls)
+    plain = unwrap(x)
+    if isinstance(plain, (tuple, frozenset, set)):
+        items = [deepcopy(item, memo) for item in plain]
+        if key in memo:
+            return memo[key]
+        if cls is tuple and all(item is x[index] for index, item in enumerate(items)):
+            return x
+        inner: Any = type(plain)(items)
+    elif isinstance(plain, deque):
+        inner = deque((), plain.maxlen)
+    elif isinstance(plain, (list, dict)):
+        inner = type(plain)()
+    else:
+        inner = object.__new__(cls) if plain is x else plain
+    made = memo[key] = inner if plain is x else wrap(cls, inner)
+    for name, value in attributes_of(x).items():
+        object.__setattr__(made, name, deepcopy(value, memo))
+    if isinstance(plain, dict):
+        for name, value in plain.items():
+            inner[deepcopy(name, memo)] = deepcopy(value, memo)
+    elif isinstance(plain, (list, deque)):
+        for item in plain:
+            inner.append(deepcopy(item, memo))
+    return made
+
+
+def _check_ordinary(cls: type) -> None:
+    for name in ("__getstate__", "__setstate__", "__reduce__", "__reduce_ex__"):
+        if hasattr(cls, name):
+            refuse(f"pinfold cannot copy an object through {name}; define __copy__ or __deepcopy__")
+
+
+def _atom(x: Any) -> Any:
+    """A value with nothing inside that could change."""
+    if hasattr(type(x), "__next__"):
+        if type(x).__name__ != "generator":
+            refuse("pinfold cannot copy an iterator")
+        raise TypeError("cannot pickle 'generator' object")
+    if type(x).__name__ in ("dict_keys", "dict_values", "dict_items"):
+        raise TypeError(f"cannot pickle '{type(x).__name__}' object")
+    return x

@@ -1,0 +1,88 @@
+"""The functions on dataclasses. The decorator itself is handled in `syntax/rewriting`, which writes `__record__`."""
+
+from copy import deepcopy
+from typing import Any
+
+from pinfold.library.native import host_version, refuse
+
+
+class FrozenInstanceError(AttributeError):
+    pass
+
+
+class _MISSING_TYPE:
+    pass
+
+
+MISSING = _MISSING_TYPE()
+
+
+class Field:
+    def __init__(self, cls: type, row: tuple[Any, ...]) -> None:
+        self.name, _, self.init, self.repr, self.compare, self.hash, self.kw_only, default, factory, metadata = row
+        self.default = getattr(cls, default, MISSING)
+        self.default_factory = getattr(cls, factory, MISSING)
+        self.metadata = getattr(cls, metadata, None) or {}
+
+    @property
+    def type(self) -> None:
+        refuse("pinfold does not evaluate annotations, so a field has no type")
+
+    def __repr__(self) -> Any:
+        refuse("pinfold does not evaluate annotations, so it cannot print a field")
+
+
+def is_dataclass(obj: object) -> bool:
+    return hasattr(obj if isinstance(obj, type) else type(obj), "__record__")
+
+
+def fields(class_or_instance: Any) -> tuple[Field, ...]:
+    if not is_dataclass(class_or_instance):
+        raise TypeError("must be called with a dataclass type or instance")
+    cls: Any = class_or_instance if isinstance(class_or_instance, type) else type(class_or_instance)
+    return tuple([Field(cls, row) for row in cls.__record__ if row[1]])
+
+
+def _check_instance(obj: object, caller: str) -> None:
+    if not hasattr(type(obj), "__record__"):
+        raise TypeError(f"{caller}() should be called on dataclass instances")
+
+
+def asdict(obj: object, *, dict_factory: Any = dict) -> Any:
+    _check_instance(obj, "asdict")
+    return _convert(obj, dict_factory, True)
+
+
+def astuple(obj: object, *, tuple_factory: Any = tuple) -> Any:
+    _check_instance(obj, "astuple")
+    return _convert(obj, tuple_factory, False)
+
+
+def _convert(value: Any, factory: Any, with_names: bool) -> Any:
+    cls = type(value)
+    if hasattr(cls, "__record__"):
+        pairs = [(row[0], _convert(getattr(value, row[0]), factory, with_names)) for row in cls.__record__ if row[1]]
+        return factory(pairs if with_names else [part for _, part in pairs])
+    if isinstance(value, (list, tuple)):
+        items = [_convert(item, factory, with_names) for item in value]
+        return cls(*items) if hasattr(value, "_fields") else cls(items)
+    if isinstance(value, dict):
+        pairs = [(_convert(k, factory, with_names), _convert(v, factory, with_names)) for k, v in value.items()]
+        if hasattr(value, "default_factory") and host_version() >= 0x030C_0000:
+            return cls(value.default_factory, pairs)
+        return cls(pairs)
+    return deepcopy(value)
+
+
+def replace(obj: Any, /, **changes: object) -> Any:
+    _check_instance(obj, "replace")
+    error = TypeError if host_version() >= 0x030D_0000 else ValueError
+    for name, is_stored, init, _, _, _, _, default, _, _ in obj.__record__:
+        if not init:
+            if name in changes:
+                raise error(f"field {name} is declared with init=False, it cannot be specified with replace()")
+        elif name not in changes:
+            if not is_stored and not default:
+                raise error(f"InitVar {name!r} must be specified with replace()")
+            changes[name] = getattr(obj, name)
+    return type(obj)(**changes)

@@ -1,0 +1,292 @@
+"""`enum`, with `__init_subclass__` in place of a metaclass.
+
+The runtime iterates over a class, measures it and searches it through its `__class_items__` and
+`__class_contains__`.
+"""
+
+from typing import Any
+
+from pinfold.library.native import attributes_of, host_version, refuse
+
+_ABSENT: Any = object()
+
+
+class auto:
+    """Within a class's body, `|` on these waits until their values are known."""
+
+    def __init__(self) -> None:
+        self.value: Any = _ABSENT
+        self.parts: tuple[Any, ...] = ()
+
+    def __or__(self, other: Any) -> Any:
+        union = auto()
+        union.parts = self, other
+        return union
+
+    __ror__ = __or__
+
+    def _unsupported(self, other: Any = None) -> Any:
+        refuse("pinfold supports no operator but | on auto() in the body of an enum")
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __and__ = __xor__ = __lshift__ = _unsupported
+
+
+def _settle(cls: Any, name: str, value: Any, earlier: list[Any]) -> Any:
+    if type(value) is tuple:
+        return tuple([_settle(cls, name, part, earlier) for part in value])
+    if not isinstance(value, auto):
+        return value
+    if value.parts:
+        return _settle(cls, name, value.parts[0], earlier) | _settle(cls, name, value.parts[1], earlier)
+    if value.value is _ABSENT:
+        value.value = cls._generate_next_value_(name, 1, len(cls._member_names_), earlier[:])
+    return value.value
+
+
+def _is_member(cls: type, name: str, value: Any) -> bool:
+    if name in ("_ignore_", "_order_") or isinstance(value, type):
+        refuse(f"pinfold does not support {name} in the body of an enum")
+    is_special = (name[0] == name[-1] == "_" and len(name) > 2) or name.startswith(f"_{cls.__name__}__")
+    return not is_special and not hasattr(type(value), "__get__")
+
+
+def _make_member(cls: Any, value: Any) -> Any:
+    args = value if type(value) is tuple and cls._member_type_ is not tuple else (value,)
+    if cls.__new__ is not Enum.__new__:
+        member = cls.__new__(cls, *args)
+    else:
+        member = object.__new__(cls, *args)
+    if not hasattr(member, "_value_"):
+        member._value_ = value if cls._member_type_ is object else cls._member_type_(*args)
+    return member, args
+
+
+def _name_member(member: Any, name: str | None) -> None:
+    member._name_ = name
+    for attribute, value in (("name", name), ("value", member._value_)):
+        if not isinstance(getattr(type(member), attribute, None), property):
+            object.__setattr__(member, attribute, value)
+
+
+def _find(cls: Any, value: Any) -> Any:
+    try:
+        return cls._value2member_map_.get(value)
+    except TypeError:
+        return next((member for member in cls.__members__.values() if member._value_ == value), None)
+
+
+def _populate(cls: Any, entries: list[tuple[str, Any]]) -> None:
+    earlier: list[Any] = []
+    for name, given in entries:
+        earlier.append(_settle(cls, name, given, earlier))
+        member, args = _make_member(cls, earlier[-1])
+        _name_member(member, name)
+        if cls.__init__ is not object.__init__:
+            member.__init__(*args)
+            _name_member(member, name)
+        if (first := _find(cls, member._value_)) is not None:
+            member = first
+        else:
+            if not issubclass(cls, Flag) or member._value_.bit_count() == 1:
+                cls._member_names_.append(name)
+                cls.__class_items__.append(member)
+            try:
+                cls._value2member_map_[member._value_] = member
+            except TypeError:
+                pass
+        setattr(cls, name, member)
+        cls.__members__[name] = member
+    if entries:  # From here on, calling the class finds a member.
+        cls.__new__, cls.__init__ = staticmethod(Enum.__new__), object.__init__
+
+
+def _derive(base: Any, typename: str, names: Any, start: int) -> Any:
+    class Made(base):  # type: ignore[misc]
+        __module__ = "__main__"
+
+    Made.__name__ = Made.__qualname__ = typename
+    if isinstance(names, str):
+        names = names.replace(",", " ").split()
+    entries: list[tuple[str, Any]] = []
+    for entry in names.items() if isinstance(names, dict) else names:
+        if isinstance(entry, str):
+            entry = entry, base._generate_next_value_(entry, start, len(entries), [value for _, value in entries])
+        entries.append(entry)
+    _populate(Made, entries)
+    return Made
+
+
+class Enum:
+    __members__: dict[str, Any] = {}
+    _name_: Any
+    _value_: Any
+
+    def __init_subclass__(cls: Any) -> None:
+        for base in cls.__mro__[1:]:
+            if issubclass(base, Enum) and base.__members__:
+                raise TypeError(f"<enum {cls.__name__!r}> cannot extend <enum {base.__name__!r}>")
+        entries = [(name, value) for name, value in attributes_of(cls).items() if _is_member(cls, name, value)]
+        cls._member_type_ = next((base for base in cls.__mro__ if not issubclass(base, Enum)), object)
+        if cls._member_type_ not in (object, int, str, float, bytes, tuple):
+            if hasattr(cls._member_type_, "__record__") or cls._member_type_.__init__ is not object.__init__:
+                refuse(f"pinfold does not support enums of {cls._member_type_.__name__}")
+            cls._member_type_ = object
+        parent = next(base for base in cls.__mro__[1:] if issubclass(base, Enum))
+        for name in ("__repr__", "__str__", "__format__"):
+            if name not in attributes_of(cls) and getattr(cls, name) is getattr(cls._member_type_, name):
+                setattr(cls, name, getattr(parent, name))
+        cls.__members__, cls._value2member_map_, cls._member_names_, cls.__class_items__ = {}, {}, [], []
+        _populate(cls, entries)
+
+    def __new__(cls: Any, value: Any, names: Any = _ABSENT, *more: Any, start: int = 1) -> Any:
+        if names is not _ABSENT:
+            if not cls.__members__:
+                return _derive(cls, value, names, start)
+            if host_version() < 0x030C_0000:
+                raise TypeError(f"<enum {value!r}> cannot extend <enum {cls.__name__!r}>")
+            value = (value, names, *more)
+        member = value if type(value) is cls else _find(cls, value)
+        if member is None:
+            member = cls._missing_(value)
+        if member is None:
+            raise ValueError(f"{value!r} is not a valid {cls.__qualname__}")
+        return member
+
+    @classmethod
+    def __class_getitem__(cls, name: str) -> Any:
+        return cls.__members__[name]
+
+    @classmethod
+    def __class_contains__(cls, value: Any) -> bool:
+        if isinstance(value, Enum) and (isinstance(value, cls) or host_version() < 0x030C_0000):
+            return isinstance(value, cls) and value._name_ in cls.__members__
+        if host_version() < 0x030C_0000:
+            raise TypeError(f"unsupported operand type(s) for 'in': '{type(value).__qualname__}' and 'EnumType'")
+        return _find(cls, value) is not None
+
+    @classmethod
+    def _missing_(cls, value: Any) -> Any:
+        return None
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
+        return max(last_values) + 1 if last_values else start
+
+    def _reserve_fields(self) -> None:
+        """Never called: the attributes that a method assigns have fixed places in each instance."""
+        self.name = self.value = self._name_ = self._value_ = None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("name", "value"):
+            raise AttributeError(f"<enum 'Enum'> cannot set attribute {name!r}")
+        object.__setattr__(self, name, value)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}.{self._name_}: {self._value_!r}>"
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__}.{self._name_}"
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    def __copy__(self, memo: Any = None) -> Any:
+        return self
+
+    __deepcopy__ = __copy__
+
+
+def _value_as_text(self: Any) -> str:
+    return str(self._value_)
+
+
+def _format_value(self: Any, spec: str) -> str:
+    return format(self._value_, spec) if spec or isinstance(self, str) else str(self)
+
+
+class IntEnum(int, Enum):
+    __str__, __format__ = _value_as_text, _format_value
+
+
+class StrEnum(str, Enum):
+    __str__, __format__ = _value_as_text, _format_value
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
+        return name.lower()
+
+
+class Flag(Enum):
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
+        return 1 << max(last_values).bit_length() if last_values else start
+
+    @classmethod
+    def _all_bits_(cls: Any) -> Any:
+        return sum([member._value_ for member in cls])
+
+    @classmethod
+    def _missing_(cls: Any, value: Any) -> Any:
+        if not isinstance(value, int):
+            return None
+        value = int(value)
+        unknown = value & ~cls._all_bits_()
+        if value < 0 or any(member._value_ & unknown for member in cls.__members__.values()):
+            refuse("pinfold supports only flags whose bits are each a member")
+        if unknown and cls._member_type_ is object:
+            raise ValueError(f"<flag {cls.__name__!r}> invalid value {value}")
+        member = cls._value2member_map_[value] = _make_member(cls, value)[0]
+        names = [part._name_ for part in member]
+        _name_member(member, "|".join(names + [str(unknown)] * bool(unknown)) if names else None)
+        return member
+
+    def __iter__(self: Any) -> Any:
+        return iter([member for member in type(self).__class_items__ if member._value_ & self._value_])
+
+    def __len__(self) -> Any:
+        return self._value_.bit_count()
+
+    def __bool__(self) -> bool:
+        return bool(self._value_)
+
+    def __contains__(self, other: Any) -> Any:
+        if not isinstance(other, type(self)):
+            kinds = f"{type(other).__qualname__!r} and {type(self).__qualname__!r}"
+            raise TypeError(f"unsupported operand type(s) for 'in': {kinds}")
+        return other._value_ & self._value_ == other._value_
+
+    def _combine(self: Any, other: Any, operation: Any) -> Any:
+        if isinstance(other, type(self)) or (isinstance(self, int) and isinstance(other, int)):
+            return type(self)(operation(self._value_, getattr(other, "_value_", other)))
+        return NotImplemented
+
+    def __or__(self, other: Any) -> Any:
+        return self._combine(other, lambda ours, theirs: ours | theirs)
+
+    def __and__(self, other: Any) -> Any:
+        return self._combine(other, lambda ours, theirs: ours & theirs)
+
+    def __xor__(self, other: Any) -> Any:
+        return self._combine(other, lambda ours, theirs: ours ^ theirs)
+
+    __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
+
+    def __invert__(self: Any) -> Any:
+        return type(self)(self._all_bits_() & ~self._value_)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self._value_}>" if self._name_ is None else Enum.__repr__(self)
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__}({self._value_})" if self._name_ is None else Enum.__str__(self)
+
+
+class IntFlag(int, Flag):
+    __str__, __format__ = _value_as_text, _format_value
+
+
+def unique(enumeration: Any) -> Any:
+    aliases = [f"{name} -> {member.name}" for name, member in enumeration.__members__.items() if name != member.name]
+    if aliases:
+        raise ValueError(f"duplicate values found in <enum {enumeration.__name__!r}>: {', '.join(aliases)}")
+    return enumeration

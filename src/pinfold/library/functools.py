@@ -1,0 +1,187 @@
+"""`functools`."""
+
+from collections import namedtuple
+from typing import Any
+
+from pinfold.library.native import attributes_of
+
+_ABSENT: Any = object()
+
+
+def reduce(function: Any, iterable: Any, initial: Any = _ABSENT, /) -> Any:
+    total = initial
+    for item in iterable:
+        total = item if total is _ABSENT else function(total, item)
+    if total is _ABSENT:
+        raise TypeError("reduce() of empty iterable with no initial value")
+    return total
+
+
+def update_wrapper(wrapper: Any, wrapped: Any) -> Any:
+    for name in ("__module__", "__name__", "__qualname__", "__doc__"):
+        if hasattr(wrapped, name):
+            setattr(wrapper, name, getattr(wrapped, name))
+    for name, value in attributes_of(wrapped).items():
+        setattr(wrapper, name, value)
+    wrapper.__wrapped__ = wrapped
+    return wrapper
+
+
+def wraps(wrapped: Any) -> Any:
+    return lambda wrapper: update_wrapper(wrapper, wrapped)
+
+
+class partial:
+    func: Any
+    args: tuple[Any, ...]
+    keywords: dict[str, Any]
+
+    def __init__(self, func: Any, /, *args: Any, **keywords: Any) -> None:
+        if not callable(func):
+            raise TypeError("the first argument must be callable")
+        if type(func) is partial:
+            func, args, keywords = func.func, func.args + args, {**func.keywords, **keywords}
+        self.func, self.args, self.keywords = func, args, keywords
+
+    def __call__(self, /, *args: Any, **keywords: Any) -> Any:
+        if keywords or self.keywords:
+            return self.func(*self.args, *args, **{**self.keywords, **keywords})
+        return self.func(*self.args, *args)
+
+    def __repr__(self) -> str:
+        shown = [repr(arg) for arg in (self.func, *self.args)]
+        shown += [f"{name}={value!r}" for name, value in self.keywords.items()]
+        return f"functools.partial({', '.join(shown)})"
+
+
+_CacheInfo = namedtuple("CacheInfo", ["hits", "misses", "maxsize", "currsize"], module="functools")  # type: ignore[name-match]
+
+
+def _memoised(function: Any, maxsize: int | None, typed: bool) -> Any:
+    """The table is kept in order of use. CPython keys a lone int or str by itself, so `1` and `1.0` differ."""
+    table: dict[Any, Any] = {}
+    hits = misses = 0
+
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        nonlocal hits, misses
+        key: Any = args
+        if kwargs:
+            key += (_ABSENT, *kwargs.items())
+        if typed:
+            key += tuple([type(arg) for arg in (*args, *kwargs.values())])
+        elif len(key) == 1 and (type(key[0]) is int or type(key[0]) is str):
+            key = key[0]
+        result = _ABSENT if maxsize == 0 else table.get(key, _ABSENT)
+        if result is not _ABSENT:
+            hits += 1
+            if maxsize is not None:
+                del table[key]
+                table[key] = result
+            return result
+        misses += 1
+        result = function(*args, **kwargs) if kwargs else function(*args)
+        if maxsize is None:
+            table[key] = result
+        elif maxsize and key not in table:
+            if len(table) >= maxsize:
+                del table[next(iter(table))]
+            table[key] = result
+        return result
+
+    def cache_clear() -> None:
+        nonlocal hits, misses
+        table.clear()
+        hits = misses = 0
+
+    made = update_wrapper(wrapper, function)
+    made.cache_clear = cache_clear
+    made.cache_info = lambda: _CacheInfo(hits, misses, maxsize, len(table))
+    made.cache_parameters = lambda: {"maxsize": maxsize, "typed": typed}
+    return made
+
+
+def lru_cache(maxsize: Any = 128, typed: bool = False) -> Any:
+    if isinstance(maxsize, int):
+        maxsize = max(maxsize, 0)
+    elif callable(maxsize):
+        return _memoised(maxsize, 128, typed)
+    elif maxsize is not None:
+        raise TypeError("Expected first argument to be an integer, a callable, or None")
+    return lambda function: _memoised(function, maxsize, typed)
+
+
+def cache(user_function: Any, /) -> Any:
+    return _memoised(user_function, None, False)
+
+
+class cached_property:
+    def __init__(self, func: Any) -> None:
+        self.func = func
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.attrname = name
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        if instance is None:
+            return self
+        value = self.func(instance)
+        try:
+            object.__setattr__(instance, self.attrname, value)
+        except AttributeError:
+            name = type(instance).__name__
+            message = f"No '__dict__' attribute on {name!r} instance to cache {self.attrname!r} property."
+            raise TypeError(message) from None
+        return value
+
+
+class _KeyWrapper:
+    def __init__(self, compare: Any, obj: Any) -> None:
+        self.compare, self.obj = compare, obj
+
+    def __lt__(self, other: Any) -> Any:
+        return self.compare(self.obj, other.obj) < 0
+
+    def __le__(self, other: Any) -> Any:
+        return self.compare(self.obj, other.obj) <= 0
+
+    def __gt__(self, other: Any) -> Any:
+        return self.compare(self.obj, other.obj) > 0
+
+    def __ge__(self, other: Any) -> Any:
+        return self.compare(self.obj, other.obj) >= 0
+
+    def __eq__(self, other: Any) -> Any:
+        return self.compare(self.obj, other.obj) == 0
+
+
+def cmp_to_key(mycmp: Any) -> Any:
+    return lambda obj: _KeyWrapper(mycmp, obj)
+
+
+def _derived(root: str, name: str) -> Any:
+    """One ordering in terms of another. Where they differ for equal values, equality settles it."""
+    is_opposed, is_strict = root[2] != name[2], name[3] == "t"
+    needs_equality = is_opposed == (root[3] == name[3])
+
+    def method(self: Any, other: Any) -> Any:
+        result = getattr(type(self), root)(self, other)
+        if result is NotImplemented:
+            return result
+        if is_opposed:
+            result = not result
+        if not needs_equality:
+            return result
+        return result and self != other if is_strict else result or self == other
+
+    return method
+
+
+def total_ordering(cls: Any) -> Any:
+    names = ("__lt__", "__le__", "__gt__", "__ge__")
+    defined = [name for name in names if getattr(cls, name) is not getattr(object, name)]
+    if not defined:
+        raise ValueError("must define at least one ordering operation: < > <= >=")
+    for name in names:
+        if name not in defined:
+            setattr(cls, name, _derived(defined[0], name))
+    return cls

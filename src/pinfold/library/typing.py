@@ -1,0 +1,96 @@
+"""What scripts use of `typing` outside annotations, which are never evaluated.
+
+`NamedTuple`, `Generic` and `Protocol`, as bases, are handled in `syntax/rewriting`.
+"""
+
+import collections
+import collections.abc
+from typing import Any as Anything
+
+from pinfold.library.native import type_alias
+
+TYPE_CHECKING = False
+
+Any = type_alias("typing.Any")
+Annotated = type_alias("typing.Annotated")
+Final = type_alias("typing.Final")
+Literal = type_alias("typing.Literal")
+Never = type_alias("typing.Never")
+NoReturn = type_alias("typing.NoReturn")
+Optional = type_alias("typing.Optional")
+Self = type_alias("typing.Self")
+TypeAlias = type_alias("typing.TypeAlias")
+Union = type_alias("typing.Union")
+
+Dict = type_alias("typing.Dict", dict)
+FrozenSet = type_alias("typing.FrozenSet", frozenset)
+List = type_alias("typing.List", list)
+Set = type_alias("typing.Set", set)
+Tuple = type_alias("typing.Tuple", tuple)
+Type = type_alias("typing.Type", type)
+
+ChainMap = type_alias("typing.ChainMap", collections.ChainMap)
+Counter = type_alias("typing.Counter", collections.Counter)
+DefaultDict = type_alias("typing.DefaultDict", collections.defaultdict)
+Deque = type_alias("typing.Deque", collections.deque)
+OrderedDict = type_alias("typing.OrderedDict", collections.OrderedDict)
+
+Callable = type_alias("typing.Callable", collections.abc.Callable)
+Collection = type_alias("typing.Collection", collections.abc.Collection)
+Container = type_alias("typing.Container", collections.abc.Container)
+Generator = type_alias("typing.Generator", collections.abc.Generator)
+Hashable = type_alias("typing.Hashable", collections.abc.Hashable)
+Iterable = type_alias("typing.Iterable", collections.abc.Iterable)
+Iterator = type_alias("typing.Iterator", collections.abc.Iterator)
+Mapping = type_alias("typing.Mapping", collections.abc.Mapping)
+MutableMapping = type_alias("typing.MutableMapping", collections.abc.MutableMapping)
+MutableSequence = type_alias("typing.MutableSequence", collections.abc.MutableSequence)
+MutableSet = type_alias("typing.MutableSet", collections.abc.MutableSet)
+Reversible = type_alias("typing.Reversible", collections.abc.Reversible)
+Sequence = type_alias("typing.Sequence", collections.abc.Sequence)
+Sized = type_alias("typing.Sized", collections.abc.Sized)
+AbstractSet = type_alias("typing.AbstractSet", collections.abc.Set)
+
+
+def TypeVar(
+    name: str, *constraints: object, bound: object = None, covariant: bool = False, contravariant: bool = False
+) -> object:
+    return type_alias(("+" if covariant else "-" if contravariant else "~") + name)
+
+
+def ParamSpec(name: str) -> object:
+    return TypeVar(name)
+
+
+def NewType(name: str, tp: object) -> object:
+    return type_alias(f"__main__.{name}", lambda value: value)
+
+
+def NamedTuple(typename: str, fields: Anything = (), /) -> object:
+    return collections.namedtuple(typename, [name for name, _ in fields])
+
+
+class TypedDict:
+    """Calling a subclass makes a plain dict."""
+
+    def __new__(cls, /, *args: Anything, **kwargs: Anything) -> Anything:
+        return dict if cls is TypedDict else dict(*args, **kwargs)
+
+
+def cast(typ: object, val: object) -> object:
+    return val
+
+
+def final(f: object) -> object:
+    return f
+
+
+def overload(func: object) -> object:
+    def stub(*args: object, **kwargs: object) -> None:
+        raise NotImplementedError("You should not call an overloaded function.")
+
+    return stub
+
+
+def assert_never(arg: object, /) -> None:
+    raise AssertionError(f"Expected code to be unreachable, but got: {arg!r}")

@@ -1,0 +1,69 @@
+"""Abstract methods, and the virtual subclasses of `collections.abc`.
+
+There are no metaclasses, so a class describes itself in attributes:
+
+- `__abstract__` names its own abstract methods. They count if it has or inherits `__checks_abstract__`.
+- `__virtual__` holds the classes whose subclasses also count as its own, and the names of methods. Any
+  class that has all of those methods counts too.
+"""
+
+from sys import hexversion
+from typing import NoReturn
+
+from pinfold.dialect.vocabulary import box, holds, literal, text, unbox
+from pinfold.runtime import dicts, lists, strings
+from pinfold.runtime.classes import is_subclass, lookup
+from pinfold.runtime.layouts import Class, List, Str, Tuple
+from pinfold.runtime.limits import charge
+from pinfold.values.word import NONE, UNIT
+
+
+def missing_methods(cls: Class) -> List:
+    """The names of the abstract methods that the class has not overridden, sorted."""
+    missing = lists.new_list(0)
+    if lookup(cls, text("__checks_abstract__")) == UNIT:
+        return missing
+    for index in range(cls.mro.length):
+        base = unbox(cls.mro.items[index], Class)
+        names = dicts.get(base.attributes, literal("__abstract__"))
+        for position in range(unbox(names, Tuple).length if holds(names, Tuple) else 0):
+            name = unbox(names, Tuple).items[position]
+            if holds(name, Str) and lookup(cls, unbox(name, Str)) == dicts.get(base.attributes, name):
+                _insert_sorted(missing, unbox(name, Str))
+    return missing
+
+
+def _insert_sorted(names: List, name: Str) -> None:
+    charge(names.length + 1)
+    position = 0
+    while position < names.length and strings.order(unbox(names.items.words[position], Str), name) < 0:
+        position += 1
+    if position == names.length or not strings.equal(unbox(names.items.words[position], Str), name):
+        lists.splice(names, position, 0, 1)
+        names.items.words[position] = box(name)
+
+
+def reject_instance(cls: Class) -> NoReturn:
+    missing, listed = missing_methods(cls), text("")
+    for index in range(missing.length):
+        name = missing.items.words[index]
+        quoted = text(f"{name!r}") if hexversion >= 0x030C0000 else text(f"{name}")
+        listed = text(f"{listed}, {quoted}") if index else quoted
+    lack = text("without an implementation for") if hexversion >= 0x030C0000 else text("with")
+    plural = text("") if missing.length == 1 else text("s")
+    raise TypeError(f"Can't instantiate abstract class {cls.name} {lack} abstract method{plural} {listed}")
+
+
+def is_virtual_subclass(cls: Class, base: Class) -> bool:
+    marks = dicts.get(base.attributes, literal("__virtual__"))
+    has_any = lacks_any = False
+    for index in range(unbox(marks, Tuple).length if holds(marks, Tuple) else 0):
+        charge(1)
+        mark = unbox(marks, Tuple).items[index]
+        if holds(mark, Class) and is_subclass(cls, unbox(mark, Class)):
+            return True
+        if holds(mark, Str):
+            method = lookup(cls, unbox(mark, Str))
+            has_any = True
+            lacks_any |= method == UNIT or method == NONE
+    return has_any and not lacks_any

@@ -1,0 +1,198 @@
+"""Types as values: `list[int]`, `int | str`, and the members of `typing`."""
+
+from __future__ import annotations
+
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, literal, new, text, unbox
+from pinfold.runtime import lists, sequences
+from pinfold.runtime.attributes import get_attribute, get_attribute_of_class
+from pinfold.runtime.calls import call1, call_spread
+from pinfold.runtime.classes import full_name, lookup
+from pinfold.runtime.comparing import same_or_equal
+from pinfold.runtime.hashing import hash_of
+from pinfold.runtime.layouts import Class, Keywords, List, Object, Rest, Str, Tuple
+from pinfold.runtime.limits import charge, refuse
+from pinfold.runtime.protocol import NOT_IMPLEMENTED, repr_of
+from pinfold.runtime.strings import equal
+from pinfold.runtime.tuples import pair, single, tuple_of_list
+from pinfold.values.kinds import HeapKind
+from pinfold.values.word import NONE, UNIT, Word
+
+GENERIC_BUILTINS = ("list", "tuple", "dict", "set", "frozenset", "type", "deque", "enumerate")
+
+
+class Alias(Object, kind=HeapKind.DESCRIPTOR, name="GenericAlias"):
+    """A union's `args` are its members, and its `label` is empty if `|` made it."""
+
+    is_union: bool
+    is_opaque: bool  # CPython would have rearranged its arguments, so it cannot be printed or compared
+    label: Str
+    origin: Word  # the class that it stands for, or None
+    args: Tuple | None
+
+
+@builtin("_native.type_alias")
+def new_alias(label: Str, origin: Word = NONE, /) -> Alias:
+    alias = new(Alias)
+    alias.label, alias.origin = label, origin
+    return alias
+
+
+def origin_of(word: Word) -> Word:
+    return unbox(word, Alias).origin if holds(word, Alias) else word
+
+
+def subscript(cls: Class, key: Word) -> Word:
+    """`cls[key]`."""
+    hook = lookup(cls, text("__class_getitem__"))
+    if hook != UNIT:
+        return call1(get_attribute_of_class(cls, hook), key)
+    plain = cls.wraps if cls.wraps else cls
+    is_generic = plain.is_builtin and _includes(unbox(literal(GENERIC_BUILTINS), Tuple), box(plain.name))
+    if not is_generic and lookup(cls, text("__is_generic__")) == UNIT:
+        raise TypeError(f"type '{cls.name}' is not subscriptable")
+    alias = new_alias(full_name(cls), box(cls))
+    alias.args = _as_tuple(key)
+    return box(alias)
+
+
+def _as_tuple(key: Word) -> Tuple:
+    return unbox(key, Tuple) if holds(key, Tuple) else single(key)
+
+
+def _includes(items: Tuple, item: Word) -> bool:
+    return sequences.find(box(items), item, 0, items.length) >= 0
+
+
+@builtin("GenericAlias.__getitem__")
+def subscript_alias(self: Alias, key: Word, /) -> Word:
+    if self.args is None and equal(self.label, text("typing.Optional")):
+        return _union(text("typing.Union"), pair(key, NONE))
+    if self.args is None and equal(self.label, text("typing.Union")):
+        return _union(self.label, _as_tuple(key))
+    alias, args = new_alias(self.label, self.origin), _as_tuple(key)
+    alias.args, alias.is_opaque = args, self.args is not None
+    for index in range(args.length):
+        alias.is_opaque |= not _is_type(args.items[index]) and args.items[index] != literal(...)
+    return box(alias)
+
+
+def _is_type(word: Word) -> bool:
+    return holds(word, Class) or holds(word, Alias)
+
+
+def can_unite(left: Word, right: Word) -> bool:
+    if _is_from_typing(left) and holds(right, Str) or holds(left, Str) and _is_from_typing(right):
+        return True
+    return _is_type(left) and (_is_type(right) or right == NONE) or left == NONE and _is_type(right)
+
+
+def _is_from_typing(word: Word) -> bool:
+    if not holds(word, Alias):
+        return False
+    alias = unbox(word, Alias)
+    if holds(alias.origin, Class):
+        return not equal(alias.label, full_name(unbox(alias.origin, Class)))
+    return alias.label.length > 0
+
+
+def unite(left: Word, right: Word) -> Word:
+    return _union(
+        text("typing.Union") if _is_from_typing(left) or _is_from_typing(right) else text(""), pair(left, right)
+    )
+
+
+def _union(label: Str, parts: Tuple) -> Word:
+    alias, members = new_alias(label), lists.new_list(0)
+    for index in range(parts.length):
+        part = parts.items[index]
+        inner = unbox(part, Alias).args if holds(part, Alias) and unbox(part, Alias).is_union else single(part)
+        if inner:
+            for position in range(inner.length):
+                _add_member(alias, members, inner.items[position])
+    alias.is_union, alias.args = True, tuple_of_list(members)
+    return members.items.words[0] if members.length == 1 else box(alias)
+
+
+def _add_member(union: Alias, members: List, member: Word) -> None:
+    member = box(builtin_class("NoneType")) if member == NONE else member
+    union.is_opaque |= not _is_type(member) or _is_opaque(member)
+    if union.is_opaque or sequences.find(box(members), member, 0, members.length) < 0:
+        lists.append(members, member)
+
+
+def _is_opaque(word: Word) -> bool:
+    return holds(word, Alias) and unbox(word, Alias).is_opaque
+
+
+def classes_of(alias: Alias, caller: Str) -> Word:
+    """What `isinstance` tests for, given an alias."""
+    if alias.is_union and alias.args:
+        return box(alias.args)
+    if alias.args:
+        raise TypeError(f"{caller}() argument 2 cannot be a parameterized generic")
+    return NONE if alias.origin == NONE else box(single(alias.origin))
+
+
+@builtin("GenericAlias.__call__")
+def call_origin(self: Alias, /, args: Rest, keywords: Keywords) -> Word:
+    if self.origin == NONE:
+        raise TypeError(f"Cannot instantiate {self.label}")
+    return call_spread(self.origin, lists.list_of(box(args)), keywords)
+
+
+@builtin("GenericAlias.__getattr__")
+def origin_attribute(self: Alias, name: Str, /) -> Word:
+    if self.args and equal(name, text("__args__")) and not self.is_opaque:
+        return box(self.args)
+    if self.origin == NONE or self.is_opaque:
+        refuse(text(f"pinfold does not support the attribute '{name}' of {self.label}"))
+    return self.origin if equal(name, text("__origin__")) else get_attribute(self.origin, name)
+
+
+@builtin("GenericAlias.__eq__")
+def aliases_equal(self: Alias, other: Word, /) -> Word:
+    if not holds(other, Alias):
+        return NOT_IMPLEMENTED
+    alias = unbox(other, Alias)
+    if self is alias or self.args is None or alias.args is None or self.is_union != alias.is_union:
+        return box(self is alias)
+    if not self.is_union and not equal(self.label, alias.label):
+        return box(False)
+    if self.is_opaque or alias.is_opaque:
+        refuse(text(f"pinfold cannot compare these uses of {self.label}"))
+    if not self.is_union:
+        return box(self.origin == alias.origin and same_or_equal(box(self.args), box(alias.args)))
+    for index in range(self.args.length):
+        if not _includes(alias.args, self.args.items[index]):
+            return box(False)
+    return box(self.args.length == alias.args.length)
+
+
+@builtin("GenericAlias.__hash__")
+def hash_alias(self: Alias, /) -> int:
+    return hash_of(self.origin)
+
+
+@builtin("GenericAlias.__repr__")
+def describe(self: Alias, /) -> Str:
+    args = self.args
+    if args is None:
+        return self.label
+    if self.is_opaque:
+        refuse(text(f"pinfold cannot print this use of {self.label}"))
+    nothing = box(builtin_class("NoneType"))
+    is_bare = self.label.length == 0
+    if self.is_union and not is_bare and args.length == 2 and _includes(args, nothing):
+        return text(f"typing.Optional[{_describe_argument(args.items[int(args.items[0] == nothing)])}]")
+    separator, listed = text(" | ") if is_bare else text(", "), text("()")
+    for index in range(args.length):
+        charge(1)
+        part = text("None") if is_bare and args.items[index] == nothing else _describe_argument(args.items[index])
+        listed = text(f"{listed}{separator}{part}") if index else part
+    return listed if is_bare else text(f"{self.label}[{listed}]")
+
+
+def _describe_argument(word: Word) -> Str:
+    if holds(word, Class):
+        return full_name(unbox(word, Class))
+    return text("...") if word == literal(...) else repr_of(word)

@@ -1,0 +1,50 @@
+"""What dataclasses and `copy` need to know about instances."""
+
+from typing import cast
+
+from pinfold.dialect.vocabulary import box, builtin, holds, special, unbox
+from pinfold.runtime import dicts
+from pinfold.runtime.calls import function_of, is_function
+from pinfold.runtime.layouts import Class, Dict, Instance, Str
+from pinfold.runtime.limits import charge
+from pinfold.runtime.words import class_of
+from pinfold.values.word import NONE, UNIT, Word
+
+
+@builtin("_native.no_argument")
+def no_argument() -> None:
+    """Never called: its word is the default of a parameter whose field has a factory."""
+
+
+@builtin("_native.checked_default", "ignore(name); return value")
+def checked_default(name: Str, value: Word, /) -> Word:
+    cls = box(class_of(value))
+    if class_of(value).specials[special("__hash__")] == NONE:
+        raise ValueError(f"mutable default {cls} for field {name} is not allowed: use default_factory")
+    return value
+
+
+@builtin("_native.is_instance")
+def is_instance(value: Word, /) -> bool:
+    """Whether the value keeps its state in attributes, as an instance of a class statement does."""
+    return holds(value, Instance)
+
+
+@builtin("_native.attributes_of")
+def attributes_of(value: Word, /) -> Dict:
+    """A new dict of a value's own attributes. For an instance, their order need not be the order of assignment."""
+    if holds(value, Class):
+        return dicts.copy(unbox(value, Class).attributes)
+    if is_function(value) and function_of(value).attributes:
+        return dicts.copy(cast(Dict, function_of(value).attributes))
+    found = dicts.new_dict()
+    if holds(value, Instance):
+        instance = unbox(value, Instance)
+        cls = instance.cls
+        charge(cls.field_count)
+        for index in range(cls.named_items + 1 if cls.wraps else 0, cls.field_count):
+            if instance.fields[index] != UNIT:
+                dicts.store(found, dicts.entry_at(cls.fields, index).key, instance.fields[index])
+        if instance.extra:
+            dicts.merge_table(found, instance.extra)
+    return found

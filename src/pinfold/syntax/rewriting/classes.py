@@ -1,0 +1,115 @@
+"""The bases and decorators that a class statement loses: `ABC`, `Generic`, `NamedTuple` and their kin."""
+
+from __future__ import annotations
+
+import ast
+
+from pinfold.syntax.rewriting import templates
+from pinfold.syntax.rewriting.dataclasses import rewrite_dataclass
+from pinfold.syntax.rewriting.meanings import KnownClass, Meanings
+from pinfold.syntax.source import Source
+
+_GENERIC = "__is_generic__ = True"
+_ABSTRACT = "__checks_abstract__ = True"
+
+# The bases that only mark a class, and the attributes that replace them.
+_MARKERS = {"abc.ABC": _ABSTRACT, "typing.Generic": _GENERIC, "typing.Protocol": f"{_ABSTRACT}; {_GENERIC}"}
+
+
+def rewrite_class(node: ast.ClassDef, meanings: Meanings, source: Source) -> KnownClass | None:
+    _replace_markers(node, meanings)
+    _list_abstract_methods(node, meanings)
+    if [meanings.of(base) for base in node.bases] == ["typing.NamedTuple"]:
+        _rewrite_named_tuple(node, source)
+    inherited = _inheritance(node, meanings)
+    known = inherited or KnownClass()
+    if node.decorator_list:
+        mark = node.decorator_list[-1]
+        if meanings.of(mark.func if isinstance(mark, ast.Call) else mark) == "dataclasses.dataclass":
+            if inherited is None:
+                hint = "name classes that are each defined once, by a class statement in this script"
+                source.refuse(node, "unsupported", "this dataclass's bases are not known before it runs", hint)
+            rewrite_dataclass(node, node.decorator_list.pop(), known, _own_attributes(node), meanings, source)
+    known.attributes.update(_own_attributes(node))
+    # Any other decorator is taken to give back the class, or one with the same fields.
+    return inherited
+
+
+def _replace_markers(node: ast.ClassDef, meanings: Meanings) -> None:
+    for base in list(node.bases):
+        if (meaning := meanings.of(base)) in _MARKERS:
+            node.bases.remove(base)
+            node.body += templates.statements(base, _MARKERS[str(meaning)])
+    is_typed_dict = any(meanings.of(base) == "typing.TypedDict" for base in node.bases)
+    for keyword in list(node.keywords):
+        if keyword.arg == "metaclass" and meanings.of(keyword.value) == "abc.ABCMeta":
+            node.keywords.remove(keyword)
+            node.body += templates.statements(keyword, _ABSTRACT)
+        elif keyword.arg == "total" and is_typed_dict:
+            node.keywords.remove(keyword)
+
+
+def _list_abstract_methods(node: ast.ClassDef, meanings: Meanings) -> None:
+    abstract = []
+    for member in node.body:
+        if isinstance(member, ast.FunctionDef):
+            kept = [mark for mark in member.decorator_list if meanings.of(mark) != "abc.abstractmethod"]
+            if kept != member.decorator_list:
+                abstract.append(member.name)
+            member.decorator_list = kept
+    if abstract:
+        node.body += templates.statements(node, f"__abstract__ = {tuple(abstract)!r}")
+
+
+def _inheritance(node: ast.ClassDef, meanings: Meanings) -> KnownClass | None:
+    """What the class has from its bases. Those of the library have no fields."""
+    known = KnownClass()
+    for base in reversed([meanings.of(base) for base in node.bases]):
+        if base is None:
+            return None
+        if isinstance(base, KnownClass):
+            known.attributes |= base.attributes
+            known.fields |= base.fields
+            if base.is_frozen is not None:
+                known.is_frozen = base.is_frozen or bool(known.is_frozen)
+    return known
+
+
+def _own_attributes(node: ast.ClassDef) -> list[str]:
+    """The names that the body's own statements bind, once for each binding."""
+    found = []
+    for member in node.body:
+        match member:
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.AnnAssign(ast.Name(name), _, ast.expr()):
+                found.append(name)
+            case ast.Assign(targets):
+                found += (part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name))
+    return found
+
+
+def _rewrite_named_tuple(node: ast.ClassDef, source: Source) -> None:
+    """The rest of a named tuple's methods come from its base, which `collections.namedtuple` shares."""
+    names: list[str] = []
+    defaults: dict[str, ast.expr] = {}
+    for member in list(node.body):
+        match member:
+            case ast.AnnAssign(ast.Name(name), _, value):
+                if name.startswith("_") or name in names or (defaults and not value):
+                    hint = "name each field once, with no leading underscore, and put those with defaults last"
+                    source.refuse(member, "invalid-field", f"a named tuple cannot have the field '{name}' here", hint)
+                    continue
+                names.append(name)
+                if value:
+                    defaults[name] = value
+                node.body[node.body.index(member)] = ast.copy_location(ast.Pass(), member)
+            case ast.FunctionDef("__new__" | "__init__" as name):
+                hint = "define it in a subclass"
+                source.refuse(member, "invalid-field", f"a named tuple cannot define {name}", hint)
+    node.bases = [templates.expression(node, "collections._NamedTuple")]
+    table = ast.Dict([ast.copy_location(ast.Constant(name), node) for name in defaults], list(defaults.values()))
+    parameters = "".join(f", {name}=_field_defaults[{name!r}]" if name in defaults else f", {name}" for name in names)
+    text = (
+        f"_field_defaults = _table; _fields = __match_args__ = __item_names__ = {tuple(names)!r}; __slots__ = ()\n"
+        f"def __new__(_cls{parameters}): return _native.wrap(_cls, {templates.tuple_of(names)})"
+    )
+    node.body += templates.statements(node, text, _table=ast.copy_location(table, node))

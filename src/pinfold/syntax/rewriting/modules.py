@@ -1,0 +1,121 @@
+"""Walks a module in order, following what its names mean, and rewrites the classes that it meets."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from pinfold.syntax.environment import Environment
+from pinfold.syntax.rewriting.classes import rewrite_class
+from pinfold.syntax.rewriting.meanings import Meaning, Meanings
+from pinfold.syntax.scopes import bound_order, elif_ladder, names_bound_by
+from pinfold.syntax.source import Source
+
+# The members that exist only for these rewrites, and where each may be written.
+SYNTAX_ONLY = {
+    "dataclasses.dataclass": "as the last decorator of a class",
+    "dataclasses.field": "as the value of a dataclass's field",
+    "dataclasses.InitVar": "in the annotation of a dataclass's field",
+    "dataclasses.KW_ONLY": "as the annotation of a dataclass's field",
+    "typing.ClassVar": "in an annotation",
+    "typing.Generic": "as the base of a class",
+    "typing.Protocol": "as the base of a class",
+    "abc.ABC": "as the base of a class",
+    "abc.ABCMeta": "as the metaclass of a class",
+    "abc.abstractmethod": "as the decorator of a method",
+}
+
+
+def rewrite_module(tree: ast.Module, source: Source, environment: Environment) -> None:
+    _Walk(source, environment, Meanings()).scope(tree.body)
+
+
+class _Walk:
+    """The walk of one scope. Its functions wait for its end, since they may run at any later time."""
+
+    def __init__(self, source: Source, environment: Environment, outer: Meanings) -> None:
+        self.source = source
+        self.environment = environment
+        self.meanings = outer.new_child()
+        self.settled = outer.new_child()  # what the names mean to this scope's functions
+        self.functions: list[ast.FunctionDef] = []
+
+    def scope(self, body: list[ast.stmt]) -> None:
+        self._block(body)
+        for function in self.functions:
+            inner = _Walk(self.source, self.environment, self.settled)
+            for parameter in bound_order(function.args):
+                inner._bind(parameter.arg, None)
+            inner.scope(function.body)
+
+    def _bind(self, name: str, meaning: Meaning) -> None:
+        self.meanings[name] = meaning
+        self.settled[name] = meaning if self.settled.maps[0].get(name, meaning) == meaning else None
+
+    def _branch(self, body: list[ast.stmt]) -> None:
+        """After code that may not have run, a name that it changed could mean either thing."""
+        outer = self.meanings
+        self.meanings = outer.new_child()
+        self._block(body)
+        for name, meaning in self.meanings.maps[0].items():
+            outer[name] = meaning if outer.get(name, meaning) == meaning else None
+        self.meanings = outer
+
+    def _block(self, body: list[ast.stmt]) -> None:
+        body[:] = [part for node in body for part in self._separate_submodules(node)]
+        for node in body:
+            match node:
+                case ast.Import(aliases):
+                    for alias, name in zip(aliases, names_bound_by(node, self.environment), strict=True):
+                        self._bind(name, alias.name if alias.asname else name)
+                case ast.ImportFrom(module, [ast.alias("*")]):
+                    special = (name.partition(".")[2] for name in SYNTAX_ONLY if name.startswith(f"{module}."))
+                    for name in (*names_bound_by(node, self.environment), *special):
+                        self._bind(name, f"{module}.{name}")
+                case ast.ImportFrom(module, aliases):
+                    for alias in aliases:
+                        self._bind(alias.asname or alias.name, f"{module}.{alias.name}")
+                case ast.FunctionDef(name):
+                    self.functions.append(node)
+                    self._bind(name, None)
+                case ast.ClassDef(name):
+                    self._class_body(node)
+                    self._bind(name, rewrite_class(node, self.meanings, self.source))
+                case _:
+                    self._other(node)
+
+    def _separate_submodules(self, node: ast.stmt) -> Iterator[ast.stmt]:
+        """`from collections import abc` is `import collections.abc as abc`."""
+        if isinstance(node, ast.ImportFrom):
+            for alias in [alias for alias in node.names if self.environment.has_module(f"{node.module}.{alias.name}")]:
+                node.names.remove(alias)
+                alias.name, alias.asname = f"{node.module}.{alias.name}", alias.asname or alias.name
+                yield ast.copy_location(ast.Import([alias]), node)
+        yield node
+
+    def _class_body(self, node: ast.ClassDef) -> None:
+        inner = _Walk(self.source, self.environment, self.meanings)
+        inner._block(node.body)
+        self.functions += inner.functions
+
+    def _other(self, node: ast.AST) -> None:
+        arms = elif_ladder(node) if isinstance(node, ast.If) else [node]
+        for arm in arms:
+            for name in names_bound_by(arm, self.environment):
+                self._bind(name, None)
+            for part in _parts(arm):
+                if not isinstance(part, list):
+                    self._other(part)
+                elif arm is arms[-1] or part is not getattr(arm, "orelse", None):
+                    self._branch(part)
+
+
+def _parts(node: ast.AST) -> Iterator[ast.AST | list[ast.stmt]]:
+    """A node's blocks, and those of its other children that can bind names in its scope."""
+    if isinstance(node, ast.comprehension | ast.Lambda):
+        return
+    for _, value in ast.iter_fields(node):
+        if isinstance(value, list) and value and isinstance(value[0], ast.stmt):
+            yield value
+        else:
+            yield from (part for part in (value if isinstance(value, list) else [value]) if isinstance(part, ast.AST))
