@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pinfold.infer import classes, natives, protocols
 from pinfold.infer.binding import Binding, bind
 from pinfold.infer.lattice import only_atom, parts_of
-from pinfold.infer.results import Construction, DirectCall, MethodCase, Receiver, Specialisation
+from pinfold.infer.results import Construction, DirectCall, MethodCase, Receiver, SpecialCall, Specialisation
 from pinfold.infer.types import (
     NEVER,
     NONE,
@@ -159,18 +159,36 @@ def call_spread(world: World, callee: Ty, positional: Ty, keywords: Ty) -> Ty:
 def call_method(world: World, loaded: Ty, owner: Ty, name: str, args: Sequence[Ty], names: Sequence[str]) -> Ty:
     """Where every class of receiver has a known method, lowering switches on the class and calls that."""
     receivers = owner._replace(scalars=owner.scalars & ~NONE_BIT)
-    targets = [] if owner.is_any else _method_targets(world, receivers, name)
-    if not targets or len(targets) > MOST_CASES or (receivers != owner and name.startswith("__")):
+    is_unsure = owner.is_any or (receivers != owner and name.startswith("__"))
+    if is_unsure or not (cases := _plan_cases(world, receivers, name, args, names)):
         return call_dynamically(world, loaded, args, names)
-    cases = []
-    for cls, function, passed, receiver in targets:
-        direct = plan_method(world, function, [*filter(None, [receiver]), *args], names)
-        if direct is None:
-            return call_dynamically(world, loaded, args, names)
-        cases.append(MethodCase(cls, direct, passed))
     results = [result_of(world, case.call.spec) for case in cases]
     world.plan = cases
     return world.union(results)
+
+
+def call_special(world: World, owner: Ty, name: str, *args: Ty) -> Ty | None:
+    """Call a special method directly, if every receiver has it and it cannot decline."""
+    is_plain = owner.only_atoms and all(isinstance(atom, Instances) for atom in owner.atoms)
+    cases = _plan_cases(world, owner, name, args, ()) if is_plain else []
+    if not cases or any(case.receiver is not Receiver.OWNER for case in cases):
+        return None
+    result = world.union([result_of(world, case.call.spec) for case in cases])
+    if not name.endswith("item__") and (result.is_any or protocols.implemented(result) != result):
+        return None
+    world.plan = SpecialCall(cases)
+    return result
+
+
+def _plan_cases(world: World, owner: Ty, name: str, args: Sequence[Ty], names: Sequence[str]) -> list[MethodCase]:
+    targets = _method_targets(world, owner, name)
+    cases = []
+    for cls, function, passed, receiver in targets if len(targets) <= MOST_CASES else ():
+        direct = plan_method(world, function, [*filter(None, [receiver]), *args], names)
+        if direct is None:
+            return []
+        cases.append(MethodCase(cls, direct, passed))
+    return cases
 
 
 def _method_targets(world: World, owner: Ty, name: str) -> list[tuple[ScriptClass, Ty, Receiver, Ty]]:

@@ -60,6 +60,12 @@ class MethodCase(NamedTuple):
     receiver: Receiver
 
 
+class SpecialCall(NamedTuple):
+    """An operator or a subscript that is just a call of its first operand's method."""
+
+    cases: list[MethodCase]
+
+
 class AttributeCase(NamedTuple):
     """How the instances of one class have an attribute: in a field, from a property, or from the class."""
 

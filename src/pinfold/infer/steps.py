@@ -39,10 +39,6 @@ RULES: dict[str, Rule] = {
     "load_cell": lambda world, step, cell: protocols.items_of(world, cell),
     "tuple": lambda world, step, *parts: world.lattice.structured(FixedTuple(parts)),
     "list": lambda world, step, *items: world.container("list", world.union(items)),
-    "binary": lambda world, step, left, right: arithmetic.binary(world, step.attr[0], step.attr[1], left, right),
-    "unary": lambda world, step, operand: arithmetic.unary(world, step.attr, operand),
-    "get_item": lambda world, step, container, key: protocols.get_item(world, container, key),
-    "set_item": lambda world, step, *args: protocols.set_item(world, *args),
     "call": lambda world, step, callee, *args: calls.call(world, callee, args, step.attr),
     "next": lambda world, step, iterator: protocols.next_of(world, iterator),
     "branch": lambda world, step, condition: protocols.test(world, condition),
@@ -108,8 +104,50 @@ def _class(world: World, step: Step, *args: Ty) -> Ty:
     return classes.define(world, flow, args[: flow.base_count], args[flow.base_count :])
 
 
+def _gives_way(left: Ty, right: Ty) -> bool:
+    """Whether the right operand's reflected method might be tried first, because it is of a subclass."""
+    ancestors = {base for atom in protocols.instances_in(right) for base in atom.cls.mro[1:]}
+    return right.is_any or any(atom.cls in ancestors for atom in protocols.instances_in(left))
+
+
+def _either(direct: Ty | None, otherwise: Callable[[], Ty]) -> Ty:
+    return otherwise() if direct is None else direct
+
+
+@_rule("binary")
+def _binary(world: World, step: Step, left: Ty, right: Ty) -> Ty:
+    stem, in_place = step.attr
+    direct = None
+    if (receivers := protocols.instances_in(left)) and not _gives_way(left, right):
+        updates = in_place and any(classes.class_attribute(world, atom.cls.mro, f"__i{stem}__") for atom in receivers)
+        direct = calls.call_special(world, left, f"__{'i' * updates}{stem}__", right)
+    return _either(direct, lambda: arithmetic.binary(world, stem, in_place, left, right))
+
+
+@_rule("unary")
+def _unary(world: World, step: Step, operand: Ty) -> Ty:
+    direct = calls.call_special(world, operand, f"__{step.attr}__")
+    return _either(direct, lambda: arithmetic.unary(world, step.attr, operand))
+
+
+@_rule("get_item")
+def _get_item(world: World, step: Step, container: Ty, key: Ty) -> Ty:
+    direct = calls.call_special(world, container, "__getitem__", key)
+    return _either(direct, lambda: protocols.get_item(world, container, key))
+
+
+@_rule("set_item")
+def _set_item(world: World, step: Step, container: Ty, key: Ty, value: Ty) -> None:
+    if calls.call_special(world, container, "__setitem__", key, value) is None:
+        protocols.set_item(world, container, key, value)
+
+
 @_rule("compare", "test")
 def _compare(world: World, step: Step, left: Ty, right: Ty) -> Ty:
+    direct = None if _gives_way(left, right) else calls.call_special(world, left, f"__{step.attr}__", right)
+    if direct in (BOOL, NEVER):
+        return direct
+    world.plan = None
     result = protocols.compare(world, left, right)
     return BOOL if step.kind == "test" else world.join(BOOL, result)
 

@@ -10,7 +10,6 @@ from pinfold.infer.types import Closure
 from pinfold.ir import boxing
 from pinfold.ir.builder import WORDS, integer
 from pinfold.ir.ops import Value
-from pinfold.lower.containers import new_tuple
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert
 from pinfold.lower.cursors import Cursor
@@ -44,7 +43,7 @@ def call_directly(code: Lowering, call: DirectCall, args: Sequence[Val], callee:
         _default(code, closure, index, callee) if at is None else args[at] for index, at in enumerate(binding.named)
     ]
     if spec.flow.shape.has_rest:
-        vals.append(new_tuple(code, [args[at] for at in binding.rest]))
+        vals.append(code.new_tuple([args[at] for at in binding.rest]))
     if spec.flow.shape.has_keywords:
         pairs = [val for name, at in binding.keywords.items() for val in (code.literal(name), args[at])]
         vals.append(code.apply("dicts.from_pairs", code.pack(pairs), integer(len(binding.keywords))))

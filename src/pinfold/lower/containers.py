@@ -18,7 +18,6 @@ from pinfold.syntax.flow import Step
 
 _BUILDERS = {"list": "lists.from_words", "dict": "dicts.from_pairs", "concatenate": "strings.concatenate_all"}
 _SEQUENCES = {"list": "lists.get_item", "tuple": "tuples.get_item", "str": "strings.get_char"}
-_LONGEST_INLINE_TUPLE = 6
 
 
 @dataclass
@@ -28,7 +27,7 @@ class Parts(Virtual):
     parts: Sequence[Val | Virtual]
 
     def materialise(self, code: Lowering) -> Val:
-        return new_tuple(code, [code.real(part) for part in self.parts])
+        return code.new_tuple([code.real(part) for part in self.parts])
 
 
 def tuple_result(code: Lowering, parts: Sequence[Val | Virtual]) -> Val | Virtual:
@@ -36,16 +35,6 @@ def tuple_result(code: Lowering, parts: Sequence[Val | Virtual]) -> Val | Virtua
     use = code.only_use(code.step.dst)
     virtual = Parts(parts)
     return virtual if use and use.kind == "unpack" else virtual.materialise(code)
-
-
-def new_tuple(code: Lowering, items: Sequence[Val]) -> Val:
-    if not (code.is_hot and 0 < len(items) <= _LONGEST_INLINE_TUPLE):
-        return code.apply("tuples.from_words", code.pack(items), integer(len(items)))
-    words = [code.word(item) for item in items]
-    made = code.call("tuples.new_unfilled", integer(len(words)))
-    for index, word in enumerate(words):
-        code.builder.store(made, code.offset_of("Tuple", "items") + 8 * index, word, WORDS)
-    return natural(made)
 
 
 @rule("tuple")
@@ -114,6 +103,10 @@ def _unpack(code: Lowering, step: Step) -> Val | Virtual:
     value = code.arg(0)
     if isinstance(atom := only_atom(value.ty), FixedTuple) and len(atom.parts) == step.attr:
         return value
+    if value.ty.class_name == "list" and code.is_hot:
+        items = code.apply("iteration.unpack_list", value, integer(step.attr)).value
+        first = code.offset_of("Buffer", "words")
+        return Parts([natural(code.builder.load(WORD, items, first + 8 * at, WORDS)) for at in range(step.attr)])
     return code.apply("iteration.unpack", value, integer(step.attr))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from pinfold.infer import intervals, types
 from pinfold.infer.results import Analysis, Fact, Specialisation
 from pinfold.infer.types import NativeValue, Ty
-from pinfold.ir.builder import Builder, integer, zero
+from pinfold.ir.builder import WORDS, Builder, integer, zero
 from pinfold.ir.interface import Interface, class_symbol, entry_signature
 from pinfold.ir.ops import CONTEXT, Access, Block, Const, Function, Heat, Reg, Signature, Value
 from pinfold.lower.checks import assert_type
@@ -23,6 +23,8 @@ from pinfold.values.word import TAG_MODULE_FN, make_tagged
 Rule = Callable[["Lowering", Step], Val | Virtual | None]
 
 RULES: dict[str, Rule] = {}
+
+_LONGEST_INLINE_TUPLE = 6
 
 
 def rule(*kinds: str) -> Callable[[Rule], Rule]:
@@ -119,6 +121,17 @@ class Lowering:
 
     def pack(self, vals: Sequence[Val]) -> Value:
         return self.builder.pack([self.word(val) for val in vals])
+
+    def new_tuple(self, items: Sequence[Val]) -> Val:
+        if not items:
+            return natural(self.heap_literal(()))
+        if not (self.is_hot and len(items) <= _LONGEST_INLINE_TUPLE):
+            return self.apply("tuples.from_words", self.pack(items), integer(len(items)))
+        words = [self.word(item) for item in items]
+        made = self.call("tuples.new_unfilled", integer(len(words)))
+        for index, word in enumerate(words):
+            self.builder.store(made, self.offset_of("Tuple", "items") + 8 * index, word, WORDS)
+        return natural(made)
 
     def string(self, text: str) -> Const:
         return Const(POINTER, self.runtime.string(text))

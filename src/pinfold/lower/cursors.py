@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial, reduce
 
 from pinfold.infer import intervals, types
 from pinfold.infer.types import Ty
@@ -23,11 +24,19 @@ class Cursor(Virtual):
         """Give the next item, or jump to `done`."""
         raise NotImplementedError
 
+    def expected_count(self, code: Lowering) -> Value | None:
+        """A guess at how many items are to come."""
+        return None
+
 
 def _continue_if(code: Lowering, condition: Value, done: Block) -> None:
     onward = code.builder.new_block()
     code.builder.branch(condition, onward, done)
     code.builder.block = onward
+
+
+def _least(code: Lowering, left: Value, right: Value) -> Value:
+    return code.builder.select(code.builder.primitive("slt", left, right), left, right)
 
 
 def _counter(code: Lowering, start: Value) -> Reg:
@@ -64,6 +73,9 @@ class SequenceCursor(Cursor):
             code, code.builder.primitive("add", self._length(code), self.stride) if backwards else integer(0)
         )
 
+    def expected_count(self, code: Lowering) -> Value:
+        return self._length(code)
+
     def _length(self, code: Lowering) -> Value:
         return code.load_field(self.source, SIZED[self.name], "length")
 
@@ -94,6 +106,9 @@ class TableCursor(Cursor):
         self.length = code.load_field(self.source, SIZED[str(source.ty.class_name)], "length")
         self.position = _counter(code, integer(0))
 
+    def expected_count(self, code: Lowering) -> Value:
+        return self.length
+
     def advance(self, code: Lowering, done: Block) -> Val | Parts:
         builder = code.builder
         code.call(f"{self.module}.check_unchanged", self.source, self.length)
@@ -110,7 +125,6 @@ class TableCursor(Cursor):
 class RangeCursor(Cursor):
     def __init__(self, code: Lowering, start: Val, stop: Val, step: Val, items: Ty) -> None:
         """`items` is the type that was proved for what the loop receives."""
-        self.items, self.step = items, step
         reach = intervals.BINARY["add"](items.ints or types.ALL_INTS, integers.span(step))
         self.span = reach.hull(integers.span(start))
         is_raw = self.span.within(*SMALL_RANGE) and integers.span(step).within(*SMALL_RANGE)
@@ -120,6 +134,10 @@ class RangeCursor(Cursor):
         self.stop = code.frozen(Val(convert(code, stop, kind), stop.ty))
         self.step = code.frozen(Val(convert(code, step, kind), step.ty))
         self.current = _counter(code, convert(code, start, kind))
+
+    def expected_count(self, code: Lowering) -> Value | None:
+        counts_up = self.current.kind is INT and integers.span(self.step).constant == 1
+        return code.builder.primitive("sub", self.stop.value, self.current) if counts_up else None
 
     def advance(self, code: Lowering, done: Block) -> Val:
         builder, direction = code.builder, integers.span(self.step)
@@ -141,6 +159,9 @@ class EnumerateCursor(Cursor):
         self.inner = inner
         self.count = _counter(code, convert(code, start, INT))
 
+    def expected_count(self, code: Lowering) -> Value | None:
+        return self.inner.expected_count(code)
+
     def advance(self, code: Lowering, done: Block) -> Parts:
         item = self.inner.advance(code, done)
         count = code.builder.snapshot(self.count)
@@ -151,6 +172,10 @@ class EnumerateCursor(Cursor):
 @dataclass
 class ZipCursor(Cursor):
     inners: Sequence[Cursor]
+
+    def expected_count(self, code: Lowering) -> Value | None:
+        counts = [inner.expected_count(code) for inner in self.inners]
+        return reduce(partial(_least, code), filter(None, counts)) if all(counts) else None
 
     def advance(self, code: Lowering, done: Block) -> Parts:
         return Parts([inner.advance(code, done) for inner in self.inners])

@@ -6,7 +6,7 @@ import importlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pinfold.infer.results import Analysis, Specialisation
+from pinfold.infer.results import Analysis, SpecialCall, Specialisation
 from pinfold.ir.builder import WORDS, Builder, integer, zero
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Const, Function, Heat, Reg, ScriptFrame, Signature, Value
@@ -143,7 +143,7 @@ def _lower_block(code: Lowering, block: FlowBlock) -> None:
             facts[step] if facts is not None else None,
             step.position,
         )
-        result = RULES[step.kind](code, step)
+        result = RULES["call_special" if isinstance(code.plan, SpecialCall) else step.kind](code, step)
         if step.dst and result is not None:
             _define(code, step.dst, result)
         if step.kind in ("next", "delegate"):

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pinfold.infer import types
+from pinfold.infer.steps import counts_by_one
 from pinfold.infer.types import Ty
-from pinfold.lower import cursors
+from pinfold.lower import cursors, integers
 from pinfold.lower.containers import Parts, tuple_result
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.cursors import Cursor, cursor_over
@@ -28,9 +29,15 @@ def _drives_a_loop(code: Lowering, step: Step) -> bool:
         return True
     if use.kind == "call" and not use.attr:
         name = callee_name(code, use)
+        if name == "reversed":
+            return _is_reversible_range(code, step) and len(use.args) == 2 and _drives_a_loop(code, use)
         is_taken = name == "zip" or (name == "enumerate" and step.dst is use.args[1] and _has_modest_start(code, use))
         return is_taken and _drives_a_loop(code, use)
     return use.kind == "iterate" and _drives_a_loop(code, use)
+
+
+def _is_reversible_range(code: Lowering, step: Step) -> bool:
+    return counts_by_one(step.dst) is not None and code.fact_of(step) is not None
 
 
 def _has_modest_start(code: Lowering, call: Step) -> bool:
@@ -43,9 +50,12 @@ def _has_modest_start(code: Lowering, call: Step) -> bool:
 
 @rule("iterate")
 def _iterate(code: Lowering, step: Step) -> Val | Virtual:
-    if _drives_a_loop(code, step):
-        return cursor_over(code, code.raw_arg(0) if isinstance(code.raw_arg(0), Cursor) else code.arg(0))
-    return code.apply("iteration.iterate", code.arg(0))
+    if not _drives_a_loop(code, step):
+        return code.apply("iteration.iterate", code.arg(0))
+    cursor = cursor_over(code, code.raw_arg(0) if isinstance(code.raw_arg(0), Cursor) else code.arg(0))
+    if step.attr and (count := cursor.expected_count(code)):
+        code.apply("lists.expect_items", code.real(code.operand(step.attr)), count)
+    return cursor
 
 
 @rule("next")
@@ -78,6 +88,9 @@ def _range(code: Lowering, name: str, args: Sequence[Argument]) -> Cursor | None
     step = bounds[2] if len(bounds) > 2 else code.literal(1)
     if span(step).low <= 0 <= span(step).high:
         code.apply("ranges.check_step", step)
+    if (use := code.only_use(code.step.dst)) and use.kind == "call" and callee_name(code, use) == "reversed":
+        start, stop = (code.real(integers.binary(code, "sub", end, step)) for end in (stop, start))
+        step = code.literal(-1)
     return cursors.RangeCursor(code, start, stop, step, _received(code))
 
 
@@ -102,6 +115,8 @@ def _zip(code: Lowering, name: str, args: Sequence[Argument]) -> Cursor | None:
 @shortcut("reversed")
 def _reversed(code: Lowering, name: str, args: Sequence[Argument]) -> Cursor | None:
     source = args[0] if len(args) == 1 else None
+    if isinstance(source, Cursor):  # A range, which has already turned itself round.
+        return source
     if (
         isinstance(source, Val)
         and source.ty.class_name in cursors.SequenceCursor.CLASSES

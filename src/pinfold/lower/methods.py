@@ -80,7 +80,15 @@ def _call_method(code: Lowering, step: Step) -> Argument | None:
         args.insert(0, loaded.owner)
         result = call_native(code, loaded.builtin, args, step.attr)
         return result or code.apply("calls.call", code.native(loaded.builtin), *argument_array(code, args, step.attr))
-    cases: list[MethodCase] = code.plan
+    return _call_cases(code, code.plan, loaded.owner, args)
+
+
+@rule("call_special")
+def _call_special(code: Lowering, step: Step) -> Val | None:
+    return _call_cases(code, code.plan.cases, code.arg(0), code.args(1))
+
+
+def _call_cases(code: Lowering, cases: list[MethodCase], receiver: Val, args: list[Val]) -> Val | None:
     by_spec = {(case.call.spec, case.receiver): case.call for case in cases}
 
     def call(way: tuple[Specialisation, Receiver], owner: Val) -> Val:
@@ -90,6 +98,6 @@ def _call_method(code: Lowering, step: Step) -> Argument | None:
         return call_directly(code, by_spec[way], [*first, *args])
 
     ways = [(case.cls, (case.call.spec, case.receiver)) for case in cases]
-    if isinstance(only_atom(loaded.owner.ty), ScriptClass):
-        return call(ways[0][1], loaded.owner)
-    return by_class(code, loaded.owner, ways, call)
+    if isinstance(only_atom(receiver.ty), ScriptClass):
+        return call(ways[0][1], receiver)
+    return by_class(code, receiver, ways, call)

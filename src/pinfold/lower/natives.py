@@ -46,13 +46,15 @@ def call_native(code: Lowering, name: str, args: Sequence[Argument], names: Sequ
 def call_builtin(code: Lowering, builtin: Builtin, args: Sequence[Val], names: Sequence[str]) -> Val | None:
     """None if the arguments have to be bound at run time."""
     shape = builtin.shape
-    binding = None if shape.has_rest or shape.has_keywords else bind(shape, len(args), names)
+    binding = None if shape.has_keywords else bind(shape, len(args), names)
     if binding is None:
         return None
-    pairs = list(zip(binding.named, builtin.params, strict=True))
+    pairs = list(zip(binding.named, builtin.params, strict=False))
     if any(source is None and param.default is None for source, param in pairs):
         return None
     values = [param.default if source is None else _argument(code, args[source], param) for source, param in pairs]
+    if shape.has_rest:
+        values.append(code.new_tuple([args[source] for source in binding.rest]).value)
     result = code.builder.call(builtin.signature, *filter(None, (values[index] for index in builtin.order)))
     if builtin.result.kind is None:
         return code.literal(None)

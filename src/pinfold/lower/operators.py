@@ -113,6 +113,8 @@ def test(code: Lowering, stem: str, left: Val, right: Val) -> Value:
     if stem in ("eq", "ne") and left.ty.class_name == right.ty.class_name == "str":
         equal = code.apply("strings.equal", left, right).value
         return equal if stem == "eq" else builder.primitive("not", equal)
+    if stem in ("eq", "ne") and right.ty.class_name == "str" and code.is_hot:
+        return code.apply("comparing.test_with_string", special(stem), left, right).value
     return code.apply("comparing.test", special(stem), left, right).value
 
 

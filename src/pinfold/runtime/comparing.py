@@ -48,6 +48,14 @@ def test(comparison: int, left: Word, right: Word) -> bool:
 
 
 @inline
+def test_with_string(comparison: int, left: Word, right: Str) -> bool:
+    """`==` or `!=`."""
+    if likely(holds(left, Str)):
+        return strings.equal(unbox(left, Str), right) == (comparison == EQ)
+    return truth(compare(comparison, left, box(right)))
+
+
+@inline
 def holds_for_ints(comparison: int, left: int, right: int) -> bool:
     if comparison == LT or comparison == GE:
         return (left < right) == (comparison == LT)

@@ -34,7 +34,11 @@ LARGEST_OBJECT = 1 << 46
 
 # An idle instance should stay small, so the room for garbage starts low and grows with each collection.
 FIRST_ALLOWANCE = 64 << 10
-USUAL_ALLOWANCE = 4 << 20
+USUAL_ALLOWANCE = 512 << 10  # fits a core's own cache
+
+# Marking is dearer than missing the cache, so a heap with more to mark gets more room, up to this or its own size.
+ROOMY_ALLOWANCE = 16 << 20
+ROOM_PER_LIVE_BYTE = 8
 
 POISON = 0xDB
 QUARANTINE_BLOCKS = 4096
@@ -231,7 +235,8 @@ def collect() -> None:
         bin = state.bins[size_class]
         bin.free, bin.swept, bin.unswept = None, None, bin.swept
     state.least_allowance = min(2 * state.least_allowance, USUAL_ALLOWANCE)
-    state.allowance = max(state.least_allowance, state.live_bytes)
+    roomy = min(ROOM_PER_LIVE_BYTE * state.live_bytes, ROOMY_ALLOWANCE)
+    state.allowance = max(max(state.least_allowance, roomy), state.live_bytes)
     _release_spare_pages(state.allowance)
     end_slice()  # Collecting costs no fuel, but it does take time.
 

@@ -15,11 +15,12 @@ from pinfold.dialect.vocabulary import (
     new,
     special,
     unbox,
+    unlikely,
 )
 from pinfold.runtime import generators, lists, strings, tuples
 from pinfold.runtime.calls import call1, call2
 from pinfold.runtime.classes import class_items
-from pinfold.runtime.layouts import Generator, Iterator, List, Str, Tuple
+from pinfold.runtime.layouts import Buffer, Generator, Iterator, List, Str, Tuple
 from pinfold.runtime.limits import enter, leave
 from pinfold.runtime.sequences import copy_words, count_of, is_sequence, items_of
 from pinfold.runtime.words import box_short, class_of, heap_kind, unwrap
@@ -213,6 +214,13 @@ def unpack(value: Word, count: int) -> Tuple:
     if likely(holds(value, Tuple) and unbox(value, Tuple).length == count):
         return unbox(value, Tuple)
     return _unpack_other(value, count)
+
+
+@inline
+def unpack_list(source: List, count: int) -> Buffer:
+    if unlikely(source.length != count):
+        _unpack_other(box(source), count)  # which fails
+    return source.items
 
 
 def _unpacking_iterator(value: Word) -> Word:

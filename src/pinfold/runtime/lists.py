@@ -24,6 +24,7 @@ from pinfold.runtime.words import unwrap
 from pinfold.values.word import UNIT, Word
 
 FIRST_CAPACITY = 5  # with the buffer's header, exactly three granules
+LARGEST_GUESS = 1 << 14
 
 
 @inline
@@ -52,6 +53,13 @@ def reserve(target: List, length: int) -> None:
         items = new(Buffer, capacity)
         copy_words(items.words, target.items.words, target.length)
         target.items, target.capacity = items, capacity
+
+
+def expect_items(empty: List, count: int) -> None:
+    """Make room ahead of a comprehension. The count is a guess, so it is not allowed to claim much."""
+    if count > 0:
+        capacity = min(count, LARGEST_GUESS) | 1
+        empty.items, empty.capacity = new(Buffer, capacity), capacity
 
 
 @builtin("list.append", "put(self, item)")

@@ -184,7 +184,21 @@ def _set_other_item(container: Word, key: Word, value: Word) -> None:
 
 @builtin("_native.set_slice", "put_slice(target, value)")
 def set_slice(target: Word, start: Word, stop: Word, step: Word, value: Word, /) -> None:
-    set_item(target, box(new_slice(start, stop, step)), value)
+    if not holds(target, List):
+        set_item(target, box(new_slice(start, stop, step)), value)
+        return
+    span, self = scratch(Span, 1)[0], unbox(target, List)
+    read_span(span, start, stop, step)
+    items = unbox(value, List) if holds(value, List) and value != target else lists.list_of(value)
+    fit_span(span, self.length)
+    if span.step == 1:
+        lists.splice(self, span.start, span.count, items.length)
+        copy_words(self.items.words + span.start, items.items.words, items.length)
+        return
+    if items.length != span.count:
+        raise ValueError(f"attempt to assign sequence of size {items.length} to extended slice of size {span.count}")
+    for index in range(span.count):
+        self.items.words[span.start + index * span.step] = items.items.words[index]
 
 
 @builtin("_native.delete_item", "delete(container, key)")
@@ -197,21 +211,10 @@ def delete_item(container: Word, key: Word, /) -> None:
 
 @builtin("list.__setitem__")
 def set_in_list(self: List, key: Word, value: Word, /) -> None:
-    if not holds(key, Slice):
+    if holds(key, Slice):
+        set_slice(box(self), unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step, value)
+    else:
         lists.set_item(self, to_position(box(self), key), value)
-        return
-    span = scratch(Span, 1)[0]
-    read_span(span, unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step)
-    items = lists.list_of(value)
-    fit_span(span, self.length)
-    if span.step == 1:
-        lists.splice(self, span.start, span.count, items.length)
-        copy_words(self.items.words + span.start, items.items.words, items.length)
-        return
-    if items.length != span.count:
-        raise ValueError(f"attempt to assign sequence of size {items.length} to extended slice of size {span.count}")
-    for index in range(span.count):
-        self.items.words[span.start + index * span.step] = items.items.words[index]
 
 
 @builtin("list.__delitem__")

@@ -26,12 +26,13 @@ def comprehension(builder: FlowBuilder, node: Comprehension) -> Operand:
 
 def _collect(builder: FlowBuilder, node: Comprehension, kind: str) -> Operand:
     collection, add = (builder.call("set"), "set.add") if kind == "set" else (builder.compute("list"), "list.append")
-    _inline(builder, node, lambda item: builder.call(add, collection, item))
+    takes_all = kind == "list" and len(node.generators) == 1 and not node.generators[0].ifs
+    _inline(builder, node, lambda item: builder.call(add, collection, item), filling=collection if takes_all else None)
     return collection
 
 
-def _first_iterator(builder: FlowBuilder, node: Comprehension) -> Operand:
-    return builder.compute("iterate", (expressions.evaluate_iterable(builder, node.generators[0].iter),))
+def _first_iterator(builder: FlowBuilder, node: Comprehension, filling: Var | None = None) -> Operand:
+    return builder.compute("iterate", (expressions.evaluate_iterable(builder, node.generators[0].iter),), filling)
 
 
 def _loops(
@@ -59,10 +60,14 @@ def _loops(
 
 
 def _inline(
-    builder: FlowBuilder, node: Comprehension, consume: Callable[..., object], done: FlowBlock | None = None
+    builder: FlowBuilder,
+    node: Comprehension,
+    consume: Callable[..., object],
+    done: FlowBlock | None = None,
+    filling: Var | None = None,
 ) -> None:
     """Emit the loops, and `consume` inside them. It may leave early by jumping to `done`."""
-    iterator = _first_iterator(builder, node)
+    iterator = _first_iterator(builder, node, filling)
     done = done or builder.new_block()
     names.open_scope(builder, builder.translation.scopes.of[node])
     results = (node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,)

@@ -24,7 +24,7 @@ def plain(builder: FlowBuilder, value: Operand) -> Operand:
 
 
 def delegating(builder: FlowBuilder, iterable: Operand) -> Operand:
-    source = builder.compute("iterate", (iterable,), "to delegate")
+    source = builder.compute("iterate", (iterable,))
     sent, done = builder.assign(Var(), Literal(None)), builder.new_block()
     with builder.looping():
         onward = builder.new_block()
