@@ -103,6 +103,7 @@ EXPRESSIONS = [
         "sum(l, r)",
         "sum(iter(l), True)",
         "sum(item for item in l)",
+        "sum(item for item in [*l, a, *l])",
         "sum([v, v2])",
     ),
     *(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import ceil, cos, e, exp, floor, isfinite, log, sin, sqrt, tau
+from math import acos, ceil, cos, e, exp, floor, isfinite, log, pi, sin, sqrt, tau
 from typing import Any
 
 from pinfold.library.native import (
@@ -200,6 +200,23 @@ class Random:
             if self.random() <= (exp(-value) if point <= 1.0 else value ** (shape - 1.0)):
                 return value
 
+    def vonmisesvariate(self, mu: float, kappa: float) -> Any:
+        """Best and Fisher's rejection method."""
+        if kappa <= 1e-6:
+            return tau * self.random()
+        half = 0.5 / kappa
+        centre = half + sqrt(1.0 + half * half)
+        while True:
+            cosine = cos(pi * self.random())
+            ratio, drawn = cosine / (centre + cosine), self.random()
+            if drawn < 1.0 - ratio * ratio or drawn <= (1.0 - ratio) * exp(ratio):
+                break
+        turn = acos((1.0 / centre + cosine) / (1.0 + 1.0 / centre * cosine))
+        return (mu + turn if self.random() > 0.5 else mu - turn) % tau
+
+    def binomialvariate(self, n: int = 1, p: float = 0.5) -> None:
+        refuse("pinfold does not support binomialvariate")
+
     def betavariate(self, alpha: float, beta: float) -> Any:
         part = self.gammavariate(alpha, 1.0)
         return part / (part + self.gammavariate(beta, 1.0)) if part else 0.0
@@ -245,4 +262,5 @@ setstate = _shared.setstate
 shuffle = _shared.shuffle
 triangular = _shared.triangular
 uniform = _shared.uniform
+vonmisesvariate = _shared.vonmisesvariate
 weibullvariate = _shared.weibullvariate

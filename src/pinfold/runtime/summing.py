@@ -52,10 +52,13 @@ def _track_mixed(error: float, total: Word, item: Word) -> float:
     return error if is_plain and (is_machine_int(item) or not is_int(item)) else floats.NAN
 
 
-@builtin("_native.correct_sum", "return total")
+@builtin("_native.correct_sum", "ignore(upcoming); return total")
 @inline
-def correct(total: Word, error: float, /) -> Word:
-    return box(as_float(total) + error) if error != 0.0 and floats.is_finite(error) and is_number(total) else total
+def correct(total: Word, error: float, upcoming: Word = UNIT, /) -> Word:
+    """Add the error to the total, at the end or before an item that puts an end to keeping it."""
+    if is_number(upcoming) or not is_number(total) or is_machine_int(unwrap(upcoming)):
+        return total
+    return box(as_float(total) + error) if error != 0.0 and floats.is_finite(error) else total
 
 
 @builtin("builtins.sum", "return total(start, items(iterable))")
@@ -92,7 +95,6 @@ def sum_of(iterable: Word, /, start: Word = ZERO) -> Word:
             return correct(total, error)
         charge(1)
         if hexversion >= 0x030C_0000:
-            previous, error = error, track_error(error, total, item)
-            if error != error and not is_number(item):
-                total = correct(total, previous)
+            total = correct(total, error, item)
+            error = track_error(error, total, item)
         total = binary(ADD, False, total, item)

@@ -167,6 +167,7 @@ def _total(builder: FlowBuilder, node: ast.GeneratorExp, start: Operand) -> Oper
 
     def consume(item: Operand) -> None:
         if _SUM_IS_COMPENSATED:
+            builder.assign(total, builder.call("_native.correct_sum", total, error, item))
             builder.assign(error, builder.call("_native.track_sum_error", error, total, item))
         builder.assign(total, builder.compute("binary", (total, item), ("add", False)))
 

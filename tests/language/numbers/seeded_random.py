@@ -10,7 +10,7 @@ for seed in (0, -5, 2**200 + 7, 1.5, "text"):
     print(random.sample("abc", 4, counts=[1, 2, 3]), random.choices(deck, k=3), random.choices("abc", [1, 2, 3.5], k=5))
     print(random.uniform(1, 2), random.gauss(), random.gauss(1, 2), random.normalvariate(), random.triangular(0, 5, 1))
     print(random.expovariate(2), random.betavariate(0.5, 3), random.gammavariate(1, 2), random.paretovariate(3))
-    print(random.weibullvariate(1, 2), random.lognormvariate(0, 1))
+    print(random.weibullvariate(1, 2), random.lognormvariate(0, 1), random.vonmisesvariate(1, 4))
 
 own = random.Random(42)
 saved = own.getstate()
