@@ -80,7 +80,7 @@ def binary(operator: int, in_place: bool, left: Word, right: Word) -> Word:
 def _binary_slowly(operator: int, in_place: bool, left: Word, right: Word) -> Word:
     if operator == ADD and holds(left, Str) and holds(right, Str):
         return box(strings.concatenate(unbox(left, Str), unbox(right, Str)))
-    result = _arithmetic(operator, left, right)
+    result = arithmetic(operator, left, right)
     if result == NOT_IMPLEMENTED and in_place:
         result = _try_method(operator + IN_PLACE, left, right)
     if result == NOT_IMPLEMENTED:
@@ -90,22 +90,23 @@ def _binary_slowly(operator: int, in_place: bool, left: Word, right: Word) -> Wo
     if operator == OR and aliases.can_unite(left, right):
         return aliases.unite(left, right)
     left_name, right_name = class_of(left).name, class_of(right).name
-    if operator == ADD and class_of(left).is_builtin and class_of(left).specials[ADD] != UNIT:
+    is_builtin_container = class_of(left).is_builtin and not is_real(left)
+    if operator == ADD and is_builtin_container and class_of(left).specials[ADD] != UNIT:
         raise TypeError(f'can only concatenate {left_name} (not "{right_name}") to {left_name}')
-    if operator == MULTIPLY and class_of(left).is_builtin and class_of(left).specials[MULTIPLY] != UNIT:
+    if operator == MULTIPLY and is_builtin_container and class_of(left).specials[MULTIPLY] != UNIT:
         raise TypeError(f"can't multiply sequence by non-int of type '{right_name}'")
     symbol = unbox(literal(OPERATOR_SYMBOLS), Tuple).items[operator + IN_PLACE * int(in_place)]
     raise TypeError(f"unsupported operand type(s) for {symbol}: '{left_name}' and '{right_name}'")
 
 
 def _try_method(index: int, receiver: Word, other: Word) -> Word:
-    """Numbers have no such methods, so their subclasses inherit `_arithmetic` instead."""
+    """`int` has no methods for `&`, `|` and `^`, so its subclasses inherit `arithmetic` instead."""
     method = class_of(receiver).specials[index]
     if method != UNIT:
         return call2(method, receiver, other)
     if index % 3 == REFLECTED:
-        return _arithmetic(index - REFLECTED, unwrap(other), unwrap(receiver))
-    return NOT_IMPLEMENTED if index % 3 == IN_PLACE else _arithmetic(index, unwrap(receiver), unwrap(other))
+        return arithmetic(index - REFLECTED, unwrap(other), unwrap(receiver))
+    return NOT_IMPLEMENTED if index % 3 == IN_PLACE else arithmetic(index, unwrap(receiver), unwrap(other))
 
 
 def _by_methods(operator: int, left: Word, right: Word) -> Word:
@@ -121,7 +122,7 @@ def _by_methods(operator: int, left: Word, right: Word) -> Word:
     return _try_method(reflected, right, left) if result == NOT_IMPLEMENTED and may_reflect else result
 
 
-def _arithmetic(operator: int, left: Word, right: Word) -> Word:
+def arithmetic(operator: int, left: Word, right: Word) -> Word:
     if is_int(left) and is_int(right):
         result = _int_arithmetic(operator, ints.from_word(left), ints.from_word(right))
         if operator in (AND, OR, XOR) and has_tag(left, TAG_BOOL) and has_tag(right, TAG_BOOL):
@@ -190,19 +191,20 @@ def _float_arithmetic(operator: int, left: float, right: float) -> Word:
 
 
 def unary(operator: int, operand: Word) -> Word:
-    method = class_of(operand).specials[operator]
-    if method != UNIT:
-        return call1(method, operand)
-    plain = unwrap(operand)
-    if is_int(plain):
-        value = ints.from_word(plain)
+    if is_int(operand):
+        value = ints.from_word(operand)
         if operator == NEGATE or operator == ABSOLUTE and ints.is_negative(value):
             return box(ints.negate(value))
         return box(ints.invert(value) if operator == INVERT else value)
-    if is_number(plain) and operator != INVERT:
+    if is_number(operand) and operator != INVERT:
         if operator == ABSOLUTE:
-            return box(fabs(as_float(plain)))
-        return box(-as_float(plain)) if operator == NEGATE else plain
+            return box(fabs(as_float(operand)))
+        return box(-as_float(operand)) if operator == NEGATE else operand
+    method = class_of(operand).specials[operator]
+    if method != UNIT:
+        return call1(method, operand)
+    if is_int(unwrap(operand)):
+        return unary(operator, unwrap(operand))
     name = text("unary -") if operator == NEGATE else text("unary +") if operator == PLUS else text("unary ~")
     name = text("abs()") if operator == ABSOLUTE else name
     raise TypeError(f"bad operand type for {name}: '{class_of(operand).name}'")

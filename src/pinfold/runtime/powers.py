@@ -6,7 +6,7 @@ from pinfold.runtime.calls import call3
 from pinfold.runtime.ints import small
 from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
-from pinfold.runtime.words import class_of, is_int, is_real, unwrap
+from pinfold.runtime.words import class_of, is_int
 from pinfold.values.word import NONE, UNIT, Word
 
 
@@ -14,19 +14,18 @@ from pinfold.values.word import NONE, UNIT, Word
 def power(base: Word, exp: Word, mod: Word = NONE) -> Word:
     if mod == NONE:
         return operators.binary(operators.POWER, False, base, exp)
+    if is_int(base) and is_int(exp) and is_int(mod):
+        return modular_power_of_words(base, exp, mod)
     method = class_of(base).specials[operators.POWER]
-    if method != UNIT:
-        result = call3(method, base, exp, mod)
-        if result != NOT_IMPLEMENTED:
-            return result
-    elif is_int(unwrap(base)) and is_int(unwrap(exp)) and is_int(unwrap(mod)):
-        return box(
-            modular_power(ints.from_word(unwrap(base)), ints.from_word(unwrap(exp)), ints.from_word(unwrap(mod)))
-        )
-    elif is_real(unwrap(base)) and is_real(unwrap(exp)) and is_real(unwrap(mod)):
-        raise TypeError("pow() 3rd argument not allowed unless all arguments are integers")
+    result = NOT_IMPLEMENTED if method == UNIT else call3(method, base, exp, mod)
+    if result != NOT_IMPLEMENTED:
+        return result
     names = text(f"'{class_of(base).name}', '{class_of(exp).name}', '{class_of(mod).name}'")
     raise TypeError(f"unsupported operand type(s) for ** or pow(): {names}")
+
+
+def modular_power_of_words(base: Word, exponent: Word, modulus: Word) -> Word:
+    return box(modular_power(ints.from_word(base), ints.from_word(exponent), ints.from_word(modulus)))
 
 
 def modular_power(base: Exact, exponent: Exact, modulus: Exact) -> Exact:

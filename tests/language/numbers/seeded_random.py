@@ -31,4 +31,4 @@ for attempt in (
     try:
         print(attempt())
     except (TypeError, ValueError, IndexError) as error:
-        print(type(error).__name__, error)
+        print(type(error).__name__, *str(error).split())
