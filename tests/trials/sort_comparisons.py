@@ -29,6 +29,8 @@ def trial(draw):
         lambda n: n - 20,
         lambda n: (n - 20) / 7 if n % 3 else n,
         lambda n: "0123456789abcdefgh"[: n % 19] + str(n),
+        lambda n: n % 19 - 9 << n % 61,
+        lambda n: [n % 2, (n % 3, [str(n % 5)], ()), n % 7],
         lambda n: (n % 3, str(n % 11), -n),
         lambda n: (n % 2, float("nan") if n % 50 == 7 else n),
     ):

@@ -7,6 +7,8 @@ from itertools import islice
 from sys import hexversion
 from typing import Any
 
+from pinfold.library.native import refuse
+
 __all__ = ["batched", "groupby", "tee"]
 
 _NOTHING: Any = object()
@@ -95,7 +97,7 @@ def tee(iterable: Iterable[Any], n: int = 2, /) -> tuple[Any, ...]:
 class batched:
     def __init__(self, iterable: Iterable[Any], n: int, *, strict: bool = _NOTHING) -> None:
         if hexversion < 0x030C_0000:
-            raise AttributeError("module 'itertools' has no attribute 'batched'")
+            refuse("itertools.batched needs Python 3.12 or later")
         if hexversion < 0x030D_0000 and strict is not _NOTHING:
             raise TypeError("batched() takes at most 2 arguments (3 given)")
         self._size = len(range(n))

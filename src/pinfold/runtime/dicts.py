@@ -14,7 +14,9 @@ from pinfold.dialect.vocabulary import (
     leading_zeros,
     likely,
     lshr,
+    move_bytes,
     new,
+    size_of,
     special,
     text,
     trailing_zeros,
@@ -294,11 +296,25 @@ def clear(self: Dict, /) -> None:
 @builtin("dict.copy", "return dict(keys(self), values(self))")
 def copy(self: Dict, /) -> Dict:
     charge(self.used)
+    if self.length and self.length == self.used and self.capacity <= 2 * self.length + SCANNED_CAPACITY:
+        return _clone(self)
     made = with_capacity(self.length)
     for position in range(self.used):
         entry = entry_at(self, position)
         if entry.key != UNIT:
             add_new(made, entry.key, entry.hash, entry.value)
+    return made
+
+
+def _clone(source: Dict) -> Dict:
+    made = new(Dict)
+    if source.index:
+        size = 1 << 63 - source.shift
+        made.index = new(Buffer, size)
+        move_bytes(made.index.words, source.index.words, 8 * size)
+    made.entries = new(Buffer, 3 * source.capacity)
+    move_bytes(made.entries.words, source.entries.words, size_of(DictEntry) * source.used)
+    made.shift, made.capacity, made.length, made.used = source.shift, source.capacity, source.length, source.used
     return made
 
 

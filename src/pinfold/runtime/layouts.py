@@ -14,7 +14,7 @@ from pinfold.values.kinds import HeapKind
 from pinfold.values.word import Word
 
 GRANULE = 16
-SIZE_CLASSES = 33  # class n holds blocks of n granules; class 0 stands for a large object
+SIZE_CLASSES = 34  # class n holds blocks of n granules; class 0 stands for a large object
 UNIT_COUNT = 64
 
 

@@ -13,12 +13,13 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import sequences
-from pinfold.runtime.arguments import is_index, to_index
+from pinfold.runtime import ranges, sequences
+from pinfold.runtime.arguments import is_index, to_clamped_index, to_index
+from pinfold.runtime.dict_views import DictItems, DictKeys, DictValues, DictView
 from pinfold.runtime.iteration import iterate, next_item
-from pinfold.runtime.layouts import Buffer, List, Str
+from pinfold.runtime.layouts import Buffer, List, Range, Str
 from pinfold.runtime.limits import charge, charge_bulk
-from pinfold.runtime.protocol import NOT_IMPLEMENTED
+from pinfold.runtime.protocol import NOT_IMPLEMENTED, plain_length
 from pinfold.runtime.sequences import copy_words, count_of, is_sequence, items_of
 from pinfold.runtime.words import unwrap
 from pinfold.values.word import UNIT, Word
@@ -82,12 +83,22 @@ def extend(self: List, iterable: Word, /) -> None:
         self.length += count
         return
     iterator = iterate(iterable)
+    reserve(self, self.length + _known_count(iterable))
     while True:
         charge(1)
         item = next_item(iterator)
         if item == UNIT:
             return
         append(self, item)
+
+
+def _known_count(iterable: Word) -> int:
+    """How many items there will be, where that is known without running script code. Otherwise zero."""
+    if holds(iterable, Range):
+        return min(to_clamped_index(box(ranges.length_of(unbox(iterable, Range)))), 1 << 20)
+    if holds(iterable, DictKeys) or holds(iterable, DictValues) or holds(iterable, DictItems):
+        return unbox(iterable, DictView).table.length
+    return max(plain_length(iterable), 0)
 
 
 @builtin("list", "return list(items(iterable))")

@@ -38,7 +38,7 @@ def _truth_of_other(value: Word) -> bool:
         return as_float(value) != 0.0
     if value == NONE:
         return False
-    length = _plain_length(value)
+    length = plain_length(value)
     if length >= 0:
         return length > 0
     if holds(value, BigInt):
@@ -60,7 +60,7 @@ def to_bool(value: Word = FALSE, /) -> bool:
 
 
 @inline
-def _plain_length(value: Word) -> int:
+def plain_length(value: Word) -> int:
     """The length of one of the common containers, or -1."""
     match heap_kind(value):
         case HeapKind.STR:
@@ -78,7 +78,7 @@ def _plain_length(value: Word) -> int:
 
 @builtin("builtins.len", "test(value)")
 def length_of(value: Word, /) -> int:
-    length = _plain_length(value)
+    length = plain_length(value)
     if length >= 0:
         return length
     method = class_of(value).specials[special("__len__")]

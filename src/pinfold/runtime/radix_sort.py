@@ -1,11 +1,9 @@
-"""Sorting plain keys without comparing them: numbers, narrow strings, and tuples of those.
+"""Sorting plain keys without comparing them: numbers, narrow strings, and tuples and lists of those.
 
 Each key gets a rank, an unsigned word that keeps the order of its leading part. The records are sorted by
 rank, and each group of ties is ranked again by the next part. All of this is stable, and runs no script code.
 So on meeting anything whose order might not be total, it can give up and leave the work to `merge_sort.py`.
 """
-
-from typing import cast
 
 from pinfold.dialect.vocabulary import (
     Ptr,
@@ -21,13 +19,14 @@ from pinfold.dialect.vocabulary import (
     ult,
     unbox,
 )
-from pinfold.runtime.layouts import List, Str, Tuple
+from pinfold.runtime import ints
+from pinfold.runtime.layouts import BigInt, List, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.sequences import count_of, is_sequence, items_of
 from pinfold.runtime.sorting import SortRecord, copy_record
 from pinfold.runtime.words import as_float, as_short, is_short
-from pinfold.values.word import I48_MIN, TAG_BOOL, UNIT, Word, has_tag, is_number
+from pinfold.values.word import TAG_BOOL, UNIT, Word, has_tag, is_number
 
-WHOLE_KEY = -1  # as a column: the keys are not tuples
 DEEPEST = 24
 LONGEST_INSERTED = 24
 DIGIT_BITS = 8
@@ -35,32 +34,43 @@ DIGIT_BITS = 8
 # A string's rank is this many characters, and then a byte that says how many are left, up to one more.
 CHUNK = 7
 
+# A path leads from a key to one of its parts. It has a byte for each level of nesting: the index plus one.
+WHOLE_KEY = 0
+LONGEST_PATH = 1 << 48
+
 # The sorts of part, as bits.
 INTS = 1
 FLOATS = 2
-STRINGS = 4
-ABSENT = 8
-OTHERS = 16
+LONG_INTS = 4
+STRINGS = 8
+TUPLES = 16
+LISTS = 32
+ABSENT = 64
+OTHERS = 128
 
 
 def sort(records: Ptr[SortRecord], spare: Ptr[SortRecord], count: int, keys: List) -> bool:
     """False if it gave up, which leaves the records in any order."""
-    column = 0 if holds(keys.items.words[0], Tuple) else WHOLE_KEY
-    return _sort_from(records, spare, count, keys.items.words, column, 0, 0)
+    return _sort_from(records, spare, count, keys.items.words, WHOLE_KEY, 0, 0)
 
 
 def _sort_from(
-    records: Ptr[SortRecord], spare: Ptr[SortRecord], count: int, keys: Ptr[Word], column: int, offset: int, depth: int
+    records: Ptr[SortRecord], spare: Ptr[SortRecord], count: int, keys: Ptr[Word], path: int, offset: int, depth: int
 ) -> bool:
-    """The keys are known to be equal before this column, and before this offset in its strings."""
-    charge(count)
-    sorts = _rank(records, count, keys, column, offset)
+    """The keys are known to be equal before the part on this path, and before this offset in it."""
+    if depth == DEEPEST or path > LONGEST_PATH:
+        return False
+    sorts = _rank(records, count, keys, path, offset, False)
+    if sorts in (TUPLES, LISTS):
+        return _sort_from(records, spare, count, keys, path << 8 | 1, 0, depth + 1)
     if sorts == ABSENT:
-        return True
-    if sorts > STRINGS or depth == DEEPEST:
+        return path >> 8 == WHOLE_KEY or _sort_from(records, spare, count, keys, (path >> 8) + 1, 0, depth + 1)
+    if sorts == INTS | FLOATS:
+        _rank(records, count, keys, path, offset, True)
+    elif sorts not in (INTS, FLOATS, LONG_INTS, INTS | LONG_INTS, STRINGS):
         return False
     _sort_by_rank(records, spare, count)
-    if column == WHOLE_KEY and sorts != STRINGS:
+    if path == WHOLE_KEY and sorts != STRINGS:
         return True
     start = 0
     while start < count:
@@ -68,44 +78,55 @@ def _sort_from(
         while end < count and records[end].key == rank:
             end += 1
         continues = sorts == STRINGS and rank & 0xFF > CHUNK
-        if end - start > 1 and (continues or column != WHOLE_KEY):
-            next_column, next_offset = column + int(not continues), offset + CHUNK if continues else 0
-            if not _sort_from(records + start, spare, end - start, keys, next_column, next_offset, depth + 1):
+        if end - start > 1 and (continues or path != WHOLE_KEY):
+            next_path, next_offset = path + int(not continues), offset + CHUNK if continues else 0
+            if not _sort_from(records + start, spare, end - start, keys, next_path, next_offset, depth + 1):
                 return False
         start = end
     return True
 
 
-def _rank(records: Ptr[SortRecord], count: int, keys: Ptr[Word], column: int, offset: int) -> int:
-    """Gives the sorts of part that it met."""
+@inline
+def _part_of(key: Word, path: int) -> Word:
+    """UNIT if the last index on the path is past the end."""
+    for shift in range(63 - leading_zeros(path) & -8, -1, -8):
+        index = (path >> shift & 0xFF) - 1
+        key = items_of(key)[index] if index < count_of(key) else UNIT
+    return key
+
+
+def _rank(records: Ptr[SortRecord], count: int, keys: Ptr[Word], path: int, offset: int, as_floats: bool) -> int:
+    """Gives the sorts of part that it met. Ints can be ranked among floats only if `as_floats`."""
+    charge(count)
     sorts = 0
     for position in range(count):
         record = records[position]
-        part = keys[record.index]
-        if column != WHOLE_KEY:
-            if not holds(part, Tuple):
-                return OTHERS
-            part = unbox(part, Tuple).items[column] if column < unbox(part, Tuple).length else UNIT
+        part = _part_of(keys[record.index], path)
         if is_short(part) or has_tag(part, TAG_BOOL):
             sorts |= INTS
-            record.key = bits(float(as_short(part)))
+            record.key = _rank_of_float(float(as_short(part))) if as_floats else as_short(part) ^ 1 << 63
         elif is_number(part) and as_float(part) == as_float(part):
             sorts |= FLOATS
-            record.key = bits(as_float(part) + 0.0)  # which makes a negative zero positive
+            record.key = _rank_of_float(as_float(part))
         elif holds(part, Str) and not unbox(part, Str).wide:
             sorts |= STRINGS
             record.key = _rank_of_string(unbox(part, Str), offset)
+        elif holds(part, BigInt) and unbox(part, BigInt).length == 1 and unbox(part, BigInt).limbs[0] > 0:
+            sorts |= LONG_INTS
+            record.key = ints.low_bits_of_word(part) ^ 1 << 63
+        elif is_sequence(part):
+            sorts |= TUPLES if holds(part, Tuple) else LISTS
         elif part == UNIT:
             sorts |= ABSENT
         else:
             return OTHERS
-    if sorts == INTS:
-        for position in range(count):
-            records[position].key = int(cast(float, records[position].key)) - I48_MIN
-    elif sorts < STRINGS:
-        for position in range(count):
-            records[position].key ^= records[position].key >> 63 | 1 << 63
     return sorts
+
+
+@inline
+def _rank_of_float(value: float) -> int:
+    pattern = bits(value + 0.0)  # The sum makes a negative zero positive.
+    return pattern ^ (pattern >> 63 | 1 << 63)
 
 
 @inline

@@ -173,7 +173,7 @@ def add_hashed(table: HashSet, key: Word, hash: int) -> None:
     slot.key, slot.hash = key, hash
     table.length += 1
     table.fill += int(is_empty)
-    if unlikely(is_empty and 5 * table.fill >= 3 * table.mask):
+    if unlikely(is_empty and _lacks_room(table, 0)):
         _grow_after_adding(table, position)
 
 
@@ -193,8 +193,13 @@ def resize_for_growth(table: HashSet) -> None:
     resize(table, table.length * (2 if table.length > 50_000 else 4))
 
 
+@inline
+def _size_above(count: int) -> int:
+    return 1 << 64 - leading_zeros(count | SMALLEST_SIZE - 1)
+
+
 def resize(table: HashSet, more_than: int) -> None:
-    _refill(table, 1 << 64 - leading_zeros(more_than | SMALLEST_SIZE - 1), table)
+    _refill(table, _size_above(more_than), table)
 
 
 def _refill(table: HashSet, size: int, source: HashSet) -> None:
@@ -223,31 +228,42 @@ def _empty_slot(slots: Ptr[SetEntry], mask: int, hash: int) -> int:
         start, runs = 5 * start + 1 + perturb & mask, _count_run(runs)
 
 
+@inline
+def _lacks_room(table: HashSet, count: int) -> bool:
+    return 5 * (table.fill + count) >= 3 * table.mask
+
+
 def make_room(table: HashSet, count: int) -> None:
     """Grow once, before `count` keys are added."""
-    if 5 * (table.fill + count) >= 3 * table.mask:
+    if _lacks_room(table, count):
         resize(table, 2 * (table.length + count))
 
 
 def merge(table: HashSet, source: HashSet) -> None:
     if source is table or source.length == 0:
         return
+    if table.length == 0 and (table.fill == 0 or _lacks_room(table, source.length)):
+        _copy_keys(
+            table, _size_above(2 * source.length) if _lacks_room(table, source.length) else table.mask + 1, source
+        )
+        return
     make_room(table, source.length)
-    if table.fill:
-        position = next_position(source, 0)
-        while position >= 0:
-            charge(1)
-            add_hashed(table, key_at(source, position), hash_at(source, position))
-            position = next_position(source, position + 1)
-        return
+    position = next_position(source, 0)
+    while position >= 0:
+        charge(1)
+        add_hashed(table, key_at(source, position), hash_at(source, position))
+        position = next_position(source, position + 1)
+
+
+def _copy_keys(table: HashSet, size: int, source: HashSet) -> None:
+    """If it can, each key keeps its slot."""
     charge(source.length)
-    if table.mask != source.mask or source.fill != source.length:
-        _refill(table, table.mask + 1, source)
+    if size != source.mask + 1 or source.fill != source.length:
+        _refill(table, size, source)
         return
-    if table.table is None:
-        table.table = new(Buffer, 2 * SMALLEST_SIZE)
-    move_bytes(_slots(table.table), _slots(source.table), size_of(SetEntry) * (source.mask + 1))
-    table.length = table.fill = source.length
+    buffer = new(Buffer, 2 * size)
+    move_bytes(_slots(buffer), _slots(source.table), size_of(SetEntry) * size)
+    table.table, table.mask, table.length, table.fill = buffer, source.mask, source.length, source.length
 
 
 def _remove_at(table: HashSet, position: int) -> None:
