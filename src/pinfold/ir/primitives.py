@@ -108,5 +108,11 @@ PRIMITIVES: dict[str, Primitive] = {
         "{r} = trunc i64 {1} to i8\ncall void @llvm.memset.p0.i64(ptr {0}, i8 {r}, i64 {2}, i1 false)",
         "declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)",
     ),
+    "prefetch": Primitive(
+        (ADDRESS,),
+        None,
+        "call void @llvm.prefetch.p0(ptr {0}, i32 0, i32 3, i32 1)",
+        "declare void @llvm.prefetch.p0(ptr, i32, i32, i32)",
+    ),
     "stack_pointer": Primitive((), ADDRESS, "{r} = call ptr @llvm.stacksave.p0()", "declare ptr @llvm.stacksave.p0()"),
 }

@@ -329,6 +329,14 @@ def remove(self: Deque, item: Word, /) -> None:
     _remove_at(self, index)
 
 
+def to_tuple(source: Deque) -> Tuple:
+    charge_bulk(source.count)
+    items = tuples.new_unfilled(source.count)
+    for index in range(source.count):
+        items.items[index] = _item(source, index)
+    return items
+
+
 def _new_iterator(source: Deque, position: int, stride: int) -> Word:
     made = new(DequeIterator)
     made.step, made.source, made.position, made.stride, made.version = _step, source, position, stride, source.version
@@ -388,7 +396,7 @@ def _compare(comparison: int, left: Deque, other: Word) -> Word:
         return NOT_IMPLEMENTED
     if comparison == EQ and left.count != _receiver(other).count:
         return FALSE
-    return compare(comparison, box(lists.list_of(box(left))), box(lists.list_of(unwrap(other))))
+    return compare(comparison, box(to_tuple(left)), box(to_tuple(_receiver(other))))
 
 
 @builtin("collections.deque.__eq__")

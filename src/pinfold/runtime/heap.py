@@ -18,6 +18,7 @@ from pinfold.dialect.vocabulary import (
     fill_bytes,
     inline,
     likely,
+    prefetch,
     size_of,
     ule,
 )
@@ -29,6 +30,7 @@ from pinfold.runtime.limits import end_slice, stop
 from pinfold.values.stops import Stop
 
 PAGE_SIZE = 4080  # with the C allocator's own header, 4 KiB
+CACHE_LINE = 64
 LARGEST_SMALL = (SIZE_CLASSES - 1) * GRANULE
 LARGEST_OBJECT = 1 << 46
 
@@ -125,6 +127,7 @@ def _refill(bin: Bin, size: int) -> None:
     if page:
         bin.unswept = page.next
         state.allowance -= _sweep(bin, page, size)
+        _prefetch_page(bin.unswept)
     else:
         page = state.spare_pages
         if page:
@@ -136,6 +139,14 @@ def _refill(bin: Bin, size: int) -> None:
         state.allowance -= _sweep(bin, page, size)
     page.next = bin.swept
     bin.swept = page
+
+
+@inline
+def _prefetch_page(page: Page | None) -> None:
+    """Pages are scattered, so the processor cannot guess which one is swept next."""
+    if page:
+        for offset in range(0, PAGE_SIZE, CACHE_LINE):
+            prefetch(cast(Ptr[U8], page) + offset)
 
 
 @inline

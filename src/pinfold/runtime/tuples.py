@@ -13,8 +13,9 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import lists, sequences
+from pinfold.runtime import deques, lists, sequences
 from pinfold.runtime.arguments import is_index, to_index
+from pinfold.runtime.deques import Deque
 from pinfold.runtime.layouts import List, Str, Tuple
 from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
@@ -74,6 +75,8 @@ def tuple_of_list(source: List, /) -> Tuple:
 def tuple_of(iterable: Word = EMPTY, /) -> Tuple:
     if holds(iterable, Tuple):
         return unbox(iterable, Tuple)
+    if holds(iterable, Deque):
+        return deques.to_tuple(unbox(iterable, Deque))
     return tuple_of_list(unbox(iterable, List) if holds(iterable, List) else lists.list_of(iterable))
 
 
