@@ -136,7 +136,7 @@ def pop_item(self: Dict, /) -> Tuple:
         raise KeyError("popitem(): dictionary is empty")
     item = tuples.pair(entry_at(self, position).key, entry_at(self, position).value)
     dicts.remove_at(self, position)
-    dicts.forget_from(self, position)
+    self.used, self.first = position, min(self.first, position)
     return item
 
 

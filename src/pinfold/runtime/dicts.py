@@ -32,15 +32,19 @@ from pinfold.runtime.exceptions import raise_with
 from pinfold.runtime.hashing import GOLDEN, hash_of, hash_string
 from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Buffer, Dict, DictEntry, List, Str
-from pinfold.runtime.limits import charge, note_free_work, stop
+from pinfold.runtime.limits import charge, end_slice, note_free_work, stop
 from pinfold.runtime.subscripts import get_item as get_any_item
 from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.stops import Stop
 from pinfold.values.word import TAG_MODULE_FN, UNIT, Word, has_tag
 
+SLOT_MASK = 0xFFFF_FFFF
 SCANNED_CAPACITY = 5
 LARGEST_SIZE = 1 << 30
-LONG_PROBE = 63  # every so many collisions in one search are charged for
+SHORT_PROBE = 64
+
+# Every so many collisions in one search are charged for. Chance never gives that many, so fuel is deterministic.
+LONG_PROBE = 512
 
 
 @inline
@@ -96,24 +100,35 @@ def previous_position(table: Dict, position: int) -> int:
 
 
 @inline
+def _mask(table: Dict) -> int:
+    return lshr(-1, table.shift)
+
+
+@inline
 def _home(table: Dict, hash: int) -> int:
     return lshr(hash * GOLDEN, table.shift)
 
 
 @inline
 def _next_slot(table: Dict, slot: int) -> int:
-    return slot + 1 & lshr(-1, table.shift)
+    return slot + 1 & _mask(table)
+
+
+@inline
+def _tag(table: Dict, hash: int) -> int:
+    """The bits of an index slot above its position, which let a search pass over it without reading the entry."""
+    return hash * GOLDEN & SLOT_MASK & ~_mask(table)
 
 
 def _search(table: Dict, key: Word, hash: int) -> int:
-    """The position of a key's entry, or -1. The index holds positions plus one, and zero where it is empty."""
+    """The position of a key's entry, or -1. A slot of the index has a tag and a position plus one, or is zero."""
     while True:
         entries, index = table.entries, table.index
         slot = _home(table, hash) if index else 0
         probes = 0
         while True:
             if index:
-                position = cast(Ptr[U32], index.words)[slot] - 1
+                position = (cast(Ptr[U32], index.words)[slot] & _mask(table)) - 1
                 slot = _next_slot(table, slot)
             else:
                 position = probes if probes < table.used else -1
@@ -128,8 +143,9 @@ def _search(table: Dict, key: Word, hash: int) -> int:
                     break  # The comparison changed the dict, so start again.
                 if equal:
                     return position
-            if unlikely(probes & LONG_PROBE == 0):
-                charge(LONG_PROBE)
+            if unlikely(probes % SHORT_PROBE == 0):
+                end_slice()
+                charge(0 if probes % LONG_PROBE else LONG_PROBE)
 
 
 @inline
@@ -138,15 +154,15 @@ def _match_bit(table: Dict, position: int, hash: int) -> int:
 
 
 def find_hashed(table: Dict, key: Word, hash: int) -> int:
-    """`_search`, but quicker: usually either no entry has this hash, or the first that does has this key."""
+    """`_search`, but quicker: usually nothing matches the hash, or else the first match has this key."""
     if table.index:
         slots, slot = cast(Ptr[U32], table.index.words), _home(table, hash)
-        position, probes = slots[slot] - 1, 0
-        while position >= 0 and entry_at(table, position).hash != hash:
+        tag, mask, probes = _tag(table, hash), _mask(table), 0
+        while slots[slot] and slots[slot] ^ tag > mask:
             slot, probes = _next_slot(table, slot), probes + 1
-            if unlikely(probes == LONG_PROBE):
+            if unlikely(probes == SHORT_PROBE):
                 return _search(table, key, hash)
-            position = slots[slot] - 1
+        position = (slots[slot] & mask) - 1
         if position < 0:
             return -1
     else:
@@ -233,23 +249,23 @@ def _append_entry(table: Dict, key: Word, hash: int, value: Word) -> None:
         slot = _home(table, hash)
         while slots[slot]:
             slot = _next_slot(table, slot)
-        slots[slot] = table.used
+        slots[slot] = _tag(table, hash) | table.used
 
 
 def _rebuild(table: Dict, least_size: int) -> None:
-    """Move the live entries to new buffers. The index is at most a third full.
+    """Move the live entries to new buffers. The index is at most two thirds full.
 
     The capacities are CPython's, since a loop that replaces keys as it goes can see when entries move.
     """
     if least_size > LARGEST_SIZE:
         stop(Stop.MEMORY)
     index: Buffer | None = None
-    shift = leading_zeros((least_size | 8) - 1) - 1
-    size = 1 << 63 - shift
+    shift = leading_zeros((least_size | 8) - 1)
+    size = 1 << 64 - shift
     capacity = udiv(2 * size, 3)
     if capacity > SCANNED_CAPACITY:
-        index = new(Buffer, size)
-        fill_bytes(index.words, 0, 8 * size)
+        index = new(Buffer, size >> 1)
+        fill_bytes(index.words, 0, 4 * size)
     entries = new(Buffer, 3 * capacity)
     old, used = cast(Ptr[DictEntry], table.entries.words), table.used
     table.entries, table.index, table.capacity, table.shift = entries, index, capacity, shift
@@ -260,7 +276,9 @@ def _rebuild(table: Dict, least_size: int) -> None:
 
 
 def remove_at(table: Dict, position: int) -> Word:
-    """The entry stays in the index, where it is passed over, until the next rebuild."""
+    """The entry keeps its place, marked as deleted, until the next rebuild."""
+    if table.index:
+        _unlink(table, cast(Ptr[U32], table.index.words), position)
     entry = entry_at(table, position)
     value = entry.value
     entry.key = entry.value = UNIT
@@ -268,17 +286,21 @@ def remove_at(table: Dict, position: int) -> Word:
     return value
 
 
-def forget_from(table: Dict, position: int) -> None:
-    """Drop the entries from `position` on, all deleted. Newest first, that just undoes their insertion."""
-    while table.used > position:
-        if table.index:
-            slots = cast(Ptr[U32], table.index.words)
-            slot = _home(table, entry_at(table, table.used - 1).hash)
-            while slots[slot] != table.used:
-                slot = _next_slot(table, slot)
-            slots[slot] = 0
-        table.used -= 1
-    table.first = min(table.first, position)
+@inline
+def _unlink(table: Dict, slots: Ptr[U32], position: int) -> None:
+    """Take an entry out of the index, and move back each later one that a search would otherwise not reach."""
+    mask = _mask(table)
+    start = gap = _home(table, entry_at(table, position).hash)
+    while slots[gap] & mask != position + 1:
+        gap = _next_slot(table, gap)
+    slot = _next_slot(table, gap)
+    while slots[slot]:
+        home = _home(table, entry_at(table, (slots[slot] & mask) - 1).hash)
+        if slot - home & mask >= slot - gap & mask:
+            slots[gap], gap = slots[slot], slot
+        slot = _next_slot(table, slot)
+    slots[gap] = 0
+    note_free_work(slot - start & mask)
 
 
 def remove(table: Dict, key: Word) -> Word:
@@ -309,9 +331,9 @@ def copy(self: Dict, /) -> Dict:
 def _clone(source: Dict) -> Dict:
     made = new(Dict)
     if source.index:
-        size = 1 << 63 - source.shift
-        made.index = new(Buffer, size)
-        move_bytes(made.index.words, source.index.words, 8 * size)
+        size = _mask(source) + 1
+        made.index = new(Buffer, size >> 1)
+        move_bytes(made.index.words, source.index.words, 4 * size)
     made.entries = new(Buffer, 3 * source.capacity)
     move_bytes(made.entries.words, source.entries.words, size_of(DictEntry) * source.used)
     made.shift, made.capacity, made.length, made.used = source.shift, source.capacity, source.length, source.used
