@@ -170,15 +170,21 @@ def class_named(code: Expressions, node: ast.AST, name: str) -> Typed:
 @_rule("text")
 def lower_text(code: Expressions, node: ast.expr) -> Typed:
     """A constant string or an f-string."""
-    string = code.named_type("Str")
     if not isinstance(node, ast.JoinedStr):
-        return Typed(Const(NativeKind.POINTER, code.runtime.string(code.constant(node))), string)
+        return Typed(Const(NativeKind.POINTER, code.runtime.string(code.constant(node))), code.named_type("Str"))
+    parts = text_parts(code, node)
+    return code.call_runtime("strings.concatenate_all", code.builder.pack(parts), integer(len(parts)))
+
+
+def text_parts(code: Expressions, node: ast.expr) -> list[Value]:
+    """The strings that make up a text, as words."""
+    string = code.named_type("Str")
     parts = []
-    for part in node.values:
+    for part in node.values if isinstance(node, ast.JoinedStr) else [node]:
         typed = code.lower(part.value) if isinstance(part, ast.FormattedValue) else lower_text(code, part)
         if isinstance(part, ast.FormattedValue) and part.conversion == ord("r"):
             typed = code.call_runtime("protocol.repr_of", boxing.box(code.builder, code.runtime, typed.value))
         elif typed.type in (INT, WORD):
             typed = code.call_runtime("strings.decimal" if typed.type is INT else "protocol.str_of", typed.value)
         parts.append(boxing.box(code.builder, code.runtime, code.coerce(part, typed, string)))
-    return code.call_runtime("strings.concatenate_all", code.builder.pack(parts), integer(len(parts)))
+    return parts

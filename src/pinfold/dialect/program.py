@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pinfold.dialect.declarations import Declarations
-from pinfold.dialect.effects import infer_effects
 from pinfold.dialect.entries import declare_builtins, lower_entry
 from pinfold.dialect.statements import lower_routine
 from pinfold.dialect.tables import declare_classes, static_tables
 from pinfold.dialect.types import DialectError
+from pinfold.ir.effects import infer_effects
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Function, Static
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from pinfold.dialect.declarations import Declarations, Routine
 from pinfold.dialect.expressions import Expressions
-from pinfold.dialect.intrinsics import class_named, lower_intrinsic, lower_text
+from pinfold.dialect.intrinsics import class_named, lower_intrinsic, text_parts
 from pinfold.dialect.types import INT, NULL, VOID, DialectError, Type, Typed
 from pinfold.ir.builder import Builder, integer
+from pinfold.ir.interface import MOST_MESSAGE_PARTS
 from pinfold.ir.ops import Block, Const, Function, Reg, Value
 from pinfold.values.kinds import NativeKind
 
@@ -224,7 +225,10 @@ class _Statements:
                 code.call_runtime("exceptions.raise_empty", class_named(code, exception, name).value)
             case ast.Call(ast.Name(name), [message]):
                 cls = class_named(code, exception, name).value
-                code.call_runtime("exceptions.raise_message", cls, lower_text(code, message).value)
+                parts = text_parts(code, message)
+                if len(parts) > MOST_MESSAGE_PARTS:
+                    raise DialectError(message, "this message has too many parts")
+                code.call_runtime("exceptions.raise_parts", cls, self.builder.pack(parts), integer(len(parts)))
             case _:
                 raise DialectError(exception, "raise a builtin class, with at most a message")
 

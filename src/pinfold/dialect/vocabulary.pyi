@@ -57,7 +57,7 @@ class Ptr(Generic[_T]):
 Tail = Ptr
 
 def inline(function: _F) -> _F:
-    """Copy the body into optimised callers."""
+    """Copy the body into optimised callers. Each branch and call in it adds to every script's compile time."""
 
 def inline_in_loops(function: _F) -> _F:
     """Copy the body into the loops of optimised callers."""

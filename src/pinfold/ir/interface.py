@@ -18,6 +18,7 @@ from pinfold.values.kinds import NativeKind
 IMMORTAL = 2
 
 BUILTIN_COUNT = 4096
+MOST_MESSAGE_PARTS = 16
 
 Part = bytes | Static | Extern | Tagged | Signature
 

@@ -61,6 +61,8 @@ def _problem(function: Function, op: Op, errors_routed: bool, frames_passed: boo
             expected = [*[NativeKind.ADDRESS] * hidden, *callee.params]
             if kinds != expected + [NativeKind.ADDRESS] * (not callee.symbol) or result is not callee.result:
                 return "the call does not match its signature"
+            if callee.collects and not function.signature.collects:
+                return "the function is declared never to collect"
             if errors_routed and callee.raises != bool(op.targets):
                 return "a call has an error edge exactly when it can fail"
         case "copy":

@@ -58,6 +58,7 @@ class UnitLowering:
                 closure = (POINTER,) * (spec.flow.capture_count > 0)
                 result = POINTER if spec.flow.is_generator else kind_of(spec.result.ty)
                 signature = Signature(symbol, (*closure, *(kind_of(cell.ty) for cell in spec.params)), result)
+                signature.collects = spec.flow.is_generator  # until its body shows otherwise
             self.signatures[spec] = signature
             self.pending.append(spec)
         return self.signatures[spec]

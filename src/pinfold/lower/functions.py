@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pinfold.infer.results import Analysis, SpecialCall, Specialisation
 from pinfold.ir.builder import WORDS, Builder, integer, zero
+from pinfold.ir.effects import infer_effects
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Const, Function, Heat, Reg, ScriptFrame, Signature, Value
 from pinfold.lower.context import RULES, Lowering, UnitLowering, start_signature
@@ -45,6 +46,7 @@ def lower_unit(analysis: Analysis, runtime: Interface, checks_types: bool = Fals
     functions: list[Function] = []
     while unit.pending:
         functions.extend(_lower_specialisation(unit, unit.pending.pop()))
+    infer_effects(functions)
     return LoweredUnit([*functions, _start(unit, body)], unit.infos)
 
 

@@ -65,6 +65,9 @@ def mark_reachable() -> None:
 def _mark_context() -> None:
     state = context()
     _mark_word(state.error)
+    _mark_pointer(state.unmade_class)
+    _mark_word(state.unmade_context)
+    _mark_words(state.unmade_parts, state.unmade_count)
     _mark_word(state.handled)
     _mark_word(state.caught)
     _mark_pointer(state.being_printed)

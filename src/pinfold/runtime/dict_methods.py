@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, inline, literal, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, literal, text, unbox
 from pinfold.runtime import descriptors, dict_subclasses, dicts, subscripts, tuples
 from pinfold.runtime.arguments import expect
 from pinfold.runtime.calls import call0
@@ -99,7 +99,6 @@ def get_item(self: Word, key: Word, /) -> Word:
 
 
 @builtin("dict.get", "compare(keys(self), key); return values(self) | default")
-@inline
 def get(self: Dict, key: Word, default: Word = NONE, /) -> Word:
     position = dicts.find(self, key)
     return default if position < 0 else entry_at(self, position).value

@@ -198,7 +198,6 @@ def get(table: Dict, key: Word) -> Word:
     return UNIT if position < 0 else entry_at(table, position).value
 
 
-@inline
 def get_item(table: Dict, key: Word) -> Word:
     position = find(table, key)
     if unlikely(position < 0):
@@ -211,7 +210,6 @@ def raise_key_error(key: Word) -> NoReturn:
 
 
 @builtin("dict.__contains__", "compare(keys(self), key)")
-@inline
 def contains(self: Dict, key: Word, /) -> bool:
     return find(self, key) >= 0
 

@@ -6,6 +6,7 @@ from typing import cast
 from pinfold.dialect.vocabulary import U8, Ptr, bits, box, context
 from pinfold.runtime import gil, heap, libc, limits, output, traceback, tuples
 from pinfold.runtime.classes import FIRST_SCRIPT_VERSION, finish_builtin_classes
+from pinfold.runtime.exceptions import pending_error
 from pinfold.runtime.layouts import UNIT_COUNT, PyObject
 from pinfold.runtime.marshal import to_host
 from pinfold.runtime.marshal_atoms import call_host, release
@@ -86,6 +87,8 @@ def run(body: Callable[[], Word], fuel: int, nanoseconds: int) -> Word:
     """Run script code under fresh limits. Gives UNIT if it ends with an error or a stop."""
     _set_limits(fuel, nanoseconds)
     result = _attempt(body)
+    if result == UNIT and not context().stop:
+        _attempt(pending_error)
     return result if _hand_back() else UNIT
 
 

@@ -2,15 +2,16 @@
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, context, holds, literal, text, unbox
+from pinfold.dialect.vocabulary import Ptr, box, builtin, builtin_class, context, holds, literal, text, unbox, words
 from pinfold.runtime.arguments import no_keywords
 from pinfold.runtime.calls import call0
 from pinfold.runtime.classes import is_instance, is_subclass
 from pinfold.runtime.instances import new_instance
 from pinfold.runtime.layouts import Class, Instance, Keywords, Rest, Str, Tuple
 from pinfold.runtime.protocol import repr_of, str_of
-from pinfold.runtime.traceback import discard_finished
-from pinfold.runtime.tuples import single
+from pinfold.runtime.strings import concatenate_all
+from pinfold.runtime.traceback import discard_finished, relabel_records
+from pinfold.runtime.tuples import from_words, single
 from pinfold.runtime.words import class_of
 from pinfold.values.word import FALSE, NONE, TRUE, UNIT, Word
 
@@ -20,6 +21,8 @@ ARGS = 0
 CAUSE = 1
 CONTEXT = 2
 SUPPRESS_CONTEXT = 3
+
+UNMADE: Word = literal(None)
 
 
 def with_arguments(cls: Class, args: Tuple) -> Word:
@@ -34,16 +37,43 @@ def new_exception(cls: Class, message: Str) -> Word:
     return with_arguments(cls, single(box(message)))
 
 
+def raise_parts(cls: Class, parts: Ptr[Word], count: int) -> NoReturn:
+    """Raise an exception whose argument is its one part, or whose message joins several strings.
+
+    The object is not made until something catches it. So a check that can fail does not allocate, and
+    the code around it needs no roots.
+    """
+    state = context()
+    state.unmade_class, state.unmade_context, state.unmade_count = cls, state.handled, count
+    for index in range(count):
+        state.unmade_parts[index] = parts[index]
+    state.error = UNMADE
+    raise
+
+
 def raise_empty(cls: Class) -> NoReturn:
-    throw(with_arguments(cls, unbox(literal(()), Tuple)))
+    raise_parts(cls, words(), 0)
 
 
 def raise_message(cls: Class, message: Str) -> NoReturn:
-    throw(new_exception(cls, message))
+    raise_with(cls, box(message))
 
 
 def raise_with(cls: Class, argument: Word) -> NoReturn:
-    throw(with_arguments(cls, single(argument)))
+    raise_parts(cls, words(argument), 1)
+
+
+def pending_error() -> Word:
+    """The exception on its way up, which is made now if it has not been."""
+    state = context()
+    if state.error == UNMADE:
+        parts, count = state.unmade_parts, state.unmade_count
+        args = single(box(concatenate_all(parts, count))) if count > 1 else from_words(parts, count)
+        exception = with_arguments(state.unmade_class, args)
+        unbox(exception, Instance).fields[CONTEXT] = state.unmade_context
+        relabel_records(UNMADE, exception)
+        state.error, state.unmade_context, state.unmade_count = exception, NONE, 0
+    return state.error
 
 
 def throw(exception: Word) -> NoReturn:
@@ -95,7 +125,7 @@ def catch() -> Word:
     state = context()
     if state.stop:
         raise
-    state.handled, state.error = state.error, UNIT
+    state.handled, state.error = pending_error(), UNIT
     return state.handled
 
 
@@ -133,7 +163,7 @@ def _matches_class(exception: Word, wanted: Word) -> bool:
 
 def is_pending(cls: Class) -> bool:
     state = context()
-    return not state.stop and is_instance(state.error, cls)
+    return not state.stop and is_subclass(state.unmade_class if state.error == UNMADE else class_of(state.error), cls)
 
 
 def take_error(cls: Class) -> bool:
@@ -141,7 +171,7 @@ def take_error(cls: Class) -> bool:
     state = context()
     if not is_pending(cls):
         return False
-    state.caught, state.error = state.error, UNIT
+    state.caught, state.error = pending_error(), UNIT
     discard_finished()
     return True
 

@@ -10,7 +10,6 @@ from pinfold.dialect.vocabulary import (
     builtin,
     fabs,
     holds,
-    inline,
     scratch,
     special,
     text,
@@ -35,7 +34,6 @@ LARGEST_CHARACTER = 0x10FFFF
 
 
 @builtin("builtins.format", "show(value)")
-@inline
 def format_value(value: Word, spec: Str = text(""), /) -> Str:
     if is_short(value):
         return format_int(value, spec) if spec.length else strings.decimal(as_short(value))

@@ -80,9 +80,10 @@ def _finish(generator: Generator) -> None:
 def reject_stop_iteration() -> None:
     """A `StopIteration` that leaves a generator must not pass for its end."""
     if exceptions.is_pending(builtin_class("StopIteration")):
+        cause = exceptions.pending_error()
         error = exceptions.new_exception(builtin_class("RuntimeError"), text("generator raised StopIteration"))
         fields = unbox(error, Instance).fields
-        fields[exceptions.CAUSE] = fields[exceptions.CONTEXT] = context().error
+        fields[exceptions.CAUSE] = fields[exceptions.CONTEXT] = cause
         fields[exceptions.SUPPRESS_CONTEXT] = TRUE
         exceptions.raise_again(error)
 
@@ -183,7 +184,7 @@ def _delegation_ended() -> Word:
 
 def _delegate_error(source: Word) -> Word:
     closing = exceptions.is_pending(builtin_class("GeneratorExit"))
-    error, context().error = context().error, UNIT
+    error, context().error = exceptions.pending_error(), UNIT
     method = attribute_or_unit(source, text("close") if closing else text("throw"))
     if method != UNIT and not closing:
         try:

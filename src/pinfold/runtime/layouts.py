@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Annotated, TypeAlias
 
 from pinfold.dialect.vocabulary import U8, U32, Exact, Ptr, Struct, Tail
+from pinfold.ir.interface import MOST_MESSAGE_PARTS
 from pinfold.values.classes import SPECIAL_COUNT
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import Word
@@ -327,6 +328,11 @@ class Context(Struct):
     stressed: bool
     quarantine: LargeBlock | None
     quarantined: int
+
+    unmade_class: Class  # these describe the pending error while it is `exceptions.UNMADE`
+    unmade_context: Word
+    unmade_count: int
+    unmade_parts: Annotated[Tail[Word], MOST_MESSAGE_PARTS]
 
     trace: Ptr[int]
     trace_length: int

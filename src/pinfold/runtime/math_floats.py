@@ -238,20 +238,17 @@ def _logarithm_of_other(x: Word, base: int) -> float:
 
 
 @builtin("math.log")
-@inline
 def log(x: Word, base: Word = UNIT, /) -> float:
     natural = _logarithm_of(x, 0)
     return natural if base == UNIT else floats.divide(natural, _logarithm_of_other(base, 0))
 
 
 @builtin("math.log2")
-@inline
 def log2(x: Word, /) -> float:
     return _logarithm_of(x, 2)
 
 
 @builtin("math.log10")
-@inline
 def log10(x: Word, /) -> float:
     return _logarithm_of(x, 10)
 

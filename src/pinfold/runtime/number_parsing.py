@@ -176,7 +176,6 @@ def _multiply_in(target: Ptr[int], digits: Ptr[U8], length: int, base: int) -> i
 
 
 @builtin("int")
-@inline
 def int_of(value: Word = UNIT, /, base: Word = UNIT) -> Exact:
     if base == UNIT and is_number(value):
         return floats.to_int(as_float(value))

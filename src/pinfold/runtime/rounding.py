@@ -30,7 +30,6 @@ FEWEST_DECIMALS = -308
 
 
 @builtin("builtins.round")
-@inline
 def round_number(number: Word, ndigits: Word = NONE) -> Word:
     if is_number(number) and ndigits == NONE:
         return box(to_nearest(as_float(number)))
@@ -120,21 +119,18 @@ def _whole_by_method(value: Word, name: Str) -> Word:
 
 
 @builtin("math.floor")
-@inline
 def floor_of(x: Word, /) -> Exact:
     whole = UNIT if is_number(x) else _whole_by_method(x, text("__floor__"))
     return floor_float(to_float(x)) if whole == UNIT else ints.from_word(whole)
 
 
 @builtin("math.ceil")
-@inline
 def ceil_of(x: Word, /) -> Exact:
     whole = UNIT if is_number(x) else _whole_by_method(x, text("__ceil__"))
     return ceil_float(to_float(x)) if whole == UNIT else ints.from_word(whole)
 
 
 @builtin("math.trunc")
-@inline
 def truncated(x: Word, /) -> Exact:
     if is_number(x):
         return floats.to_int(as_float(x))

@@ -281,7 +281,6 @@ def discard_hashed(table: HashSet, key: Word, hash: int) -> bool:
 
 
 @builtin("set.add", "put(self, item)")
-@inline
 def add(self: HashSet, item: Word, /) -> None:
     add_hashed(self, item, hash_of(item))
 
@@ -302,7 +301,6 @@ def _hash_object_to_find(item: Word) -> int:
 
 @builtin("set.__contains__", "compare(items(self), item)")
 @builtin("frozenset.__contains__", "compare(items(self), item)")
-@inline
 def contains(self: HashSet, item: Word, /) -> bool:
     return has_hashed(self, item, _hash_to_find(item))
 

@@ -53,7 +53,6 @@ def _track_mixed(error: float, total: Word, item: Word) -> float:
 
 
 @builtin("_native.correct_sum", "ignore(upcoming); return total")
-@inline
 def correct(total: Word, error: float, upcoming: Word = UNIT, /) -> Word:
     """Add the error to the total, at the end or before an item that puts an end to keeping it."""
     if is_number(upcoming) or not is_number(total) or is_machine_int(unwrap(upcoming)):

@@ -56,6 +56,16 @@ def _keep_only(error: Word) -> None:
     state.trace_length = kept
 
 
+def relabel_records(old: Word, new: Word) -> None:
+    state = context()
+    offset = 0
+    while offset < state.trace_length:
+        record = cast(Record, state.trace + offset)
+        if record.error == old:
+            record.error = new
+        offset += record_size(record.count)
+
+
 @inline
 def discard_finished() -> None:
     """A handler has finished. Unless it ran inside another, no recorded frame can matter again."""

@@ -37,6 +37,7 @@ OPERATOR_STEMS: dict[type[ast.AST], str] = {
 }
 _CONVERSIONS = {ord("s"): "str", ord("r"): "builtins.repr", ord("a"): "builtins.ascii"}
 _NONE = Literal(None)
+_MOST_PENDING_ITEMS = 16
 
 _RULES: dict[type[ast.AST], Callable[[FlowBuilder, Any], Operand]] = {}
 
@@ -211,9 +212,15 @@ def _count_plain(items: Sequence[ast.expr]) -> int:
     return next((index for index, item in enumerate(items) if isinstance(item, ast.Starred)), len(items))
 
 
+def _count_at_once(items: Sequence[ast.expr]) -> int:
+    """How many items to evaluate before making a display. The rest are added in turn, so that few are live at once."""
+    computed = [index for index, item in enumerate(items) if constant_value(item) is NOT_CONSTANT]
+    return computed[_MOST_PENDING_ITEMS] if len(computed) > _MOST_PENDING_ITEMS else len(items)
+
+
 def gather(builder: FlowBuilder, items: Sequence[ast.expr]) -> Var:
     """A new list of the items, any of which may be starred."""
-    plain = _count_plain(items)
+    plain = _count_at_once(items[: _count_plain(items)])
     gathered = builder.compute("list", [evaluate(builder, item) for item in items[:plain]])
     for item in items[plain:]:
         if isinstance(item, ast.Starred):
@@ -225,7 +232,7 @@ def gather(builder: FlowBuilder, items: Sequence[ast.expr]) -> Var:
 
 @_rule(ast.Tuple)
 def _tuple(builder: FlowBuilder, node: ast.Tuple) -> Operand:
-    if any(isinstance(item, ast.Starred) for item in node.elts):
+    if min(_count_plain(node.elts), _count_at_once(node.elts)) < len(node.elts):
         return builder.call("_native.tuple_of_list", gather(builder, node.elts))
     return builder.compute("tuple", [evaluate(builder, item) for item in node.elts])
 
@@ -262,6 +269,7 @@ def _set(builder: FlowBuilder, node: ast.Set) -> Operand:
 def _dict(builder: FlowBuilder, node: ast.Dict) -> Operand:
     pairs = list(zip(node.keys, node.values, strict=True))
     plain = node.keys.index(None) if None in node.keys else len(pairs)
+    plain = min(plain, _count_at_once(node.values), _count_at_once([key for key in node.keys[:plain] if key]))
     table = builder.compute("dict", [evaluate(builder, part) for pair in pairs[:plain] for part in pair if part])
     for key, value in pairs[plain:]:
         if key:

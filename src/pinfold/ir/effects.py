@@ -1,4 +1,4 @@
-"""Works out which runtime functions can fail, collect or run script code."""
+"""Works out which functions can fail, collect or run script code. An effect that is already set stays set."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pinfold.ir.ops import Function, Signature
 
 
-def infer_effects(functions: Sequence[Function], collectors: Sequence[Signature]) -> None:
+def infer_effects(functions: Sequence[Function], collectors: Sequence[Signature] = ()) -> None:
     callers: defaultdict[Signature, set[Signature]] = defaultdict(set)
     exposed: defaultdict[Signature, set[Signature]] = defaultdict(set)  # callers with no handler for it
     for function in functions:
