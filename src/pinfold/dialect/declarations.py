@@ -146,7 +146,7 @@ class Declarations:
             if name not in self.modules[source].definitions:
                 raise DialectError(use, f"{source} does not define {name}")
             return self.meaning(self.modules[source], name, use)
-        if source.startswith(("pinfold.values", "pinfold.ir")) or source in ("math", "sys", "time"):
+        if source.startswith(("pinfold.values", "pinfold.ir")) or source in ("math", "sys", "errno", "time"):
             return Constant(getattr(importlib.import_module(source), name))
         return Intrinsic(name)
 

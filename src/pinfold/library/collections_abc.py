@@ -20,7 +20,7 @@ class Hashable(_Abstract):
 
 
 class Callable(_Abstract):
-    __virtual__: Any = ("__call__", type, type(len), type(lambda: None), type(_ABSENT.__eq__))
+    __virtual__: Any = ("__call__",)
 
     @abstractmethod
     def __call__(self, *args: Any, **kwargs: Any) -> Any: ...

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, literal, new, text, unbox
 from pinfold.runtime import lists, sequences
 from pinfold.runtime.attributes import get_attribute, get_attribute_of_class
-from pinfold.runtime.calls import call1, call_spread
+from pinfold.runtime.calls import call1, call_gathered
 from pinfold.runtime.classes import full_name, lookup
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.hashing import hash_of
@@ -137,7 +137,7 @@ def classes_of(alias: Alias, caller: Str) -> Word:
 def call_origin(self: Alias, /, args: Rest, keywords: Keywords) -> Word:
     if self.origin == NONE:
         raise TypeError(f"Cannot instantiate {self.label}")
-    return call_spread(self.origin, lists.list_of(box(args)), keywords)
+    return call_gathered(self.origin, args, keywords)
 
 
 @builtin("GenericAlias.__getattr__")

@@ -4,6 +4,7 @@ Each operation in a script has a `Cache`. While the receiver's class keeps its v
 indexed load, and a method is the word that was found before.
 """
 
+from sys import hexversion
 from typing import NoReturn
 
 from pinfold.dialect.vocabulary import (
@@ -16,18 +17,22 @@ from pinfold.dialect.vocabulary import (
     inline,
     inline_in_loops,
     likely,
+    literal,
     special,
     text,
     unbox,
 )
 from pinfold.ir.interface import Flavour
-from pinfold.runtime import dicts
+from pinfold.runtime import dicts, sequences, strings
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
-from pinfold.runtime.classes import lookup, set_class_attribute
+from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute
 from pinfold.runtime.descriptors import Super, inherited_attribute
 from pinfold.runtime.layouts import BoundMethod, Cache, Class, Dict, Instance, Str
+from pinfold.runtime.limits import refuse
 from pinfold.runtime.words import as_short, class_of
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
+
+BITWISE_METHODS = ("__and__", "__or__", "__xor__", "__rand__", "__ror__", "__rxor__", "__invert__")
 
 
 @inline_in_loops
@@ -184,6 +189,10 @@ def attribute_or_unit(owner: Word, name: Str) -> Word:
 
 
 def raise_missing(owner: Word, name: Str) -> NoReturn:
+    subject = unbox(owner, Super).receiver if holds(owner, Super) else owner
+    if is_subclass(unbox(subject, Class) if holds(subject, Class) else class_of(subject), builtin_class("int")):
+        if sequences.find(literal(BITWISE_METHODS), box(name), 0, 7) >= 0:
+            refuse(text(f"pinfold does not support int.{name} as a method; use the operator"))
     if holds(owner, Class):
         raise AttributeError(f"type object '{unbox(owner, Class).name}' has no attribute '{name}'")
     raise AttributeError(f"'{class_of(owner).name}' object has no attribute '{name}'")
@@ -228,6 +237,8 @@ def store_attribute(self: Word, name: Str, value: Word, /) -> None:
     found = lookup(cls, name)
     if _is_data_descriptor(found):
         _store_through(found, self, value)
+    elif _has_flavour(found, Flavour.GETTER) and strings.equal(name, text("__class__")):
+        refuse(text("pinfold does not support changing an object's class"))
     elif holds(self, Class):
         set_class_attribute(unbox(self, Class), name, value)
     elif value == UNIT and _own_attribute(self, name) == UNIT:
@@ -261,6 +272,9 @@ def _extra_attributes(owner: Word, name: Str) -> Dict:
     if not holds(owner, Instance) or cls.is_closed or cls is builtin_class("object"):
         if lookup(cls, name) != UNIT:
             raise AttributeError(f"'{cls.name}' object attribute '{name}' is read-only")
+        if hexversion >= 0x030D_0000:
+            lack = text("and no __dict__ for setting new attributes")
+            raise AttributeError(f"'{cls.name}' object has no attribute '{name}' {lack}")
         raise_missing(owner, name)
     instance = unbox(owner, Instance)
     if instance.extra is None:

@@ -24,13 +24,13 @@ def bind_and_call(code: Code, function: Function | None, args: Ptr[Word], count:
     rest = keywords = UNIT
     if code.has_rest:
         rest = bound[named] = box(from_words(args + taken, given - taken))
-    elif given > taken:
-        _reject_surplus(code, function, given)
     if code.has_keywords:
         keywords = bound[size - 1] = box(dicts.new_dict())
     if names:
         for index in range(names.length):
             _bind_keyword(code, bound, keywords, unbox(names.items[index], Str), args[given + index])
+    if given > taken and not code.has_rest:
+        _reject_surplus(code, function, bound, given)
     for index in range(taken, named):
         if bound[index] == UNIT and _is_required(code, function, index):
             _reject_missing(code, function, bound, index)
@@ -56,6 +56,10 @@ def _bind_keyword(code: Code, bound: Ptr[Word], keywords: Word, name: Str, value
             bound[index] = value
             return
     if keywords == UNIT:
+        for index in range(code.positional_only):
+            if strings.equal(name, unbox(code.names.items[index], Str)):
+                complaint = text("got some positional-only arguments passed as keyword arguments")
+                raise TypeError(f"{code.qualified_name}() {complaint}: '{name}'")
         raise TypeError(f"{code.qualified_name}() got an unexpected keyword argument '{name}'")
     dicts.store(unbox(keywords, Dict), box(name), value)
 
@@ -64,15 +68,21 @@ def _plural(count: int) -> Str:
     return text("") if count == 1 else text("s")
 
 
-def _reject_surplus(code: Code, function: Function | None, given: int) -> NoReturn:
+def _reject_surplus(code: Code, function: Function | None, bound: Ptr[Word], given: int) -> NoReturn:
     most, fewest = code.positional, 0
     for index in range(most):
         fewest += int(_is_required(code, function, index))
     takes = text(f"{most} positional argument{_plural(most)}")
     if fewest < most:
         takes = text(f"from {fewest} to {most} positional arguments")
-    verb = text("was") if given == 1 else text("were")
-    raise TypeError(f"{code.qualified_name}() takes {takes} but {given} {verb} given")
+    named = 0
+    for index in range(most, code.names.length):
+        named += int(bound[index] != UNIT)
+    found = text(f"{given} was") if given == 1 else text(f"{given} were")
+    if named:
+        others = text(f"{named} keyword-only argument{_plural(named)}")
+        found = text(f"{given} positional argument{_plural(given)} (and {others}) were")
+    raise TypeError(f"{code.qualified_name}() takes {takes} but {found} given")
 
 
 def _reject_missing(code: Code, function: Function | None, bound: Ptr[Word], first: int) -> NoReturn:

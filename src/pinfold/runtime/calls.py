@@ -24,10 +24,23 @@ from pinfold.dialect.vocabulary import (
     unbox,
     words,
 )
-from pinfold.runtime import dicts
+from pinfold.runtime import dicts, lists
 from pinfold.runtime.binding import bind_and_call
 from pinfold.runtime.instances import construct
-from pinfold.runtime.layouts import BoundMethod, Cell, Class, Code, Dict, Function, List, Str, Tuple, Unit
+from pinfold.runtime.layouts import (
+    BoundMethod,
+    Cell,
+    Class,
+    Code,
+    Dict,
+    Function,
+    Keywords,
+    List,
+    Rest,
+    Str,
+    Tuple,
+    Unit,
+)
 from pinfold.runtime.limits import charge_bulk, enter, leave
 from pinfold.runtime.sequences import copy_words
 from pinfold.runtime.tuples import new_tuple
@@ -167,6 +180,18 @@ def call_spread(callee: Word, positional: List, keywords: Dict | None = None, /)
     return call(callee, args.items, count + named, names)
 
 
+@builtin("function.__call__")
+@builtin("builtin_function_or_method.__call__")
+@builtin("method.__call__")
+@builtin("type.__call__")
+def call_gathered(self: Word, /, args: Rest, keywords: Keywords) -> Word:
+    enter()  # A callable can be its own argument, as in `f.__call__.__call__`, without passing through a function.
+    try:
+        return call_spread(self, lists.list_of(box(args)), keywords)
+    finally:
+        leave()
+
+
 @builtin("_native.add_keywords", "put(keywords, keys(more), values(more))")
 def add_keywords(keywords: Dict, more: Word, /) -> None:
     extra = dicts.new_dict()
@@ -180,8 +205,6 @@ def add_keywords(keywords: Dict, more: Word, /) -> None:
 
 @builtin("builtins.callable", "ignore(value)")
 def is_callable(value: Word, /) -> bool:
-    if is_function(value) or has_tag(value, TAG_MODULE_FN) or holds(value, Class) or holds(value, BoundMethod):
-        return True
     return class_of(value).specials[special("__call__")] != UNIT
 
 

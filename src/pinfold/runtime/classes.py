@@ -13,6 +13,7 @@ from pinfold.dialect.vocabulary import (
     linked,
     literal,
     new,
+    special,
     text,
     unbox,
 )
@@ -20,10 +21,11 @@ from pinfold.ir.interface import BUILTIN_COUNT
 from pinfold.runtime import abstract_classes, aliases, dict_methods, dicts, exceptions, lists, strings
 from pinfold.runtime.attributes import get_attribute_of_class
 from pinfold.runtime.calls import BUILTINS, call0, call3, is_function
-from pinfold.runtime.descriptors import class_method, static_method
+from pinfold.runtime.descriptors import as_special_method, class_method, static_method
 from pinfold.runtime.layouts import Class, Code, Dict, List, Str, Tuple
 from pinfold.runtime.limits import charge, enter, leave, refuse
-from pinfold.runtime.tuples import from_words, single, tuple_of_list
+from pinfold.runtime.sequences import copy_words
+from pinfold.runtime.tuples import from_words, new_tuple, single, tuple_of_list
 from pinfold.runtime.words import box_short, class_of
 from pinfold.values.classes import SPECIAL_COUNT, SPECIAL_METHODS
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, make_tagged
@@ -191,9 +193,12 @@ def _add_fields(cls: Class, names: Word) -> None:
 def _refresh(cls: Class) -> None:
     context().last_version += 1
     cls.version = context().last_version
-    names = unbox(literal(SPECIAL_METHODS), Tuple)
+    names, methods = unbox(literal(SPECIAL_METHODS), Tuple), new_tuple(SPECIAL_COUNT)
     for index in range(SPECIAL_COUNT):
-        cls.specials[index] = lookup(cls, unbox(names.items[index], Str))
+        found = lookup(cls, unbox(names.items[index], Str))
+        methods.items[index] = found if index == special("__new__") else as_special_method(found)
+    cls.special_roots = methods
+    copy_words(cls.specials, methods.items, SPECIAL_COUNT)
 
 
 def _linearise(cls: Class) -> Tuple:
@@ -346,6 +351,17 @@ def mro_of(self: Class, /) -> Tuple:
 @builtin("type.__bases__", getter=True)
 def bases_of(self: Class, /) -> Tuple:
     return self.bases
+
+
+@builtin("type.mro")
+def mro_list(self: Class, /) -> List:
+    return lists.list_of(box(self.mro))
+
+
+@builtin("type.__module__", getter=True)
+def module_of(self: Class, /) -> Word:
+    module = dicts.get(self.attributes, literal("__module__"))
+    return module if holds(module, Str) else literal("builtins")
 
 
 def full_name(cls: Class) -> Str:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import NoReturn
 
 from pinfold.dialect.vocabulary import box, builtin, holds, new, text, unbox
+from pinfold.ir.interface import Flavour
 from pinfold.runtime import dicts
 from pinfold.runtime.attributes import bind_to_instance, get_attribute_of_class
-from pinfold.runtime.calls import bind, builtin_code, call1, call2, function_of, is_function
+from pinfold.runtime.calls import bind, builtin_code, call1, call2, call_gathered, function_of, is_function
 from pinfold.runtime.classes import is_instance, is_subclass
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.hashing import hash_of
-from pinfold.runtime.layouts import BoundMethod, Class, Code, Object, Str
+from pinfold.runtime.layouts import BoundMethod, Class, Code, Keywords, Object, Rest, Str
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.words import class_of
 from pinfold.values.kinds import HeapKind
@@ -22,6 +23,7 @@ class Property(Object, kind=HeapKind.DESCRIPTOR, name="property"):
     getter: Word
     setter: Word
     deleter: Word
+    doc: Word
 
 
 class StaticMethod(Object, kind=HeapKind.DESCRIPTOR, name="staticmethod"):
@@ -32,6 +34,10 @@ class ClassMethod(Object, kind=HeapKind.DESCRIPTOR, name="classmethod"):
     function: Word
 
 
+class SpecialMethod(Object, kind=HeapKind.DESCRIPTOR, name="special_method"):
+    attribute: Word
+
+
 class Super(Object, kind=HeapKind.SUPER, name="super"):
     after: Class
     receiver: Word
@@ -40,7 +46,7 @@ class Super(Object, kind=HeapKind.SUPER, name="super"):
 @builtin("property")
 def new_property(fget: Word = NONE, fset: Word = NONE, fdel: Word = NONE, doc: Word = NONE) -> Property:
     made = new(Property)
-    made.getter, made.setter, made.deleter = fget, fset, fdel
+    made.getter, made.setter, made.deleter, made.doc = fget, fset, fdel, doc
     return made
 
 
@@ -57,6 +63,26 @@ def with_setter(self: Property, function: Word, /) -> Property:
 @builtin("property.deleter")
 def with_deleter(self: Property, function: Word, /) -> Property:
     return new_property(self.getter, self.setter, function)
+
+
+@builtin("property.fget", getter=True)
+def getter_of(self: Property, /) -> Word:
+    return self.getter
+
+
+@builtin("property.fset", getter=True)
+def setter_of(self: Property, /) -> Word:
+    return self.setter
+
+
+@builtin("property.fdel", getter=True)
+def deleter_of(self: Property, /) -> Word:
+    return self.deleter
+
+
+@builtin("property.__doc__", getter=True)
+def property_doc(self: Property, /) -> Word:
+    return function_doc(self.getter) if self.doc == NONE and is_function(self.getter) else self.doc
 
 
 def _lacks(self: Property, owner: Word, part: Str) -> NoReturn:
@@ -99,6 +125,16 @@ def get_static(self: StaticMethod, owner: Word, cls: Word = NONE, /) -> Word:
     return self.function
 
 
+@builtin("staticmethod.__func__", getter=True)
+def static_function(self: StaticMethod, /) -> Word:
+    return self.function
+
+
+@builtin("staticmethod.__call__")
+def call_static(self: StaticMethod, /, args: Rest, keywords: Keywords) -> Word:
+    return call_gathered(self.function, args, keywords)
+
+
 @builtin("classmethod")
 def class_method(function: Word, /) -> ClassMethod:
     made = new(ClassMethod)
@@ -109,6 +145,25 @@ def class_method(function: Word, /) -> ClassMethod:
 @builtin("classmethod.__get__")
 def get_for_class(self: ClassMethod, owner: Word, cls: Word = NONE, /) -> Word:
     return bind(self.function, box(class_of(owner)) if cls == NONE else cls)
+
+
+@builtin("classmethod.__func__", getter=True)
+def class_function(self: ClassMethod, /) -> Word:
+    return self.function
+
+
+def as_special_method(found: Word) -> Word:
+    """Operators pass the receiver as the first argument. Anything but a function must be bound to it instead."""
+    if found == UNIT or found == NONE or is_function(found) or has_tag(found, TAG_MODULE_FN):
+        return found
+    adapter = new(SpecialMethod)
+    adapter.attribute = found
+    return box(adapter)
+
+
+@builtin("special_method.__call__")
+def call_special(self: SpecialMethod, receiver: Word, /, args: Rest, keywords: Keywords) -> Word:
+    return call_gathered(bind_to_instance(self.attribute, receiver), args, keywords)
 
 
 def _is_class_receiver(after: Class, receiver: Word) -> bool:
@@ -174,7 +229,18 @@ def describe_function(self: Word, /) -> Str:
 
 @builtin("builtin_function_or_method.__repr__")
 def describe_builtin(self: Word, /) -> Str:
-    return text(f"<built-in function {_code_of(self).name}>")
+    code = _code_of(self)
+    if code.owner and code.flavour == Flavour.METHOD:
+        return text(f"<method '{code.name}' of '{code.owner.name}' objects>")
+    return text(f"<built-in function {code.name}>")
+
+
+@builtin("method.__repr__")
+def describe_method(self: BoundMethod, /) -> Str:
+    if has_tag(self.function, TAG_MODULE_FN):
+        return text(f"<built-in method {function_name(self.function)} of {class_of(self.receiver).name} object>")
+    name = function_qualified_name(self.function) if is_function(self.function) else text("?")
+    return text(f"<bound method {name} of {self.receiver!r}>")
 
 
 @builtin("method.__self__", getter=True)
@@ -198,3 +264,9 @@ def methods_equal(self: BoundMethod, other: Word, /) -> Word:
 @builtin("method.__hash__")
 def hash_method(self: BoundMethod, /) -> int:
     return hash_of(self.function)
+
+
+@builtin("_native.unusual_special_method")
+def unusual_special_method(attribute: Word, /) -> Word:
+    """Having no flow, this hides the attribute from inference, which takes a special method to be a function."""
+    return attribute

@@ -2,17 +2,32 @@
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import Ptr, box, builtin, builtin_class, context, holds, literal, text, unbox, words
+from pinfold.dialect.vocabulary import (
+    Ptr,
+    box,
+    builtin,
+    builtin_class,
+    context,
+    holds,
+    literal,
+    new,
+    text,
+    unbox,
+    words,
+)
+from pinfold.runtime import lists
 from pinfold.runtime.arguments import no_keywords
+from pinfold.runtime.attributes import attribute_or_unit, set_attribute
 from pinfold.runtime.calls import call0
 from pinfold.runtime.classes import is_instance, is_subclass
 from pinfold.runtime.instances import new_instance
-from pinfold.runtime.layouts import Class, Instance, Keywords, Rest, Str, Tuple
+from pinfold.runtime.layouts import Class, Instance, Keywords, List, Object, Rest, Str, Tuple
 from pinfold.runtime.protocol import repr_of, str_of
 from pinfold.runtime.strings import concatenate_all
 from pinfold.runtime.traceback import discard_finished, relabel_records
-from pinfold.runtime.tuples import from_words, single
+from pinfold.runtime.tuples import from_words, single, tuple_of
 from pinfold.runtime.words import class_of
+from pinfold.values.kinds import HeapKind
 from pinfold.values.word import FALSE, NONE, TRUE, UNIT, Word
 
 # Every exception starts with these fields.
@@ -23,6 +38,16 @@ CONTEXT = 2
 SUPPRESS_CONTEXT = 3
 
 UNMADE: Word = literal(None)
+LONGEST_CHAIN = 64
+
+
+class Traceback(Object, kind=HeapKind.DESCRIPTOR, name="traceback"):
+    """Scripts cannot see frames, so this only shows `__exit__` that there was an exception."""
+
+
+@builtin("_native.traceback")
+def new_traceback() -> Traceback:
+    return new(Traceback)
 
 
 def with_arguments(cls: Class, args: Tuple) -> Word:
@@ -80,11 +105,21 @@ def throw(exception: Word) -> NoReturn:
     """Raise an exception object, with the one being handled as its context."""
     handled = context().handled
     if handled != NONE and handled != exception:
+        _cut_from_chain(handled, exception)
         unbox(exception, Instance).fields[CONTEXT] = handled
-        if unbox(handled, Instance).fields[CONTEXT] == exception:
-            unbox(handled, Instance).fields[CONTEXT] = NONE
     context().error = exception
     raise
+
+
+def _cut_from_chain(link: Word, exception: Word) -> None:
+    """Keep an exception from becoming its own context. A script can tie a chain in a loop, so the walk is short."""
+    for _ in range(LONGEST_CHAIN):
+        if not (holds(link, Instance) and unbox(link, Instance).cls.is_exception):
+            return
+        fields = unbox(link, Instance).fields
+        if fields[CONTEXT] == exception:
+            fields[CONTEXT] = NONE
+        link = fields[CONTEXT]
 
 
 def instantiate(raised: Word) -> Word:
@@ -100,7 +135,10 @@ def instantiate(raised: Word) -> Word:
 def raise_statement(raised: Word, cause: Word = UNIT, /) -> NoReturn:
     exception = instantiate(raised)
     if cause != UNIT:
-        cause = NONE if cause == NONE else instantiate(cause)
+        if cause != NONE:
+            if not (unbox(cause, Class) if holds(cause, Class) else class_of(cause)).is_exception:
+                raise TypeError("exception causes must derive from BaseException")
+            cause = instantiate(cause)
         unbox(exception, Instance).fields[CAUSE] = cause
         unbox(exception, Instance).fields[SUPPRESS_CONTEXT] = TRUE
     throw(exception)
@@ -178,7 +216,7 @@ def take_error(cls: Class) -> bool:
 
 def _arguments(exception: Instance) -> Tuple:
     args = exception.fields[ARGS]
-    return unbox(args, Tuple) if holds(args, Tuple) else single(NONE if args == UNIT else args)
+    return single(NONE) if args == UNIT else tuple_of(args)
 
 
 @builtin("BaseException.__init__")
@@ -203,6 +241,22 @@ def describe(self: Instance, /) -> Str:
     if args.length == 1:
         return text(f"{self.cls.name}({args.items[0]!r})")
     return text(f"{self.cls.name}{args!r}")
+
+
+@builtin("BaseException.with_traceback")
+def with_traceback(self: Word, traceback: Word, /) -> Word:
+    return self
+
+
+@builtin("BaseException.add_note")
+def add_note(self: Instance, note: Str, /) -> None:
+    notes = attribute_or_unit(box(self), text("__notes__"))
+    if notes == UNIT:
+        notes = box(lists.new_list(0))
+        set_attribute(box(self), text("__notes__"), notes)
+    if not holds(notes, List):
+        raise TypeError("Cannot add note: __notes__ is not a list")
+    lists.append(unbox(notes, List), box(note))
 
 
 @builtin("StopIteration.value", getter=True)

@@ -20,10 +20,12 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import exceptions
 from pinfold.runtime.attributes import attribute_or_unit, get_attribute
-from pinfold.runtime.calls import call0, call1
+from pinfold.runtime.calls import call, call0, call1
+from pinfold.runtime.classes import is_instance
 from pinfold.runtime.iteration import next_item
-from pinfold.runtime.layouts import Frame, Generator, Instance, Site, Str
+from pinfold.runtime.layouts import Class, Frame, Generator, Instance, Site, Str, Tuple
 from pinfold.runtime.limits import enter, leave
+from pinfold.runtime.tuples import single
 from pinfold.runtime.words import heap_kind
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import NONE, TRUE, UNIT, Word
@@ -135,7 +137,14 @@ def itself(self: Generator, /) -> Generator:
 
 
 @builtin("generator.throw")
-def throw(self: Generator, raised: Word, /) -> Word:
+def throw(self: Generator, raised: Word, value: Word = NONE, traceback: Word = NONE, /) -> Word:
+    if value != NONE:
+        if not holds(raised, Class):
+            raise TypeError("instance exception may not have a separate value")
+        if not is_instance(value, unbox(raised, Class)):
+            args = unbox(value, Tuple) if holds(value, Tuple) else single(value)
+            value = call(raised, args.items, args.length, None)
+        raised = value
     context().error = exceptions.instantiate(raised)
     return send(self, UNIT)
 
@@ -163,7 +172,7 @@ def delegate(source: Word, sent: Word) -> Word:
         return _delegate_error(source)
     if likely(holds(source, Generator)):
         item = _send(unbox(source, Generator), sent)
-        state.caught = unbox(source, Generator).result
+        state.caught, unbox(source, Generator).result = unbox(source, Generator).result, NONE
         return item
     if sent == NONE and heap_kind(source) == HeapKind.ITERATOR:
         item = next_item(source)
@@ -196,6 +205,6 @@ def _delegate_error(source: Word) -> Word:
     exceptions.raise_again(error)
 
 
-@builtin("_native.delegation_result", "return result_of(source)")
+@builtin("_native.delegation_result", "return result_of(source) | None")
 def delegation_result(source: Word, /) -> Word:
     return context().caught

@@ -14,7 +14,7 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import abstract_classes, exceptions
+from pinfold.runtime import abstract_classes, exceptions, os_errors
 from pinfold.runtime.attributes import get_attribute_of_class
 from pinfold.runtime.calls import call_code, call_on
 from pinfold.runtime.classes import full_name, is_instance
@@ -68,12 +68,16 @@ def check_initialised(result: Word) -> None:
 
 
 def _blank(cls: Class, args: Ptr[Word], count: int) -> Word:
+    if cls is builtin_class("NoneType") and count == 0:
+        return NONE
     if cls.is_builtin and not cls.is_exception and cls is not builtin_class("object"):
         raise TypeError(f"cannot create '{cls.name}' instances")
     if cls.wraps:
         # A mutable builtin starts empty and is filled by its `__init__`. An immutable one is made whole.
         is_mutable = cls.wraps.specials[special("__hash__")] == NONE
         return wrap(cls, call_code(cast(Code, cls.wraps.constructor), None, args, 0 if is_mutable else count, None))
+    if cls is builtin_class("OSError") and count >= 2:
+        cls = os_errors.class_for(args[0])
     if cls.is_exception:
         return exceptions.with_arguments(cls, from_words(args, count))
     return box(new_instance(cls))

@@ -184,6 +184,7 @@ class Class(Object, kind=HeapKind.CLASS, name="type"):
     bases: Tuple
     mro: Tuple
     subclasses: List | None
+    special_roots: Tuple | None  # a copy of `specials`, which the collector does not trace
     wraps: Class | None  # the builtin base, such as `dict`, whose value an instance keeps in field 0
     constructor: Code | None
     is_builtin: bool

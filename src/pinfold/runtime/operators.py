@@ -18,7 +18,7 @@ from pinfold.runtime import aliases, floats, ints, operators, strings
 from pinfold.runtime.arguments import to_float
 from pinfold.runtime.calls import call1, call2
 from pinfold.runtime.classes import is_subclass
-from pinfold.runtime.layouts import Str, Tuple
+from pinfold.runtime.layouts import Bytes, Str, Tuple
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.tuples import pair
 from pinfold.runtime.words import as_float, as_short, box_short, class_of, is_int, is_real, is_short, unwrap
@@ -90,13 +90,21 @@ def _binary_slowly(operator: int, in_place: bool, left: Word, right: Word) -> Wo
     if operator == OR and aliases.can_unite(left, right):
         return aliases.unite(left, right)
     left_name, right_name = class_of(left).name, class_of(right).name
-    is_builtin_container = class_of(left).is_builtin and not is_real(left)
-    if operator == ADD and is_builtin_container and class_of(left).specials[ADD] != UNIT:
-        raise TypeError(f'can only concatenate {left_name} (not "{right_name}") to {left_name}')
-    if operator == MULTIPLY and is_builtin_container and class_of(left).specials[MULTIPLY] != UNIT:
-        raise TypeError(f"can't multiply sequence by non-int of type '{right_name}'")
+    if operator == ADD and holds(left, Bytes):
+        raise TypeError(f"can't concat {right_name} to bytes")
+    if operator == ADD and _is_sequence(left):
+        plain = class_of(unwrap(left)).name
+        raise TypeError(f'can only concatenate {plain} (not "{right_name}") to {plain}')
+    if operator == MULTIPLY and (_is_sequence(left) or _is_sequence(right)):
+        other = right_name if _is_sequence(left) else left_name
+        raise TypeError(f"can't multiply sequence by non-int of type '{other}'")
     symbol = unbox(literal(OPERATOR_SYMBOLS), Tuple).items[operator + IN_PLACE * int(in_place)]
     raise TypeError(f"unsupported operand type(s) for {symbol}: '{left_name}' and '{right_name}'")
+
+
+def _is_sequence(value: Word) -> bool:
+    plain = unwrap(value)
+    return class_of(plain).is_builtin and not is_real(plain) and class_of(plain).specials[MULTIPLY] != UNIT
 
 
 def _try_method(index: int, receiver: Word, other: Word) -> Word:

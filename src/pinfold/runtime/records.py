@@ -48,3 +48,8 @@ def attributes_of(value: Word, /) -> Dict:
         if instance.extra:
             dicts.merge_table(found, instance.extra)
     return found
+
+
+@builtin("_native.same_class", "ignore(left); ignore(right)")
+def same_class(left: Word, right: Word, /) -> bool:
+    return class_of(left) is class_of(right)

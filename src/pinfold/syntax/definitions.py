@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import sys
 from collections.abc import Callable
 
 from pinfold.ir.interface import Shape
@@ -11,7 +10,8 @@ from pinfold.syntax import expressions, names, statements
 from pinfold.syntax.builder import FlowBuilder, Translation
 from pinfold.syntax.flow import ClassFlow, FunctionFlow, Literal, Operand, Var
 from pinfold.syntax.folding import constant_value
-from pinfold.syntax.scopes import Scope, ScopeKind, bound_order
+from pinfold.syntax.scopes import Scope, ScopeKind, Variable, bound_order
+from pinfold.values.classes import SPECIAL_METHODS
 
 Body = Callable[[FlowBuilder], Operand]
 
@@ -26,15 +26,11 @@ def define(builder: FlowBuilder, node: ast.FunctionDef | ast.ClassDef) -> None:
     names.store_name(builder, node.name, value)
 
 
-def _docstring(node: ast.FunctionDef | ast.ClassDef) -> str | None:
-    return ast.get_docstring(node, clean=sys.version_info >= (3, 13))
-
-
 def function(builder: FlowBuilder, node: ast.FunctionDef | ast.Lambda) -> Operand:
     def body(inner: FlowBuilder) -> Operand:
         if isinstance(node, ast.Lambda):
             return expressions.evaluate(inner, node.body)
-        inner.function.doc = _docstring(node)
+        inner.function.doc = inner.scope.doc
         statements.execute(inner, node.body)
         return Literal(None)
 
@@ -94,11 +90,13 @@ def _class(builder: FlowBuilder, node: ast.ClassDef) -> Operand:
     _class_body(builder, node.body)
     attributes: dict[str, Operand] = {
         "__module__": Literal(unit.module),
-        "__doc__": Literal(_docstring(node)),
+        "__doc__": Literal(scope.doc),
     }
     for name, variable in scope.variables.items():
         if scope.assigned.get(variable) or variable.is_captured:
             attributes[name] = names.load_variable(builder, variable)
+            if name in SPECIAL_METHODS and not _is_plain_function(variable, node):
+                attributes[name] = builder.call("_native.unusual_special_method", attributes[name])
         elif not variable.modules:
             attributes[name] = builder.compute("peek", (), builder.vars[variable])
     unit.class_count += 1
@@ -110,6 +108,20 @@ def _class(builder: FlowBuilder, node: ast.ClassDef) -> Operand:
     names.close_scope(builder)
     builder.call("_native.announce_class", cls)
     return cls
+
+
+def _is_plain_function(variable: Variable, node: ast.ClassDef) -> bool:
+    """Whether a class attribute is an undecorated method, another name for one, or a constant."""
+
+    def is_method(named: Variable | None) -> bool:
+        return bool(named and all(isinstance(b, ast.FunctionDef) and not b.decorator_list for b in named.bindings))
+
+    for member in node.body if len(variable.bindings) == 1 else ():
+        if isinstance(member, ast.Assign) and variable.bindings[0] in member.targets:
+            if isinstance(member.value, ast.Name):
+                return is_method(variable.scope.variables.get(member.value.id))
+            return isinstance(member.value, ast.Constant | ast.Lambda)
+    return is_method(variable)
 
 
 def _class_body(builder: FlowBuilder, body: list[ast.stmt]) -> None:

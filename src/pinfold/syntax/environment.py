@@ -56,6 +56,7 @@ class Environment:
         return sorted({name for owner, _, name in natives if owner == module} | set(exports.public if exports else ()))
 
     def builtin(self, name: str) -> Member | None:
+        name = "OSError" if name in ("IOError", "EnvironmentError") else name
         if name in _BUILTIN_LITERALS:
             return Literal(_BUILTIN_LITERALS[name])
         if not hasattr(builtins, name) and name not in ("exit", "quit"):

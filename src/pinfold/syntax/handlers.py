@@ -127,9 +127,8 @@ def with_statement(builder: FlowBuilder, items: Sequence[ast.withitem], body: Se
     done = builder.new_block()
     builder.jump(done)
     with _handling(builder, handler) as exception:
-        unhandled = builder.fork(
-            builder.compute("call", (leave, builder.call("type", exception), exception, _NONE), ())
-        )
+        details = builder.call("type", exception), exception, builder.call("_native.traceback")
+        unhandled = builder.fork(builder.compute("call", (leave, *details), ()))
         suppressed, builder.block = builder.block, unhandled
         _raise_again(builder, exception)
         builder.block = suppressed

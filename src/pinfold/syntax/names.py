@@ -76,6 +76,8 @@ def _resolve_read(builder: FlowBuilder, node: ast.Name) -> Variable | None:
 
 
 def load_name(builder: FlowBuilder, node: ast.Name) -> Operand:
+    if builder.scope.is_type_parameter(node.id):
+        return builder.call("_native.type_alias", Literal(node.id))
     variable = _resolve_read(builder, node)
     if variable is None:
         return _load_builtin(builder, node)
@@ -105,8 +107,12 @@ def _load_builtin(builder: FlowBuilder, node: ast.Name) -> Operand:
         generated = translation.environment.member(module, member_name, even_private=True)
         assert generated
         return load_member(builder, generated)
-    if name == "__name__":
+    if name == "__name__" or (name == "__module__" and builder.scope.kind is ScopeKind.CLASS):
         return Literal(translation.unit.module)
+    if name == "__qualname__" and builder.scope.kind is ScopeKind.CLASS:
+        return Literal(builder.scope.qualified_name)
+    if name == "__doc__":
+        return Literal(builder.scope.doc if builder.scope.kind is ScopeKind.CLASS else builder.scope.module.doc)
     if member := translation.environment.builtin(name):
         return load_member(builder, member)
     if name in _NOT_OFFERED:

@@ -7,6 +7,7 @@ function. So does a generator expression that is consumed where it is made.
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -58,6 +59,8 @@ class Scope:
     variables: dict[str, Variable] = field(default_factory=dict)
     declared: dict[str, type[ast.AST]] = field(default_factory=dict)  # `global` and `nonlocal` names
     captures: dict[Variable, None] = field(default_factory=dict)
+    type_parameters: set[str] = field(default_factory=set)
+    doc: str | None = None
     is_generator: bool = False
     class_cell: Variable | None = None
     assigned: dict[Variable, bool] = field(default_factory=dict)  # so far in a class body, and whether surely
@@ -80,6 +83,11 @@ class Scope:
             return self.name
         return f"{parent.qualified_name}{'.<locals>' * (parent.kind is ScopeKind.FUNCTION)}.{self.name}"
 
+    def is_type_parameter(self, name: str) -> bool:
+        if name in self.variables or name in self.declared:
+            return False
+        return name in self.type_parameters or (self.parent is not None and self.parent.is_type_parameter(name))
+
     def resolve(self, name: str) -> Variable | None:
         scope: Scope | None = self
         while scope:
@@ -101,6 +109,7 @@ class Scopes(ast.NodeVisitor):
     def __init__(self, tree: ast.Module, environment: Environment) -> None:
         self.environment = environment
         self.scope = self.module = Scope(ScopeKind.MODULE, "<module>", None)
+        self.module.doc = _docstring(tree)
         self.of: dict[ast.AST, Scope] = {}
         self.fused: set[ast.GeneratorExp] = set()
         self._uses: list[tuple[Scope, str, bool]] = []
@@ -128,6 +137,14 @@ class Scopes(ast.NodeVisitor):
         for node in nodes:
             if node:
                 self.visit(node)
+
+    def _visit_body(self, node: ast.AST, body: Iterable[ast.AST]) -> None:
+        """A function's or a class's own variables are fresh each time, whatever loops are around it."""
+        self.scope.type_parameters = {parameter.name for parameter in getattr(node, "type_params", ())}
+        self.scope.doc = _docstring(node) if isinstance(node, ast.FunctionDef | ast.ClassDef) else None
+        outer, self._loops = self._loops, 0
+        self._visit_all(body)
+        self._loops = outer
 
     def _mangle(self, name: str) -> str:
         is_private = name.startswith("__") and not name.endswith("__") and self._class_name.strip("_")
@@ -220,7 +237,12 @@ class Scopes(ast.NodeVisitor):
             self._bind(name, node)
         self.generic_visit(node)
 
-    visit_ExceptHandler = visit_MatchAs = visit_MatchStar = visit_MatchMapping = visit_ImportFrom
+    def visit_ExceptHandler(self, node: ast.ExceptHandler | ast.MatchAs | ast.MatchStar) -> None:
+        node.name = node.name and self._mangle(node.name)
+        self.visit_ImportFrom(node)
+
+    visit_MatchAs = visit_MatchStar = visit_ExceptHandler
+    visit_MatchMapping = visit_ImportFrom
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.Lambda) -> None:
         name = "<lambda>"
@@ -233,7 +255,7 @@ class Scopes(ast.NodeVisitor):
         for parameter in bound_order(node.args):
             parameter.arg = self._mangle(parameter.arg)
             self._bind(parameter.arg, parameter)
-        self._visit_all(node.body if isinstance(node.body, list) else [node.body])
+        self._visit_body(node, node.body if isinstance(node.body, list) else [node.body])
         self._leave()
 
     visit_Lambda = visit_FunctionDef
@@ -244,7 +266,7 @@ class Scopes(ast.NodeVisitor):
         self._bind(node.name, node)
         self._enter(node, ScopeKind.CLASS, name)
         outer, self._class_name = self._class_name, name
-        self._visit_all(node.body)
+        self._visit_body(node, node.body)
         self._class_name = outer
         self._leave()
 
@@ -293,6 +315,17 @@ def names_bound_by(node: ast.AST, environment: Environment) -> list[str]:
         case ast.Import(names) | ast.ImportFrom(names=names):
             return [alias.asname or alias.name.partition(".")[0] for alias in names]
     return []
+
+
+def _docstring(node: ast.Module | ast.FunctionDef | ast.ClassDef) -> str | None:
+    """From 3.13 on, the margin is removed, though blank lines are kept."""
+    doc = ast.get_docstring(node, clean=False)
+    if doc is None or sys.version_info < (3, 13):
+        return doc
+    first, *others = doc.expandtabs().split("\n")
+    indents = [len(line) - len(line.lstrip(" ")) for line in others]
+    margin = min((indent for indent, line in zip(indents, others, strict=True) if line.strip(" ")), default=0)
+    return "\n".join([first.lstrip(" "), *(line[margin:] for line in others)])
 
 
 def _is_inert(node: ast.expr) -> bool:

@@ -19,7 +19,6 @@ _UNSUPPORTED_NODES = {
     "AsyncWith": _ASYNC,
     "Await": _ASYNC,
     "TryStar": ("except*", "use a plain except"),
-    "TypeAlias": ("the type statement", "use an ordinary assignment"),
     "TemplateStr": ("a template string", "use an f-string"),
 }
 _UNSUPPORTED_METHODS = {
@@ -81,7 +80,7 @@ def _check_class(node: ast.ClassDef, source: Source) -> None:
 
 
 def check_class_attributes(scopes: Scopes, source: Source) -> None:
-    """Refuse the hooks that would never be called, and the attributes through which the library talks to the runtime."""
+    """Refuse hooks that would never be called, and the attributes through which the library instructs the runtime."""
     for scope in scopes.of.values():
         for name in scope.variables.keys() & _UNSUPPORTED_METHODS if scope.kind is ScopeKind.CLASS else ():
             node = scope.variables[name].bindings[0]

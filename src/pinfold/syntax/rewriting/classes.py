@@ -40,6 +40,9 @@ def _replace_markers(node: ast.ClassDef, meanings: Meanings) -> None:
         if (meaning := meanings.of(base)) in _MARKERS:
             node.bases.remove(base)
             node.body += templates.statements(base, _MARKERS[str(meaning)])
+    if getattr(node, "type_params", None):
+        node.bases = [base.value if isinstance(base, ast.Subscript) else base for base in node.bases]
+        node.body += templates.statements(node, _GENERIC)
     is_typed_dict = any(meanings.of(base) == "typing.TypedDict" for base in node.bases)
     for keyword in list(node.keywords):
         if keyword.arg == "metaclass" and meanings.of(keyword.value) == "abc.ABCMeta":

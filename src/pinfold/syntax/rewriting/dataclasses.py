@@ -203,7 +203,7 @@ class _Dataclass:
         )
 
     def _add_comparisons(self, names: list[str]) -> None:
-        guard = "if builtins.type(other) is not builtins.type(self): return builtins.NotImplemented"
+        guard = "if not _native.same_class(self, other): return builtins.NotImplemented"
         ours, theirs = (templates.tuple_of([f"{side}.{name}" for name in names]) for side in ("self", "other"))
         if self.options["eq"]:
             equal = f"{ours} == {theirs}"

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from pinfold.syntax.environment import Environment
+from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.classes import rewrite_class
 from pinfold.syntax.rewriting.meanings import Meaning, Meanings
 from pinfold.syntax.scopes import bound_order, elif_ladder, names_bound_by
@@ -62,7 +63,7 @@ class _Walk:
         self.meanings = outer
 
     def _block(self, body: list[ast.stmt]) -> None:
-        body[:] = [part for node in body for part in self._separate_submodules(node)]
+        body[:] = [part for node in body for part in self._simplified(node)]
         for node in body:
             match node:
                 case ast.Import(aliases):
@@ -84,8 +85,11 @@ class _Walk:
                 case _:
                     self._other(node)
 
-    def _separate_submodules(self, node: ast.stmt) -> Iterator[ast.stmt]:
-        """`from collections import abc` is `import collections.abc as abc`."""
+    def _simplified(self, node: ast.stmt) -> Iterator[ast.stmt]:
+        """`from collections import abc` is `import collections.abc as abc`. A `type` statement's value is lazy."""
+        if type(node).__name__ == "TypeAlias":
+            name = vars(node)["name"].id
+            (node,) = templates.statements(node, f"{name} = _native.type_alias({name!r})")
         if isinstance(node, ast.ImportFrom):
             for alias in [alias for alias in node.names if self.environment.has_module(f"{node.module}.{alias.name}")]:
                 node.names.remove(alias)
