@@ -39,6 +39,7 @@ class CompiledUnit:
 
     exports: Exports
     objects: tuple[bytes, ...]
+    largest_frame: int
     imports: tuple[str, ...]
     functions: tuple[FunctionInfo, ...]
     spans: tuple[Span, ...]
@@ -102,7 +103,7 @@ def lower_source(
 
 
 def _compile(text: str, name: str, module: str, runtime: RuntimeImage, inference: Inference) -> CompiledUnit:
-    from pinfold.codegen.modules import unit_modules
+    from pinfold.codegen.modules import largest_frame, unit_modules
     from pinfold.passes import run_passes
 
     flow, exports, lowered = lower_source(text, runtime, inference, name, module)
@@ -114,4 +115,4 @@ def _compile(text: str, name: str, module: str, runtime: RuntimeImage, inference
     generate = compile_module if flow.is_script else object_for
     objects = tuple(generate(*job) for job in unit_modules(functions, runtime.inline))
     debug_metadata = tuple(lowered.infos), tuple(flow.spans), tuple(flow.global_names)
-    return CompiledUnit(exports, objects, tuple(flow.imports), *debug_metadata)
+    return CompiledUnit(exports, objects, largest_frame(functions), tuple(flow.imports), *debug_metadata)

@@ -19,20 +19,8 @@ class Effort(Enum):
     """How hard LLVM works on a module."""
 
     NONE = "none"
-    SHORT = "short"
     FULL = "full"
 
-
-_SHORT_PIPELINE = (
-    "always_inliner",
-    "sroa",
-    "instruction_combine",
-    "simplify_cfg",
-    "jump_threading",
-    "instruction_combine",
-    "simplify_cfg",
-    "global_dead_code_eliminate",
-)
 
 _lock = threading.Lock()
 _library_numbers = itertools.count()
@@ -55,17 +43,12 @@ def _new_machine(level: int) -> Any:
 _machine = cache(_new_machine)
 
 
-def _optimise(module: Any, machine: Any, effort: Effort) -> None:
+def _optimise(module: Any, machine: Any) -> None:
     # A pass manager aborts the process if it runs twice, and a pass builder slows down with each use.
     options = llvm.create_pipeline_tuning_options(speed_level=2)
     options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
     builder = llvm.create_pass_builder(machine, options)
-    if effort is Effort.FULL:
-        manager = builder.getModulePassManager()
-    else:
-        manager = llvm.create_new_module_pass_manager()
-        for name in _SHORT_PIPELINE:
-            getattr(manager, f"add_{name}_pass")()
+    manager = builder.getModulePassManager()
     manager.run(module, builder)
     # `close` frees nothing, so call the function that it should.
     llvm.ffi.lib.LLVMPY_DisposeNewModulePassManger(manager)
@@ -82,7 +65,7 @@ def compile_module(text: str, effort: Effort) -> bytes:
         with llvm.parse_assembly(head + text, context) as module:
             module.verify()
             if effort is not Effort.NONE:
-                _optimise(module, machine, effort)
+                _optimise(module, machine)
             return bytes(machine.emit_object(module))
 
 

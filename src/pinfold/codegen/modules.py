@@ -8,14 +8,32 @@ from pinfold.codegen.llvm import Effort
 from pinfold.codegen.text import Fragment, function_fragment, internal, module_text
 from pinfold.ir.ops import Function, Heat
 
+# LLVM's time grows faster than a function's size. Past the first of these counts of operations a function
+# inlines only what is tiny, and past the second it is not optimised at all.
+_LONG = 5000
+_TOO_LONG = 15000
+
+# No operation needs more of the native stack than this, even unoptimised.
+_STACK_BYTES_PER_OP = 16
+
+
+def _size(function: Function) -> int:
+    return sum(len(block.ops) for block in function.blocks)
+
+
+def largest_frame(functions: Sequence[Function]) -> int:
+    """A bound on the native frames. A function takes its frame before it can check that there is room."""
+    return _STACK_BYTES_PER_OP * max(map(_size, functions))
+
 
 def unit_modules(functions: Sequence[Function], inline: Mapping[str, Fragment]) -> Iterator[tuple[str, Effort]]:
     """The last function is the unit's entry point."""
     groups: dict[Effort, list[Fragment]] = {}
     for function in functions:
-        groups.setdefault(Effort.NONE if function.heat is Heat.COLD else Effort.FULL, []).append(
-            function_fragment(function)
-        )
+        if function.heat is not Heat.COLD and _size(function) > _LONG:
+            function.heat = Heat.COLD if _size(function) > _TOO_LONG else Heat.SPRAWLING
+        effort = Effort.NONE if function.heat is Heat.COLD else Effort.FULL
+        groups.setdefault(effort, []).append(function_fragment(function))
     for effort, fragments in groups.items():
         others = (fragment for group in groups.values() if group is not fragments for fragment in group)
         exported = {functions[-1].signature.symbol}.union(*(fragment.needs for fragment in others))

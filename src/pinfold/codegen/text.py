@@ -339,6 +339,8 @@ class _FunctionWriter:
     def _should_inline(self, callee: Signature, block: Block) -> bool:
         if callee.inlining is Inlining.NEVER or self.function.heat is Heat.COLD:
             return False
+        if self.function.heat is Heat.SPRAWLING:
+            return not callee.raises
         if callee.inlining is Inlining.IN_LOOPS:
             return block.in_loop
         # What cannot fail is usually smaller than a call to it.

@@ -117,7 +117,7 @@ class Sandbox:
     def _call(self, function: int, keep_value: bool) -> Any:
         context, limits = self._context, self.limits
         context["cancelled"] = False
-        context["stack_limit"] = stack_limit()
+        context["stack_limit"] = stack_limit() + self.program.unit.largest_frame
         context["memory_limit"] = _native_limit(limits.memory)
         context["output_left"] = _native_limit(limits.output)
         context["peak_committed"] = context["committed"]

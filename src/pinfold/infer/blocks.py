@@ -6,33 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from pinfold.infer import intervals
-from pinfold.infer.lattice import LONGEST_FIXED_TUPLE
+from pinfold.infer.constants import constant_type
 from pinfold.infer.narrowing import TypeOf, narrowed
 from pinfold.infer.results import Fact
 from pinfold.infer.steps import RULES
 from pinfold.infer.types import (
-    BOOL,
-    BYTES,
-    CHAR,
-    FLOAT,
     NEVER,
-    NONE,
-    STR,
-    FixedTuple,
-    NativeValue,
-    Plain,
-    Series,
     Ty,
     TypeCell,
-    of_atom,
 )
 from pinfold.infer.world import Progress, Reader, World
-from pinfold.syntax.flow import FlowBlock, FunctionFlow, Literal, Native, Operand, Step, Var
+from pinfold.syntax.flow import FlowBlock, FunctionFlow, Operand, Step, Var
 
 Types = dict[Var, Ty]
-
-_SIMPLE_LITERALS = {bool: BOOL, float: FLOAT, str: STR, bytes: BYTES, type(None): NONE}
 
 
 @dataclass
@@ -85,7 +71,7 @@ class BlockAnalyser:
 
         def type_of(operand: Operand) -> Ty:
             if not isinstance(operand, Var):
-                return _constant_type(world, operand)
+                return constant_type(world, operand)
             if operand in types or not operand.definition:
                 return types.get(operand, NEVER)
             return defined.get(operand) or world.read(progress.temporaries[operand])
@@ -114,24 +100,6 @@ class BlockAnalyser:
                 _flow_to(world, progress, graph, target, outgoing)
             if step.dst and not result:
                 return
-
-
-def _constant_type(world: World, operand: Literal | Native) -> Ty:
-    if isinstance(operand, Native):
-        return of_atom(NativeValue(operand.name, operand.name in world.runtime.class_bases))
-    return _literal_type(world, operand.value)
-
-
-def _literal_type(world: World, value: object) -> Ty:
-    if type(value) is int:
-        return Ty(0, intervals.exactly(value))
-    if isinstance(value, str) and len(value) == 1:
-        return CHAR
-    if isinstance(value, tuple):
-        parts = tuple(_literal_type(world, item) for item in value)
-        is_long = len(parts) > LONGEST_FIXED_TUPLE
-        return world.lattice.structured(Series("tuple", world.union(parts)) if is_long else FixedTuple(parts))
-    return _SIMPLE_LITERALS.get(type(value)) or of_atom(Plain(type(value).__name__))
 
 
 def _define(world: World, progress: Progress, var: Var, ty: Ty) -> Ty:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pinfold.infer import arithmetic, calls, classes, intervals, natives, protocols
+from pinfold.infer.constants import template_type
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import AttributeCase
 from pinfold.infer.types import (
@@ -35,6 +36,7 @@ RULES: dict[str, Rule] = {
     "copy": lambda world, step, value: value,
     "is": lambda world, step, left, right: BOOL,
     "concatenate": lambda world, step, *parts: STR,
+    "template": lambda world, step: template_type(world, step.attr),
     "new_cell": lambda world, step, *initial: world.container("cell", *initial),
     "load_cell": lambda world, step, cell: protocols.items_of(world, cell),
     "tuple": lambda world, step, *parts: world.lattice.structured(FixedTuple(parts)),

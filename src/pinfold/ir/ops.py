@@ -71,6 +71,7 @@ class Heat(Enum):
     COLD = 0
     LOOPS = 1  # called a few times, but it loops
     REPEATED = 2
+    SPRAWLING = 3  # hot, but too long to be worth making longer
 
 
 class Inlining(Enum):

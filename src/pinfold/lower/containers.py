@@ -50,6 +50,11 @@ def _display(code: Lowering, step: Step) -> Val:
     return code.apply(_BUILDERS[step.kind], code.pack(code.args()), integer(count))
 
 
+@rule("template")
+def _template(code: Lowering, step: Step) -> Val:
+    return code.apply("templates.instantiate", code.runtime.word(step.attr))
+
+
 def _position(code: Lowering, index: Val) -> Value:
     if span(index).within(*SMALL_RANGE):
         return convert(code, index, INT)

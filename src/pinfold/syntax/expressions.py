@@ -9,7 +9,7 @@ from typing import Any
 from pinfold.syntax import calls, comprehensions, definitions, names, yields
 from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.flow import FlowBlock, Literal, Operand, Var
-from pinfold.syntax.folding import NOT_CONSTANT, constant_value
+from pinfold.syntax.folding import NOT_CONSTANT, constant_value, template_of
 
 OPERATOR_STEMS: dict[type[ast.AST], str] = {
     ast.Add: "add",
@@ -38,6 +38,7 @@ OPERATOR_STEMS: dict[type[ast.AST], str] = {
 _CONVERSIONS = {ord("s"): "str", ord("r"): "builtins.repr", ord("a"): "builtins.ascii"}
 _NONE = Literal(None)
 _MOST_PENDING_ITEMS = 16
+_FEWEST_TABLE_ROWS = 5
 
 _RULES: dict[type[ast.AST], Callable[[FlowBuilder, Any], Operand]] = {}
 
@@ -46,9 +47,18 @@ def evaluate(builder: FlowBuilder, node: ast.expr) -> Operand:
     if (value := constant_value(node)) is not NOT_CONSTANT:
         return Literal(value)
     outer, builder.node = builder.node, node
-    result = _RULES[type(node)](builder, node)
+    if _is_table(node) and (template := template_of(node)) is not NOT_CONSTANT:
+        result: Operand = builder.compute("template", (), template)
+    else:
+        result = _RULES[type(node)](builder, node)
     builder.node = outer
     return result
+
+
+def _is_table(node: ast.expr) -> bool:
+    """Whether a display holds so many others that code to build each would cost more to compile than it saves."""
+    items = node.values if isinstance(node, ast.Dict) else node.elts if isinstance(node, ast.List | ast.Tuple) else ()
+    return sum(isinstance(item, ast.List | ast.Dict | ast.Tuple) for item in items) >= _FEWEST_TABLE_ROWS
 
 
 def _rule(*kinds: type[ast.AST]) -> Callable[[Callable[[FlowBuilder, Any], Operand]], None]:

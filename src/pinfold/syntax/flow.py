@@ -19,6 +19,7 @@
 | call_method | what `load_method` gave, owner, arguments | the same |
 | get_item, set_item | container, key, (value) | |
 | tuple, list, dict, concatenate | items; keys and values in turn; strings | |
+| template | | see `values/templates.py` |
 | iterate | iterable | a new list that will get one item for each, if there is one |
 | unpack, item | iterable; its tuple | the count; the index |
 | yield, check_resumption | value; what the `yield` gave | |

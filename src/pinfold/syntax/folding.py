@@ -5,7 +5,10 @@ from __future__ import annotations
 import ast
 import operator
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
+
+from pinfold.values.templates import Template
 
 NOT_CONSTANT: Any = object()
 
@@ -44,3 +47,20 @@ def constant_value(node: ast.expr) -> Any:
 
 def _is_modest(value: object) -> bool:
     return type(value) is int and value.bit_length() <= _LARGEST_BITS
+
+
+def template_of(node: ast.expr) -> Any:
+    """The template for a display that holds only constants and other such displays. Otherwise `NOT_CONSTANT`."""
+    if (value := constant_value(node)) is not NOT_CONSTANT:
+        return (int(Template.CONSTANT), value) if isinstance(value, tuple) else value
+    if isinstance(node, ast.Dict) and None not in node.keys:
+        kind, items = (
+            Template.DICT,
+            [part for pair in zip(node.keys, node.values, strict=True) for part in pair if part],
+        )
+    elif isinstance(node, ast.List | ast.Tuple):
+        kind, items = Template.LIST if isinstance(node, ast.List) else Template.TUPLE, node.elts
+    else:
+        return NOT_CONSTANT
+    parts = list(takewhile(lambda part: part is not NOT_CONSTANT, map(template_of, items)))
+    return (int(kind), *parts) if len(parts) == len(items) else NOT_CONSTANT
