@@ -1,65 +1,17 @@
-"""`itertools`. Most of it is native: see `runtime/streams.py` and `runtime/combinatorics.py`."""
+"""`itertools`. Most of it is native: see `streams.py`, `grouping.py` and `combinatorics.py` in the runtime."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from sys import hexversion
 from typing import Any
 
 from pinfold.library.native import refuse
 
-__all__ = ["batched", "groupby", "tee"]
+__all__ = ["batched", "tee"]
 
 _NOTHING: Any = object()
-
-
-class groupby:
-    """`_item` has been read but not passed on, or else is `_NOTHING`. Only the latest group may take items."""
-
-    def __init__(self, iterable: Iterable[Any], key: Callable[[Any], Any] | None = None) -> None:
-        self._source = iter(iterable)
-        self._key_of = key
-        self._item = self._key = self._group_key = _NOTHING
-        self._group: _grouper | None = None
-
-    def __iter__(self) -> groupby:
-        return self
-
-    def __next__(self) -> tuple[Any, _grouper]:
-        self._group = None
-        if self._item is _NOTHING:
-            self._read()
-        if self._group_key is not _NOTHING:
-            while self._group_key is self._key or self._group_key == self._key:
-                self._read()
-        self._group_key = self._key
-        self._group = _grouper(self)
-        return self._key, self._group
-
-    def _read(self) -> None:
-        item = next(self._source)
-        self._key = item if self._key_of is None else self._key_of(item)
-        self._item = item
-
-
-class _grouper:
-    def __init__(self, parent: groupby) -> None:
-        self._parent = parent
-
-    def __iter__(self) -> _grouper:
-        return self
-
-    def __next__(self) -> Any:
-        parent = self._parent
-        if parent._group is not self:
-            raise StopIteration
-        if parent._item is _NOTHING:
-            parent._read()
-        if not (parent._group_key is parent._key or parent._group_key == parent._key):
-            raise StopIteration
-        item, parent._item = parent._item, _NOTHING
-        return item
 
 
 class _tee:

@@ -77,12 +77,19 @@ def holds_for_floats(comparison: int, left: float, right: float) -> bool:
 
 @inline
 def is_less(left: Word, right: Word) -> bool:
-    """`left < right`, for the loops that sort and search."""
+    return is_ordered(LT, left, right)
+
+
+@inline
+def is_ordered(comparison: int, left: Word, right: Word) -> bool:
+    """`test` for an ordering, with more paths inline, for the loops that sort and search."""
     if holds(left, Tuple) and holds(right, Tuple):
         order = order_of_plain_tuples(unbox(left, Tuple), unbox(right, Tuple))
     else:
         order = order_of_plain(left, right)
-    return order < 0 if likely(order != UNORDERED) else truth(compare(LT, left, right))
+    return (
+        holds_for_ints(comparison, order, 0) if likely(order != UNORDERED) else truth(compare(comparison, left, right))
+    )
 
 
 @inline

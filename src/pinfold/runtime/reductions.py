@@ -5,7 +5,7 @@ from sys import hexversion
 from pinfold.dialect.vocabulary import box, builtin, inline, text
 from pinfold.runtime import tuples
 from pinfold.runtime.calls import call1
-from pinfold.runtime.comparing import GT, LT, test
+from pinfold.runtime.comparing import GT, LT, is_ordered, test
 from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Rest, Tuple
 from pinfold.runtime.limits import charge
@@ -44,7 +44,7 @@ def _extreme(comparison: int, first: Word, second: Word, others: Tuple, key: Wor
         if item == UNIT:
             break
         item_key = item if key == NONE else call1(key, item)
-        if best == UNIT or test(comparison, item_key, best_key):
+        if best == UNIT or is_ordered(comparison, item_key, best_key):
             best, best_key = item, item_key
     if best == UNIT and default == UNIT:
         if hexversion < 0x030C_0000:

@@ -72,17 +72,26 @@ def fill_repeating(target: Ptr[Word], total: int, source: Ptr[Word], count: int)
 
 
 @inline
-def order_of_plain_tuples(left: Tuple, right: Tuple) -> int:
-    """The order of short tuples, if `order_of_plain` can settle it, and otherwise UNORDERED. It costs no fuel."""
+def order_of_plain_tuples(left: Tuple, right: Tuple, nested: bool = True) -> int:
+    """The order of short tuples, at most two deep, if `order_of_plain` can settle it. Otherwise UNORDERED.
+
+    It costs no fuel.
+    """
     shared = min(left.length, right.length)
     if unlikely(shared > LONGEST_PLAIN):
         return UNORDERED
     for index in range(shared):
         if left.items[index] != right.items[index]:
             order = order_of_plain(left.items[index], right.items[index])
+            if order == UNORDERED and nested and holds(left.items[index], Tuple) and holds(right.items[index], Tuple):
+                order = _order_of_inner_tuples(unbox(left.items[index], Tuple), unbox(right.items[index], Tuple))
             if order:
                 return order
     return order_of_ints(left.length, right.length)
+
+
+def _order_of_inner_tuples(left: Tuple, right: Tuple) -> int:
+    return order_of_plain_tuples(left, right, False)
 
 
 def tuples_equal(left: Tuple, right: Tuple) -> bool:
