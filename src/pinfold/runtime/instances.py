@@ -14,7 +14,7 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import abstract_classes, exceptions, os_errors
+from pinfold.runtime import abstract_classes, dict_views, exceptions, os_errors, tuples
 from pinfold.runtime.attributes import get_attribute_of_class
 from pinfold.runtime.calls import call_code, call_on
 from pinfold.runtime.classes import full_name, is_instance
@@ -47,7 +47,7 @@ def construct(cls: Class, args: Ptr[Word], count: int, names: Tuple | None) -> W
     """Call a class that has no native constructor."""
     maker, initialiser = cls.specials[special("__new__")], cls.specials[special("__init__")]
     if has_tag(maker, TAG_MODULE_FN):
-        made = _blank(cls, args, count - names.length if names else count)
+        made = _blank(cls, args, count, names)
         if initialiser == builtin_class("object").specials[special("__init__")]:
             if count and not cls.wraps:
                 raise TypeError(f"{cls.name}() takes no arguments")
@@ -67,19 +67,25 @@ def check_initialised(result: Word) -> None:
         raise TypeError(f"__init__() should return None, not '{class_of(result).name}'")
 
 
-def _blank(cls: Class, args: Ptr[Word], count: int) -> Word:
+def _blank(cls: Class, args: Ptr[Word], count: int, names: Tuple | None) -> Word:
+    positional = count - names.length if names else count
     if cls is builtin_class("NoneType") and count == 0:
         return NONE
     if cls.is_builtin and not cls.is_exception and cls is not builtin_class("object"):
         raise TypeError(f"cannot create '{cls.name}' instances")
     if cls.wraps:
         # A mutable builtin starts empty and is filled by its `__init__`. An immutable one is made whole.
-        is_mutable = cls.wraps.specials[special("__hash__")] == NONE
-        return wrap(cls, call_code(cast(Code, cls.wraps.constructor), None, args, 0 if is_mutable else count, None))
-    if cls is builtin_class("OSError") and count >= 2:
+        code = cast(Code, cls.wraps.constructor)
+        has_own_initialiser = not has_tag(cls.specials[special("__init__")], TAG_MODULE_FN)
+        if cls.wraps.specials[special("__hash__")] == NONE:
+            count, names = 0, None
+        elif has_own_initialiser and code.positional_only == code.names.length:
+            count, names = positional, None  # The builtin takes no keywords, so they are for `__init__` alone.
+        return wrap(cls, call_code(code, None, args, count, names))
+    if cls is builtin_class("OSError") and positional >= 2:
         cls = os_errors.class_for(args[0])
     if cls.is_exception:
-        return exceptions.with_arguments(cls, from_words(args, count))
+        return exceptions.with_arguments(cls, from_words(args, positional))
     return box(new_instance(cls))
 
 
@@ -102,9 +108,13 @@ def plain_value(value: Word, /) -> Word:
 
 @builtin("object.__new__", static=True)
 def make(cls: Class, /, args: Rest, keywords: Keywords) -> Word:
+    names: Tuple | None = None
+    if keywords.length:
+        names = tuples.tuple_of(box(keywords))
+        args = unbox(tuples.concatenate(args, box(tuples.tuple_of(dict_views.values_of(keywords)))), Tuple)
     if cls.constructor:
-        return call_code(cls.constructor, None, args.items, args.length, None)
-    return _blank(cls, args.items, args.length)
+        return call_code(cls.constructor, None, args.items, args.length, names)
+    return _blank(cls, args.items, args.length, names)
 
 
 @builtin("object.__init__", "ignore(self)")

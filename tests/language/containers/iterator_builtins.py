@@ -35,3 +35,16 @@ rest = iter([0, 2, 0, 3])
 print(any(rest), all(rest), list(rest), any([]), all([]))
 objects = [[] for _ in range(50)]
 print(len({id(item) for item in objects}), id(objects) == id(objects), id(None) == id(None), id(0) > 0)
+
+
+class Numbered(enumerate):
+    def __new__(cls, items):
+        return super().__new__(cls, items, start=1)
+
+
+class Zipped(zip):
+    pass
+
+
+print(list(Numbered("ab")), next(Numbered("a")))
+attempt(lambda: list(Zipped("a", "bc", strict=True)))
