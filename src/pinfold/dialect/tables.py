@@ -51,7 +51,7 @@ def static_tables(declarations: Declarations) -> Iterator[Static]:
         others: dict[str, Part] = {"parent": class_symbol(base)} if base else {}
         if name in runtime.builtins:
             others["constructor"] = Extern(f"code.{name}")
-        parts = runtime.record("Class", name=text, qualified_name=text, is_builtin=True, **others)
+        parts = runtime.record("Class", name=text, qualified_name=runtime.string(name), is_builtin=True, **others)
         yield shared(class_symbol(name).symbol, parts)
     yield shared("table.classes", (*map(class_symbol, runtime.class_bases), _NULL))
 

@@ -5,11 +5,14 @@ from pinfold.runtime import attributes, lists, subscripts
 from pinfold.runtime.arguments import to_index
 from pinfold.runtime.calls import call1, call2
 from pinfold.runtime.comparing import is_less
-from pinfold.runtime.layouts import List
+from pinfold.runtime.layouts import Dict, List
 from pinfold.runtime.protocol import length_of
 from pinfold.values.word import NONE, Word
 
-_SEARCHES = "compare(keyed(key, items(a)), x); compare(x, keyed(key, items(a)))"
+# The sequence is indexed, not iterated. `keys` makes an object of a script's own class escape, to allow for that.
+_ITEMS = "items(a) | keys(a)"
+_SEARCHES = "compare(keyed(key, " + _ITEMS + "), x)"
+_INSERTS = "put(a, x); compare(x, " + _ITEMS + "); compare(keyed(key, " + _ITEMS + "), keyed(key, x))"
 
 
 @inline
@@ -17,6 +20,8 @@ def _search(sequence: Word, wanted: Word, low: int, limit: Word, key: Word, afte
     high = -1 if limit == NONE else to_index(limit)
     if low < 0:
         raise ValueError("lo must be non-negative")
+    if holds(sequence, Dict):
+        raise TypeError("dict is not a sequence")
     if high == -1:
         high = length_of(sequence)
     while low < high:
@@ -47,9 +52,6 @@ def _insert(sequence: Word, index: int, item: Word) -> None:
         lists.insert(unbox(sequence, List), index, item)
     else:
         call2(attributes.get_attribute(sequence, text("insert")), box(index), item)
-
-
-_INSERTS = "put(a, x); compare(keyed(key, items(a)), keyed(key, items(a)))"
 
 
 @builtin("bisect.insort_left", _INSERTS)

@@ -77,6 +77,10 @@ def finish_builtin_classes() -> None:
     dict_methods.install_class_method(builtin_class("dict").attributes)
     for index in range(count):
         cls = CLASSES[index]
+        if cls.qualified_name.length > cls.name.length:  # The table gives it with its module's name in front.
+            module = strings.substring(cls.qualified_name, 0, cls.qualified_name.length - cls.name.length - 1)
+            dicts.store(cls.attributes, literal("__module__"), box(module))
+            cls.qualified_name = cls.name
         cls.bases = single(box(cls.parent)) if cls.parent else unbox(literal(()), Tuple)
         cls.is_exception = cls is builtin_class("BaseException")
         _inherit(cls, unbox(literal(()), Tuple))

@@ -35,7 +35,7 @@ attempt(lambda: window[:1])
 attempt(lambda: window.insert(0, 1))
 attempt(lambda: window.remove(5))
 attempt(lambda: deque([], -1))
-print(deque.__hash__)
+print(deque.__hash__, deque, deque.__qualname__)
 attempt(lambda: [window.append(item) for item in window])
 
 

@@ -34,3 +34,25 @@ for number in numbers[:12]:
     bisect.insort_left(row, float(number // 2))
 print(row, bisect.bisect_left(row, 7), bisect.bisect(row, 7), bisect.bisect_right(row, 7, 2, 5))
 print(bisect.bisect_left(range(1 << 40), 1 << 30, key=lambda number: number * 2), bisect.bisect("ace", "d", hi=None))
+
+
+class Log:
+    def __init__(self):
+        self.rows = [1.5, 2.5]
+
+    def __len__(self):
+        return len(self.rows)
+
+    def __iter__(self):
+        return iter("ab")
+
+    def __getitem__(self, index):
+        return self.rows[index]
+
+    def insert(self, index, item):
+        self.rows.insert(index, item)
+
+
+log = Log()
+bisect.insort(log, 2, key=lambda number: number * 2)
+print(log.rows, bisect.bisect(log, 3, key=lambda number: number + 1))
