@@ -17,9 +17,9 @@ from pinfold.dialect.vocabulary import (
     unlikely,
     urem,
 )
-from pinfold.runtime import bigint, ints
+from pinfold.runtime import bigint, ints, sets
 from pinfold.runtime.calls import call1
-from pinfold.runtime.layouts import Str, Tuple
+from pinfold.runtime.layouts import FrozenSet, Str, Tuple
 from pinfold.runtime.limits import BULK_SHIFT, charge, charge_bulk, enter, leave
 from pinfold.runtime.strings import word_count
 from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_object, is_short
@@ -62,6 +62,8 @@ def _hash_other(value: Word) -> int:
         return hash_float(as_float(value))
     if is_int(value):
         return hash_int(ints.from_word(value))
+    if holds(value, FrozenSet):
+        return sets.hash_frozenset(unbox(value, FrozenSet))
     method = class_of(value).specials[special("__hash__")]
     if method == NONE:
         raise TypeError(f"unhashable type: '{class_of(value).name}'")

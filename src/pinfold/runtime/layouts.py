@@ -114,7 +114,7 @@ class Set(HashSet, kind=HeapKind.SET, name="set"):
 
 
 class FrozenSet(HashSet, kind=HeapKind.FROZENSET, name="frozenset"):
-    pass
+    hash: int  # zero until it is needed
 
 
 class Range(Object, kind=HeapKind.RANGE, name="range"):

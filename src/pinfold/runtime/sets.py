@@ -295,7 +295,7 @@ def _hash_to_find(item: Word) -> int:
 
 def _hash_object_to_find(item: Word) -> int:
     if holds(unwrap(item), Set) and class_of(item).specials[special("__hash__")] == NONE:
-        return hash_set(unbox(unwrap(item), Set))
+        return _hash_keys(unbox(unwrap(item), Set))
     return hash_of(item)
 
 
@@ -340,15 +340,21 @@ def take_over(table: HashSet, source: HashSet) -> HashSet:
 
 
 @builtin("frozenset.__hash__", "ignore(self)")
-def hash_set(self: HashSet, /) -> int:
+def hash_frozenset(self: FrozenSet, /) -> int:
+    if self.hash == 0:
+        self.hash = _hash_keys(self)
+    return self.hash
+
+
+def _hash_keys(table: HashSet) -> int:
     """Like CPython's, for the order of a set of frozensets."""
-    charge_bulk(self.length)
-    mixed = (self.length + 1) * 1927868237
-    position = next_position(self, 0)
+    charge_bulk(table.length)
+    mixed = (table.length + 1) * 1927868237
+    position = next_position(table, 0)
     while position >= 0:
-        hash = hash_at(self, position)
+        hash = hash_at(table, position)
         mixed ^= (hash ^ 89869747 ^ hash << 16) * 3644798167
-        position = next_position(self, position + 1)
+        position = next_position(table, position + 1)
     mixed = (mixed ^ lshr(mixed, 11) ^ lshr(mixed, 25)) * 69069 + 907133923
     return 590923713 if mixed == -1 else mixed
 
