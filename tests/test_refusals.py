@@ -59,6 +59,9 @@ TOO_MUCH = {
     "parentheses": "(" * 5000 + ")" * 5000,
     "unary operators": "-" * 50_000 + "1",
     "elif ladder": "if 0: pass\n" + "elif 0: pass\n" * 50_000,
+    "inherited fields": "from dataclasses import dataclass\n@dataclass\nclass A:\n"
+    + "".join(f" x{n}: int\n" for n in range(400))
+    + "@dataclass(init=False, repr=False, eq=False)\nclass B(A): pass\n" * 1000,
     "null byte": "x = 1\0",
     "unencodable source": "x = '\ud800'",
     "misplaced return": "return 1",

@@ -3,9 +3,10 @@
 from collections import namedtuple
 from typing import Any
 
-from pinfold.library.native import attributes_of
+from pinfold.library.native import attributes_of, discount_frames, host_version
 
 _ABSENT: Any = object()
+_FREE_FRAMES = int(host_version() >= 0x030C_0000)  # From 3.12 on, a cache does not count towards the recursion limit.
 
 
 def reduce(function: Any, iterable: Any, initial: Any = _ABSENT, /) -> Any:
@@ -79,7 +80,11 @@ def _memoised(function: Any, maxsize: int | None, typed: bool) -> Any:
                 table[key] = result
             return result
         misses += 1
-        result = function(*args, **kwargs) if kwargs else function(*args)
+        discount_frames(_FREE_FRAMES)
+        try:
+            result = function(*args, **kwargs) if kwargs else function(*args)
+        finally:
+            discount_frames(-_FREE_FRAMES)
         if maxsize is None:
             table[key] = result
         elif maxsize and key not in table:

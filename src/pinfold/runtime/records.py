@@ -1,12 +1,12 @@
 """What dataclasses and `copy` need to know about instances."""
 
-from typing import cast
+from typing import NoReturn, cast
 
-from pinfold.dialect.vocabulary import box, builtin, holds, special, unbox
+from pinfold.dialect.vocabulary import box, builtin, holds, special, text, unbox
 from pinfold.runtime import dicts
 from pinfold.runtime.calls import function_of, is_function
-from pinfold.runtime.layouts import Class, Dict, Instance, Str
-from pinfold.runtime.limits import charge
+from pinfold.runtime.layouts import Class, Dict, Instance, Keywords, Rest, Str
+from pinfold.runtime.limits import charge, refuse
 from pinfold.runtime.words import class_of
 from pinfold.values.word import NONE, UNIT, Word
 
@@ -53,3 +53,9 @@ def attributes_of(value: Word, /) -> Dict:
 @builtin("_native.same_class", "ignore(left); ignore(right)")
 def same_class(left: Word, right: Word, /) -> bool:
     return class_of(left) is class_of(right)
+
+
+@builtin("_native.syntax_only")
+def syntax_only(args: Rest, keywords: Keywords) -> NoReturn:
+    """Stands for a name such as `field`, where the script also uses that name for a variable of its own."""
+    refuse(text("pinfold cannot tell an imported name, such as 'field', from a variable here; rename the variable"))

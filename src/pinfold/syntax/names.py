@@ -11,7 +11,7 @@ import difflib
 
 from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.environment import LibraryMember, Member
-from pinfold.syntax.flow import Exports, Global, Literal, Operand, Var
+from pinfold.syntax.flow import Exports, Global, Literal, Native, Operand, Var
 from pinfold.syntax.rewriting.modules import SYNTAX_ONLY
 from pinfold.syntax.scopes import Scope, ScopeKind, Variable
 
@@ -229,7 +229,11 @@ def import_members(builder: FlowBuilder, node: ast.ImportFrom) -> None:
     names: list[tuple[ast.AST, str, str]] = [(alias, alias.name, alias.asname or alias.name) for alias in node.names]
     if module in _ANNOTATION_MODULES:  # Annotations are never evaluated, so most of these are never read.
         names = [entry for entry in names if entry[1] == "*" or _is_read(builder, entry[2])]
-    names = [entry for entry in names if f"{module}.{entry[1]}" not in SYNTAX_ONLY or _is_needed(builder, entry[2])]
+    for entry in [entry for entry in names if f"{module}.{entry[1]}" in SYNTAX_ONLY]:
+        if not _is_needed(builder, entry[2]):
+            names.remove(entry)
+            if _is_read(builder, entry[2]):
+                store_name(builder, entry[2], Native("_native.syntax_only"))
     if not names or not _check_module(builder, node, module):
         return
     if names[0][1] == "*":

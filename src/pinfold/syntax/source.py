@@ -18,6 +18,7 @@ class Source:
         self.text = text.removeprefix("\ufeff")
         self.name = name
         self.diagnostics: list[Diagnostic] = []
+        self.generated_fields = 0  # how many dataclass fields have had code written for them
 
     @cached_property
     def lines(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import abc
 import ast
 import collections
 import re
@@ -51,7 +52,14 @@ _HOST_TYPES = (
     property,
     BaseException,
 )
-_HOST_LIBRARY_TYPES = (collections.deque, collections.Counter, collections.OrderedDict, re.Pattern, re.Match)
+_HOST_LIBRARY_TYPES = (
+    abc.ABCMeta,
+    collections.deque,
+    collections.Counter,
+    collections.OrderedDict,
+    re.Pattern,
+    re.Match,
+)
 
 
 def check_syntax(tree: ast.Module, source: Source) -> None:

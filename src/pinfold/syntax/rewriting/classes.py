@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter
 
 from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.dataclasses import rewrite_dataclass
 from pinfold.syntax.rewriting.meanings import KnownClass, Meanings
 from pinfold.syntax.source import Source
+
+_MOST_INHERITED = 500  # Each subclass copies what it inherits, so this keeps the time linear.
 
 _GENERIC = "__is_generic__ = True"
 _ABSTRACT = "__checks_abstract__ = True"
@@ -68,7 +71,7 @@ def _inheritance(node: ast.ClassDef, meanings: Meanings) -> KnownClass | None:
     """What the class has from its bases. Those of the library have no fields."""
     known = KnownClass()
     for base in reversed([meanings.of(base) for base in node.bases]):
-        if base is None:
+        if base is None or (isinstance(base, KnownClass) and len(base.attributes) + len(base.fields) > _MOST_INHERITED):
             return None
         if isinstance(base, KnownClass):
             known.attributes |= base.attributes
@@ -78,8 +81,8 @@ def _inheritance(node: ast.ClassDef, meanings: Meanings) -> KnownClass | None:
     return known
 
 
-def _own_attributes(node: ast.ClassDef) -> list[str]:
-    """The names that the body's own statements bind, once for each binding."""
+def _own_attributes(node: ast.ClassDef) -> Counter[str]:
+    """How often the body's own statements bind each name."""
     found = []
     for member in node.body:
         match member:
@@ -87,24 +90,24 @@ def _own_attributes(node: ast.ClassDef) -> list[str]:
                 found.append(name)
             case ast.Assign(targets):
                 found += (part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name))
-    return found
+    return Counter(found)
 
 
 def _rewrite_named_tuple(node: ast.ClassDef, source: Source) -> None:
     """The rest of a named tuple's methods come from its base, which `collections.namedtuple` shares."""
-    names: list[str] = []
+    names: dict[str, None] = {}
     defaults: dict[str, ast.expr] = {}
-    for member in list(node.body):
+    for index, member in enumerate(node.body):
         match member:
             case ast.AnnAssign(ast.Name(name), _, value):
                 if name.startswith("_") or name in names or (defaults and not value):
                     hint = "name each field once, with no leading underscore, and put those with defaults last"
                     source.refuse(member, "invalid-field", f"a named tuple cannot have the field '{name}' here", hint)
                     continue
-                names.append(name)
+                names[name] = None
                 if value:
                     defaults[name] = value
-                node.body[node.body.index(member)] = ast.copy_location(ast.Pass(), member)
+                node.body[index] = ast.copy_location(ast.Pass(), member)
             case ast.FunctionDef("__new__" | "__init__" as name):
                 hint = "define it in a subclass"
                 source.refuse(member, "invalid-field", f"a named tuple cannot define {name}", hint)
@@ -113,6 +116,6 @@ def _rewrite_named_tuple(node: ast.ClassDef, source: Source) -> None:
     parameters = "".join(f", {name}=_field_defaults[{name!r}]" if name in defaults else f", {name}" for name in names)
     text = (
         f"_field_defaults = _table; _fields = __match_args__ = __item_names__ = {tuple(names)!r}; __slots__ = ()\n"
-        f"def __new__(_cls{parameters}): return _native.wrap(_cls, {templates.tuple_of(names)})"
+        f"def __new__(_cls{parameters}): return _native.wrap(_cls, {templates.tuple_of(list(names))})"
     )
     node.body += templates.statements(node, text, _table=ast.copy_location(table, node))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 import sys
+from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
@@ -15,6 +16,8 @@ from pinfold.syntax.folding import NOT_CONSTANT, constant_value
 from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.meanings import Field, KnownClass, Meanings
 from pinfold.syntax.source import Source
+
+MAX_FIELDS = 10_000
 
 _ON_BY_DEFAULT = ("init", "repr", "eq", "match_args")
 _OFF_BY_DEFAULT = ("order", "unsafe_hash", "frozen", "kw_only", "slots", "weakref_slot")
@@ -26,15 +29,21 @@ _COMPARES_FIELD_BY_FIELD = sys.version_info >= (3, 13)
 
 
 def rewrite_dataclass(
-    node: ast.ClassDef, mark: ast.expr, known: KnownClass, own: list[str], meanings: Meanings, source: Source
+    node: ast.ClassDef, mark: ast.expr, known: KnownClass, own: Counter[str], meanings: Meanings, source: Source
 ) -> None:
-    """`known` has what the class inherits, and gains its fields. `own` lists what its body binds."""
+    """`known` has what the class inherits, and gains its fields. `own` counts what its body binds."""
     _Dataclass(node, mark, known, own, meanings, source).rewrite()
 
 
 class _Dataclass:
     def __init__(
-        self, node: ast.ClassDef, mark: ast.expr, known: KnownClass, own: list[str], meanings: Meanings, source: Source
+        self,
+        node: ast.ClassDef,
+        mark: ast.expr,
+        known: KnownClass,
+        own: Counter[str],
+        meanings: Meanings,
+        source: Source,
     ) -> None:
         self.node, self.mark, self.known, self.own = node, mark, known, own
         self.meanings, self.source = meanings, source
@@ -65,6 +74,11 @@ class _Dataclass:
             self._refuse(self.mark, "frozen and unfrozen dataclasses cannot inherit from each other", "make them agree")
         known.is_frozen = options["frozen"]
         fields = list(known.fields.values())
+        self.source.generated_fields += len(fields)
+        if self.source.generated_fields > MAX_FIELDS:
+            message = f"the script's dataclasses have over {MAX_FIELDS:,} fields, counting those they inherit"
+            self.source.refuse(self.node, "too-large", message, "keep the data in lists or dicts")
+            self.source.check()
         stored = [field for field in fields if field.is_stored]
         rows = tuple(
             (f.name, f.is_stored, f.init, f.repr, f.compare, f.hash, f.kw_only, f.default, f.factory, f.metadata)
@@ -117,7 +131,7 @@ class _Dataclass:
         inherited = self.known.fields.get(name)
         if not member.value and inherited and inherited.default and name in self.known.attributes:
             field.default, field.inline = inherited.default, inherited.inline
-        elif self.own.count(name) > bool(member.value) or (not member.value and name in self.known.attributes):
+        elif self.own[name] > bool(member.value) or (not member.value and name in self.known.attributes):
             message = f"the field '{name}' has the name of another attribute of the class"
             self._refuse(member, message, "rename one of them, or give the field a default")
         self.known.fields[name] = field
