@@ -77,6 +77,12 @@ def test_text_input_may_hold_lone_surrogates():
     assert pinfold.run("input()", stdin="a\ud800").value == "a\ud800"
 
 
+@pytest.mark.parametrize("attribute", ["stdin.fileno", "stdout.reconfigure", "stderr.buffer"])
+def test_what_a_stream_lacks_is_refused_and_not_blamed_on_the_script(attribute):
+    with pytest.raises(pinfold.ScriptError, match="NotImplementedError"):
+        pinfold.run(f"import sys\ntry:\n    sys.{attribute}\nexcept AttributeError:\n    pass")
+
+
 def test_stdin_is_empty_by_default_and_the_hosts_file_stays_open():
     with pytest.raises(pinfold.ScriptError, match="EOFError"):
         pinfold.run("input()")

@@ -7,6 +7,7 @@ from pinfold.library.native import (
     arguments,
     flush_output,
     host_version,
+    refuse,
     standard_input,
     write_error,
     write_output,
@@ -84,12 +85,21 @@ version_info = _VersionInfo(
 )
 
 
+_OTHER_FILE_ATTRIBUTES = """buffer close closed detach errors fileno line_buffering mode name newlines raw read readable
+    readline readlines reconfigure seek seekable tell truncate writable write_through""".split()
+
+
 class _Output:
     encoding = "utf-8"
     buffer: "_Output"
 
     def __init__(self, write: Any) -> None:
         self.write = write
+
+    def __getattr__(self, name: str) -> Any:
+        if name in _OTHER_FILE_ATTRIBUTES:
+            refuse(f"pinfold does not support '{name}' on this stream")
+        raise AttributeError(f"'_io.TextIOWrapper' object has no attribute '{name}'")
 
     def isatty(self) -> bool:
         return False

@@ -10,8 +10,8 @@ from pinfold.runtime import cpython, libc, lists, output, strings
 from pinfold.runtime.arguments import to_index
 from pinfold.runtime.byte_strings import new_bytes
 from pinfold.runtime.encodings import decode
-from pinfold.runtime.layouts import Bytes, Iterator, List, Str
-from pinfold.runtime.limits import BULK_SHIFT, charge, now
+from pinfold.runtime.layouts import Bytes, Iterator, List, Rest, Str
+from pinfold.runtime.limits import BULK_SHIFT, charge, now, refuse
 from pinfold.runtime.marshal_atoms import HOST_NONE, call_host, release, retain
 from pinfold.runtime.protocol import length_of, str_of
 from pinfold.values.word import NONE, UNIT, Word
@@ -128,6 +128,38 @@ def encoding_of(self: InputFile, /) -> Str:
 @builtin("_io.TextIOWrapper.isatty")
 def is_terminal(self: InputFile, /) -> bool:
     return False
+
+
+@builtin("_io.TextIOWrapper.close", getter=True)
+@builtin("_io.TextIOWrapper.closed", getter=True)
+@builtin("_io.TextIOWrapper.detach", getter=True)
+@builtin("_io.TextIOWrapper.errors", getter=True)
+@builtin("_io.TextIOWrapper.fileno", getter=True)
+@builtin("_io.TextIOWrapper.flush", getter=True)
+@builtin("_io.TextIOWrapper.mode", getter=True)
+@builtin("_io.TextIOWrapper.name", getter=True)
+@builtin("_io.TextIOWrapper.newlines", getter=True)
+@builtin("_io.TextIOWrapper.peek", getter=True)
+@builtin("_io.TextIOWrapper.raw", getter=True)
+@builtin("_io.TextIOWrapper.read1", getter=True)
+@builtin("_io.TextIOWrapper.readable", getter=True)
+@builtin("_io.TextIOWrapper.reconfigure", getter=True)
+@builtin("_io.TextIOWrapper.seek", getter=True)
+@builtin("_io.TextIOWrapper.seekable", getter=True)
+@builtin("_io.TextIOWrapper.tell", getter=True)
+@builtin("_io.TextIOWrapper.writable", getter=True)
+def missing_attribute(self: InputFile, /) -> Word:
+    refuse(text("pinfold supports only read, readline, readlines and iteration on sys.stdin"))
+
+
+@builtin("_io.TextIOWrapper.__enter__")
+def enter_block(self: InputFile, /) -> InputFile:
+    return self
+
+
+@builtin("_io.TextIOWrapper.__exit__")
+def leave_block(self: InputFile, details: Rest) -> None:
+    """The host's file is not the script's to close."""
 
 
 def _size_from(size: Word) -> int:

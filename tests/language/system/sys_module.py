@@ -24,6 +24,9 @@ try:
 except TypeError:
     print("only text")
 
+with sys.stdin as file:
+    print(file is sys.stdin, file.buffer.read())
+
 for leave in (sys.exit, exit, quit):
     for arguments in ((), (None,), (3,), ("why",)):
         try:
