@@ -228,6 +228,7 @@ class Declarations:
         kind = options.get("kind", base.layout.heap_kind if base else 0)
         layout = Layout(node.name, heap_kind=int(kind), class_name=options.get("name"))
         struct = Struct(layout, base, managed=base.managed if base else node.name == "Object")
+        struct.overlays = options.get("overlays", False)
         self.structs[node.name] = struct
         self.interface.layouts[node.name] = layout
         self._unlaid[struct] = module, node
@@ -266,7 +267,9 @@ class Declarations:
             end += -end % alignment
             assert type_.kind is not None
             struct.fields[name] = type_
-            layout.fields[name] = Field(end, type_.kind, type_.access(f"{layout.name}.{name}"))
+            layout.fields[name] = Field(
+                end, type_.kind, type_.access("" if struct.overlays else f"{layout.name}.{name}")
+            )
             end += size
         layout.size = end + -end % 8
 

@@ -27,6 +27,7 @@ class Struct:
     fields: dict[str, Type] = field(default_factory=dict)
     inline_arrays: set[str] = field(default_factory=set)
     tail: str | None = None
+    overlays: bool = False
 
     def derives_from(self, other: Struct) -> bool:
         return self is other or (self.base is not None and self.base.derives_from(other))

@@ -40,9 +40,12 @@ U32: TypeAlias = int
 I32: TypeAlias = int
 
 class Struct:
-    """Fields in declaration order, naturally aligned. `name` is the Python class of a heap object."""
+    """Fields in declaration order, naturally aligned. `name` is the Python class of a heap object.
 
-    def __init_subclass__(cls, kind: int = ..., name: str = ...) -> None: ...
+    Different structs' fields are assumed never to overlap, unless one of them `overlays` other memory.
+    """
+
+    def __init_subclass__(cls, kind: int = ..., name: str = ..., overlays: bool = ...) -> None: ...
 
 class Ptr(Generic[_T]):
     """The address of an array. Elements that are raw structs lie inline; others are stored by value."""

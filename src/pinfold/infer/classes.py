@@ -152,6 +152,8 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
     if isinstance(atom, ScriptClass):
         found = class_attribute(world, atom.mro, name)
         return bound(world, found, atom, None) if found else _unfollowed(world, owner, name)
+    if name.startswith("__"):  # The flows of the builtins' special methods leave out `NotImplemented`.
+        return _unfollowed(world, owner, name)
     if isinstance(atom, NativeValue) and atom.is_class:
         builtin = find_builtin(world.runtime, atom.name, name)
         is_plain = builtin and builtin.flavour is not Flavour.GETTER and not find_builtin(world.runtime, "type", name)
@@ -162,7 +164,7 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
         return _unfollowed(world, owner, name)
     builtin = find_builtin(world.runtime, owner.class_name, name)
     if builtin is None:
-        return _unfollowed(world, owner, name) if name.startswith("__") else NEVER
+        return NEVER
     function = NativeValue(builtin.name, False)
     if builtin.flavour is Flavour.GETTER:
         return calls.call_dynamically(world, of_atom(function), [owner], ())

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from pinfold.infer.types import Atom, Closure, Descriptor, NativeValue, Plain, ScriptClass
+from pinfold.infer.lattice import only_atom
+from pinfold.infer.types import Atom, Descriptor, NativeValue, Plain, ScriptClass
 from pinfold.infer.world import World
 from pinfold.syntax.flow import FlowBlock, FunctionFlow, Step
 
@@ -63,10 +64,10 @@ def _may_run_script_code(world: World, step: Step) -> bool:
     fact = (progress.spec.facts or {}).get(step)
     if step in progress.callees or fact is None:
         return True
-    if step.kind in _QUIET_KINDS:
+    if step.kind in _QUIET_KINDS or isinstance(only_atom(fact.result), Descriptor):
         return False
     return any(ty.is_any or any(not _is_inert(atom) for atom in ty.atoms) for ty in fact.args)
 
 
 def _is_inert(atom: Atom) -> bool:
-    return isinstance(atom, Plain | NativeValue | ScriptClass | Closure | Descriptor)
+    return isinstance(atom, Plain | NativeValue | ScriptClass)

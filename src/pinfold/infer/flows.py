@@ -15,7 +15,7 @@ builtin stores, returns, calls, iterates, compares, hashes or prints. When in do
 | `items(x)`, `next(x)` | iterates over `x`, or advances it: what it yields. For `Rest`, the arguments |
 | `keys(x)`, `values(x)` | reads `x` as a mapping |
 | `put(x, item)`, `put(x, key, value)` | stores into a list, set or dict; hashing and comparing are implied |
-| `list(t)`, `set(t)`, `frozenset(t)`, `dict(k, v)`, `tuple_of(t)` | a new container, of exactly that class |
+| `list(t)`, `set(t)`, `frozenset(t)`, `deque(t)`, `dict(k, v)`, `tuple_of(t)` | a new container, of exactly that class |
 | `tuple(a, b)` | a tuple with just these parts |
 | `iterator(t)` | an iterator or a view, through which items can only be read |
 | `call(f, a, b)` | calls `f`: what it returns |
@@ -91,7 +91,7 @@ _FORMS: dict[str, Callable[..., Ty | None]] = {
     "call_spread": lambda world, *args: calls.call_spread(world, *args),
     "result_of": _result_of,
 }
-_CONTAINERS = ("list", "set", "frozenset", "dict")
+_CONTAINERS = {"deque": "collections.deque", **{name: name for name in ("list", "set", "frozenset", "dict")}}
 
 
 class Flow(NamedTuple):
@@ -121,7 +121,7 @@ def run_flow(world: World, flow: Flow, params: Mapping[str, Ty]) -> Ty | None:
             case ast.Call(ast.Name("ints"), ends):
                 return types.of_ints(*map(ast.literal_eval, ends))
             case ast.Call(ast.Name(name), args) if name in _CONTAINERS:
-                made = world.container(name, label=node)
+                made = world.container(_CONTAINERS[name], label=node)
                 protocols.put(world, made, *map(evaluate, args))
                 return made
             case ast.Call(ast.Name(name), args):

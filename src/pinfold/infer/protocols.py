@@ -30,6 +30,9 @@ from pinfold.infer.world import World
 from pinfold.values.classes import COMPARISONS
 
 NOT_IMPLEMENTED = of_atom(Plain("NotImplementedType"))
+DEQUE = "collections.deque"
+
+_UNHASHABLE = ("list", "dict", DEQUE)
 _PLAIN_ITEMS = {"str": CHAR, "bytes": of_ints(0, 255)}
 
 
@@ -124,7 +127,7 @@ def put(world: World, target: Ty, item: Ty, value: Ty = NEVER) -> None:
         if isinstance(atom, Container):
             world.widen(atom.items, item)
             world.widen(atom.values, value)
-            if atom.name != "list":
+            if atom.name not in ("list", DEQUE):
                 compare(world, world.read(atom.items), item)
 
 
@@ -162,7 +165,7 @@ def compare(world: World, left: Ty, right: Ty) -> Ty:
     for own, other in ((left, right), (right, left)):
         instances, meets_unknown = _reachable(world, own)
         world.escapes.carry(
-            own._replace(atoms=frozenset(atom for atom in own.atoms if not isinstance(atom, Container)))
+            own._replace(atoms=frozenset(atom for atom in own.atoms if atom.class_name not in _UNHASHABLE))
         )
         if meets_unknown:
             results.append(unknown(world, other))
@@ -213,7 +216,7 @@ def get_item(world: World, container: Ty, key: Ty) -> Ty:
         elif isinstance(atom, Container) and atom.name == "dict":
             compare(world, world.read(atom.items), key)
             found.append(world.read(atom.values))
-        elif atom.class_name in ("list", "tuple", "range", *_PLAIN_ITEMS):
+        elif atom.class_name in ("list", "tuple", "range", DEQUE, *_PLAIN_ITEMS):
             if index_with(world, key):
                 found.append(slice_of(world, of_atom(atom)))
             index = key.ints.constant if key.is_int and key.ints else None
@@ -248,7 +251,7 @@ def set_item(world: World, container: Ty, key: Ty, value: Ty) -> None:
             invoke(world, atom, "__setitem__", key, value)
         elif atom.class_name == "dict":
             put(world, of_atom(atom), key, value)
-        elif atom.class_name == "list":
+        elif atom.class_name in ("list", DEQUE):
             put(world, of_atom(atom), world.join(value, items_of(world, value)) if index_with(world, key) else value)
 
 

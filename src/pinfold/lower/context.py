@@ -172,7 +172,7 @@ class Lowering:
             return Val(Const(BOOL, int(value)), types.BOOL)
         if isinstance(value, int):
             fits = SIGNED_RANGE[0] <= value <= SIGNED_RANGE[1]
-            return Val(integer(value) if fits else self.runtime.word(value), types.of_ints(value, value))
+            return Val(integer(value) if fits else self.runtime.word(value), Ty(0, intervals.exactly(value)))
         if isinstance(value, float):
             return Val(Const(FLOAT, value), types.FLOAT)
         if isinstance(value, str) and len(value) == 1:

@@ -18,7 +18,15 @@ from pinfold.values.classes import SPECIAL_METHODS
 from pinfold.values.word import NONE
 
 # The struct that holds the length of each of these classes' objects.
-SIZED = {"str": "Str", "bytes": "Bytes", "list": "List", "tuple": "Tuple", "dict": "Dict", "set": "HashSet"}
+SIZED = {
+    "str": "Str",
+    "bytes": "Bytes",
+    "list": "List",
+    "tuple": "Tuple",
+    "dict": "Dict",
+    "set": "HashSet",
+    "collections.deque": "Deque",
+}
 
 _FLOAT_PRIMITIVES = {"add": "fadd", "sub": "fsub", "mul": "fmul"}
 _FLOAT_FUNCTIONS = {"truediv": "divide", "floordiv": "floor_divide", "mod": "modulo", "pow": "power"}

@@ -21,13 +21,14 @@ from pinfold.dialect.vocabulary import (
     special,
     text,
     unbox,
+    unlikely,
 )
 from pinfold.ir.interface import Flavour
 from pinfold.runtime import dicts, sequences, strings
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
 from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute
 from pinfold.runtime.descriptors import Super, inherited_attribute
-from pinfold.runtime.layouts import BoundMethod, Cache, Class, Dict, Instance, Str
+from pinfold.runtime.layouts import RESOLUTION_COUNT, BoundMethod, Cache, Class, Dict, Instance, Resolution, Str
 from pinfold.runtime.limits import refuse
 from pinfold.runtime.words import as_short, class_of
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
@@ -45,19 +46,35 @@ def get_cached(owner: Word, name: Str, cache: Cache) -> Word:
 
 
 def _get_and_remember(owner: Word, name: Str, cache: Cache) -> Word:
-    _remember_field(owner, name, cache)
+    if _remember_field(owner, name, cache) and unbox(owner, Instance).fields[cache.found] != UNIT:
+        return unbox(owner, Instance).fields[cache.found]
     return get_attribute(owner, name)
 
 
+@inline
+def _resolution(cls: Class, name: Str) -> Resolution:
+    """Behind the caches of single operations stands a shared one, for those that meet several classes."""
+    resolution = context().resolutions[(cls.version * 37 ^ bits(name) >> 3) & RESOLUTION_COUNT - 1]
+    if unlikely(resolution.version != cls.version or resolution.name != bits(name)):
+        _resolve(resolution, cls, name)
+    return resolution
+
+
+def _resolve(resolution: Resolution, cls: Class, name: Str) -> None:
+    index, found = dicts.get_string(cls.fields, name), lookup(cls, name)
+    resolution.version, resolution.name = cls.version, bits(name)
+    resolution.field = -1 if index == UNIT or _is_data_descriptor(found) else as_short(index)
+    resolution.method = bits(found) if index == UNIT and _is_method(found) else 0
+
+
+@inline
 def _remember_field(owner: Word, name: Str, cache: Cache) -> bool:
     if not holds(owner, Instance):
         return False
-    cls = unbox(owner, Instance).cls
-    index = dicts.get_string(cls.fields, name)
-    if index == UNIT or _is_data_descriptor(lookup(cls, name)):
-        return False
-    cache.version, cache.found = cls.version, as_short(index)
-    return True
+    resolution = _resolution(unbox(owner, Instance).cls, name)
+    if resolution.field >= 0:
+        cache.version, cache.found = resolution.version, resolution.field
+    return resolution.field >= 0
 
 
 @inline_in_loops
@@ -86,13 +103,14 @@ def load_method(owner: Word, name: Str, cache: Cache) -> Word:
 
 
 def _load_and_remember(owner: Word, name: Str, cache: Cache) -> Word:
-    cls = class_of(owner)
-    found = lookup(cls, name)
-    if _is_method(found) and _has_ordinary_attributes(owner) and _own_attribute(owner, name) == UNIT:
-        if dicts.get_string(cls.fields, name) == UNIT:
-            cache.version, cache.found = cls.version, bits(found)
+    resolution = _resolution(class_of(owner), name)
+    is_plain_instance = holds(owner, Instance) and unbox(owner, Instance).extra is None
+    if resolution.method and (
+        is_plain_instance or _has_ordinary_attributes(owner) and _own_attribute(owner, name) == UNIT
+    ):
+        cache.version, cache.found = resolution.version, resolution.method
         context().passes_receiver = 1
-        return found
+        return Word(cache.found)
     found = get_attribute(owner, name)
     context().passes_receiver = 0
     return found

@@ -85,7 +85,7 @@ def _close_slot(deque: Deque, index: int) -> Word:
     return item
 
 
-@builtin("collections.deque")
+@builtin("collections.deque", "return deque(items(iterable))")
 def deque_of(iterable: Word = UNIT, maxlen: Word = NONE) -> Deque:
     made = _new_deque(UNBOUNDED)
     initialise(made, iterable, maxlen)
@@ -113,7 +113,7 @@ def length(self: Deque, /) -> int:
     return self.count
 
 
-@builtin("collections.deque.append")
+@builtin("collections.deque.append", "put(self, item)")
 def append(self: Deque, item: Word, /) -> None:
     _open_slot(self)
     _put(self, self.count - 1, item)
@@ -121,7 +121,7 @@ def append(self: Deque, item: Word, /) -> None:
         pop_left(self)
 
 
-@builtin("collections.deque.appendleft")
+@builtin("collections.deque.appendleft", "put(self, item)")
 def append_left(self: Deque, item: Word, /) -> None:
     _open_slot(self)
     self.head = _slot(self, -1)
@@ -130,13 +130,13 @@ def append_left(self: Deque, item: Word, /) -> None:
         pop(self)
 
 
-@builtin("collections.deque.pop")
+@builtin("collections.deque.pop", "return items(self)")
 @inline
 def pop(self: Deque, /) -> Word:
     return _close_slot(self, self.count - 1)
 
 
-@builtin("collections.deque.popleft")
+@builtin("collections.deque.popleft", "return items(self)")
 @inline
 def pop_left(self: Deque, /) -> Word:
     item = _close_slot(self, 0)
@@ -157,17 +157,17 @@ def _extend(deque: Deque, iterable: Word, on_left: bool) -> None:
             append(deque, item)
 
 
-@builtin("collections.deque.extend")
+@builtin("collections.deque.extend", "put(self, items(iterable))")
 def extend(self: Deque, iterable: Word, /) -> None:
     _extend(self, iterable, False)
 
 
-@builtin("collections.deque.extendleft")
+@builtin("collections.deque.extendleft", "put(self, items(iterable))")
 def extend_left(self: Deque, iterable: Word, /) -> None:
     _extend(self, iterable, True)
 
 
-@builtin("collections.deque.clear")
+@builtin("collections.deque.clear", "ignore(self)")
 def clear(self: Deque, /) -> None:
     self.version += int(self.count > 0)
     self.ring, self.head, self.count = unbox(tuples.EMPTY, Tuple), 0, 0
@@ -178,14 +178,14 @@ def _receiver(word: Word) -> Deque:
     return cast(Deque, expect(word, builtin_class("collections.deque")))
 
 
-@builtin("collections.deque.copy")
+@builtin("collections.deque.copy", "return deque(items(self))")
 @builtin("collections.deque.__copy__")
 def copy(self: Word, /) -> Word:
     limit, cls = limit_of(_receiver(self)), box(class_of(self))
     return call1(cls, self) if limit == NONE else call2(cls, self, limit)
 
 
-@builtin("collections.deque.rotate")
+@builtin("collections.deque.rotate", "ignore(self)")
 def rotate(self: Deque, steps: int = 1, /) -> None:
     if self.count < 2:
         return
@@ -200,7 +200,7 @@ def rotate(self: Deque, steps: int = 1, /) -> None:
             append(self, pop_left(self))
 
 
-@builtin("collections.deque.reverse")
+@builtin("collections.deque.reverse", "ignore(self)")
 def reverse(self: Deque, /) -> None:
     charge_bulk(self.count)
     self.version += 1
@@ -248,7 +248,7 @@ def _remove_at(deque: Deque, position: int) -> None:
         pop(deque)
 
 
-@builtin("collections.deque.insert")
+@builtin("collections.deque.insert", "put(self, item)")
 def insert(self: Deque, position: int, item: Word, /) -> None:
     if self.count == self.limit:
         raise IndexError("deque already at its maximum size")
@@ -308,7 +308,7 @@ def index_of(self: Deque, item: Word, start: Word = UNIT, stop: Word = UNIT, /) 
     return index
 
 
-@builtin("collections.deque.count")
+@builtin("collections.deque.count", "compare(items(self), item); return size")
 def occurrences(self: Deque, item: Word, /) -> int:
     version, total = self.version, 0
     for index in range(self.count):
@@ -318,7 +318,7 @@ def occurrences(self: Deque, item: Word, /) -> int:
     return total
 
 
-@builtin("collections.deque.remove")
+@builtin("collections.deque.remove", "compare(items(self), item); show(item)")
 def remove(self: Deque, item: Word, /) -> None:
     version = self.version
     index = _find(self, item, 0, self.count)

@@ -17,6 +17,7 @@ from pinfold.values.word import Word
 GRANULE = 16
 SIZE_CLASSES = 34  # class n holds blocks of n granules; class 0 stands for a large object
 UNIT_COUNT = 64
+RESOLUTION_COUNT = 128
 
 
 class Object(Struct, name="object"):
@@ -257,6 +258,15 @@ class Cache(Struct):
     found: int  # a field's index, or a method's word
 
 
+class Resolution(Struct):
+    """What a constant name means for the instances of one version of a class."""
+
+    version: int
+    name: int
+    field: int  # its index, or -1
+    method: int  # its word, or zero
+
+
 class Unit(Struct):
     """An instance's copy of a module's state. Its inline caches follow its globals."""
 
@@ -264,7 +274,7 @@ class Unit(Struct):
     globals: Tail[Word]
 
 
-class FreeBlock(Struct):
+class FreeBlock(Struct, overlays=True):
     header: int
     next: FreeBlock | None
 
@@ -359,6 +369,7 @@ class Context(Struct):
     thread_state: Ptr[U8]  # null while the GIL is held
     used_gil: bool
     signals_checked: int
+    resolutions: Annotated[Tail[Resolution], RESOLUTION_COUNT]
     root_frame: Annotated[Tail[int], 2]
 
 
