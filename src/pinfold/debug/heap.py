@@ -242,17 +242,13 @@ class HeapReader:
             return made
         self._copies[found.address], made.is_instance = made, True
         wrapped = fields.pop(_WRAPPED, None)
-        if wrapped is not None and not self._repeats(wrapped, list(fields.values())):
+        if wrapped is not None and not cls["named_items"]:  # A named tuple has each item as a field too.
             made.contents = (self._word(wrapped),)
         if cls["is_exception"]:
             arguments = self._word(fields.pop("args", words.NONE))
             made.contents = arguments if isinstance(arguments, tuple) else (arguments,)
         made.fields = {name: self._word(word) for name, word in fields.items() if not name[:1] == name[-1:] == "_"}
         return made
-
-    def _repeats(self, wrapped: int, fields: list[int]) -> bool:
-        """A named tuple has each item as a field too."""
-        return self.kind_of(wrapped) == HeapKind.TUPLE and self.items(wrapped, len(fields) + 1) == fields
 
     def _range(self, found: Struct) -> Any:
         bounds = [found[name] for name in ("start", "stop", "step")]

@@ -78,6 +78,8 @@ def _set_limits(fuel: int, nanoseconds: int) -> None:
 
 def _hand_back() -> bool:
     """Make ready to return to the host. False if the last of the output could not be written."""
+    if not context().stop:
+        _attempt(pending_error)  # The host reads the exception's object, so it must have been made.
     limits.end_slice()
     gil.hold()
     return context().stop != Stop.HOST_ERROR and _attempt(_flush) != UNIT
@@ -87,8 +89,6 @@ def run(body: Callable[[], Word], fuel: int, nanoseconds: int) -> Word:
     """Run script code under fresh limits. Gives UNIT if it ends with an error or a stop."""
     _set_limits(fuel, nanoseconds)
     result = _attempt(body)
-    if result == UNIT and not context().stop:
-        _attempt(pending_error)
     return result if _hand_back() else UNIT
 
 
