@@ -15,7 +15,7 @@ builtin stores, returns, calls, iterates, compares, hashes or prints. When in do
 | `items(x)`, `next(x)` | iterates over `x`, or advances it: what it yields. For `Rest`, the arguments |
 | `keys(x)`, `values(x)` | reads `x` as a mapping |
 | `put(x, item)`, `put(x, key, value)` | stores into a list, set or dict; hashing and comparing are implied |
-| `list(t)`, `set(t)`, `frozenset(t)`, `deque(t)`, `dict(k, v)`, `tuple_of(t)` | a new container, of exactly that class |
+| `list(t)`, `set(t)`, `frozenset(t)`, `deque(t)`, `dict(k, v)`, `tuple_of(t)` | a new container |
 | `tuple(a, b)` | a tuple with just these parts |
 | `iterator(t)` | an iterator or a view, through which items can only be read |
 | `call(f, a, b)` | calls `f`: what it returns |

@@ -18,15 +18,7 @@ from pinfold.values.classes import SPECIAL_METHODS
 from pinfold.values.word import NONE
 
 # The struct that holds the length of each of these classes' objects.
-SIZED = {
-    "str": "Str",
-    "bytes": "Bytes",
-    "list": "List",
-    "tuple": "Tuple",
-    "dict": "Dict",
-    "set": "HashSet",
-    "collections.deque": "Deque",
-}
+SIZED = {"str": "Str", "bytes": "Bytes", "list": "List", "tuple": "Tuple", "dict": "Dict", "set": "HashSet"}
 
 _FLOAT_PRIMITIVES = {"add": "fadd", "sub": "fsub", "mul": "fmul"}
 _FLOAT_FUNCTIONS = {"truediv": "divide", "floordiv": "floor_divide", "mod": "modulo", "pow": "power"}
@@ -39,6 +31,8 @@ def special(stem: str) -> Const:
 
 
 def length(code: Lowering, val: Val) -> Value | None:
+    if val.ty.class_name == "collections.deque":
+        return code.apply("deques.length", val).value
     struct = SIZED.get(val.ty.class_name or "")
     return code.load_field(code.pointer(val), struct, "length") if struct else None
 

@@ -21,4 +21,4 @@ window = deque([1, 2], maxlen=3)
 window[0] = 0.5
 window += ["text"]
 print([item * 2 for item in window], window[-1], 2 in window)
-print([1].__add__(2), "a".__mul__(2))
+print({1}.__or__(2), {1: 2}.__eq__(3))
