@@ -85,8 +85,13 @@ def set_cached(owner: Word, name: Str, value: Word, cache: Cache) -> None:
         _set_and_remember(owner, name, value, cache)
 
 
+@inline
+def _stores_plainly(owner: Word) -> bool:
+    return class_of(owner).specials[special("__setattr__")] == builtin_class("object").specials[special("__setattr__")]
+
+
 def _set_and_remember(owner: Word, name: Str, value: Word, cache: Cache) -> None:
-    if has_tag(class_of(owner).specials[special("__setattr__")], TAG_MODULE_FN) and _remember_field(owner, name, cache):
+    if _stores_plainly(owner) and _remember_field(owner, name, cache):
         unbox(owner, Instance).fields[cache.found] = value
     else:
         set_attribute(owner, name, value)
@@ -231,11 +236,10 @@ def has_named(owner: Word, name: Str, /) -> bool:
 
 @builtin("builtins.setattr")
 def set_attribute(owner: Word, name: Str, value: Word, /) -> None:
-    setter = class_of(owner).specials[special("__setattr__")]
-    if has_tag(setter, TAG_MODULE_FN):
+    if _stores_plainly(owner):
         store_attribute(owner, name, value)
     else:
-        call3(setter, owner, box(name), value)
+        call3(class_of(owner).specials[special("__setattr__")], owner, box(name), value)
 
 
 @builtin("builtins.delattr")

@@ -177,6 +177,15 @@ def set_handled(exception: Word, /) -> None:
     context().handled = exception
 
 
+@builtin("_native.resume_handler")
+def resume_handler(exception: Word, /) -> None:
+    """A generator goes on inside an `except` clause. What was thrown into it has that exception as its context."""
+    state = context()
+    state.handled = exception
+    if holds(state.error, Instance) and state.error != exception:
+        unbox(state.error, Instance).fields[CONTEXT] = exception
+
+
 @builtin("_native.end_handler")
 def end_handler(outer: Word, /) -> None:
     context().handled = outer

@@ -66,6 +66,7 @@ def resume(generator: Generator, sent: Word) -> Word:
 def _resume_irregularly(generator: Generator, sent: Word) -> Word:
     if generator.status == RUNNING:
         raise ValueError("generator already executing")
+    generator.result = NONE
     if sent == UNIT:
         raise
     return UNIT

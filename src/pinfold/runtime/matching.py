@@ -1,8 +1,9 @@
 """The tests that the patterns of `match` make."""
 
-from pinfold.dialect.vocabulary import box, builtin, holds, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, text, unbox
 from pinfold.runtime.attributes import attribute_or_unit
 from pinfold.runtime.classes import lookup
+from pinfold.runtime.exceptions import take_error
 from pinfold.runtime.layouts import Class, Dict, Str, Tuple
 from pinfold.runtime.tuples import new_tuple, single
 from pinfold.runtime.words import class_of, heap_kind, unwrap
@@ -43,3 +44,10 @@ def matched_positions(subject: Word, cls: Class, count: int, /) -> Word:
             return NONE
         values.items[index] = value
     return box(values)
+
+
+@builtin("_native.forget_attribute_error")
+def forget_attribute_error() -> None:
+    """In a handler: drop the pending error if it is an `AttributeError`, and otherwise pass it on."""
+    if not take_error(builtin_class("AttributeError")):
+        raise

@@ -106,5 +106,17 @@ class _Matcher:
             for index, part in enumerate(pattern.patterns):
                 self.match(part, builder.compute("get_item", (values, Literal(index))))
         for name, part in zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True):
-            self._require(builder.call("builtins.hasattr", subject, Literal(name)))
-            self.match(part, builder.compute("get_attribute", (subject,), name))
+            self.match(part, self._attribute(subject, name))
+
+    def _attribute(self, subject: Operand, name: str) -> Operand:
+        """The case fails if the subject lacks the attribute."""
+        builder = self.builder
+        handler = builder.new_block()
+        builder.continue_under(handler)
+        value = builder.compute("get_attribute", (subject,), name)
+        builder.continue_under(handler.handler)
+        found, builder.block = builder.block, handler
+        builder.call_in_passing("_native.forget_attribute_error")
+        builder.jump(self.otherwise)
+        builder.block = found
+        return value

@@ -24,6 +24,11 @@ class Source:
     def lines(self) -> list[str]:
         return re.split(r"\r\n|\r|\n", self.text)
 
+    @cached_property
+    def names_match_args(self) -> bool:
+        """Whether `__match_args__` appears as an attribute or a string, through which it might be changed."""
+        return re.search(r"""[.'"]\s*__match_args__""", self.text) is not None
+
     def line(self, number: int) -> str:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
 

@@ -13,7 +13,7 @@ def _suspend(builder: FlowBuilder, value: Operand) -> Var:
     sent = builder.compute("yield", (value,))
     if builder.handling:
         builder.assign(builder.handling[0].outer, builder.call("_native.handled"))
-        builder.call("_native.set_handled", builder.handling[-1].exception)
+        builder.call("_native.resume_handler", builder.handling[-1].exception)
     return sent
 
 

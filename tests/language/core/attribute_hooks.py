@@ -63,3 +63,13 @@ for name, value in (("balance", 0), ("other", 1)):
         setattr(account, name, value)
     except (ValueError, AttributeError) as error:
         print(type(error).__name__, error)
+
+
+class Record(dict):
+    __getattr__ = dict.get
+    __setattr__ = dict.__setitem__
+
+
+record = Record(a=1)
+record.b = record.a + 1
+print(record, record.absent)

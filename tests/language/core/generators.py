@@ -69,3 +69,22 @@ source = [1, 2]
 lazy = (item * factor for item in source)  # noqa: F821
 source, factor = [], 10
 print(list(lazy), list(lazy))
+
+
+def recovering():
+    try:
+        raise KeyError("outer")
+    except KeyError:
+        try:
+            yield
+        except ValueError as error:
+            yield error.__context__
+    return "only once"
+
+
+g = recovering()
+print(next(g), repr(g.throw(ValueError)), list(g))
+try:
+    next(g)
+except StopIteration as stop:
+    print(stop.value)

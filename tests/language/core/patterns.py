@@ -46,3 +46,26 @@ try:
             pass
 except TypeError as error:
     print(error)
+
+
+class Noisy:
+    __match_args__ = ("level", "broken")
+
+    @property
+    def level(self):
+        print("read once")
+        return 1
+
+    @property
+    def broken(self):
+        raise KeyError("passed on")
+
+
+try:
+    match Noisy():
+        case Noisy(absent=_):
+            print("never")
+        case Noisy(1, _):
+            print("never")
+except KeyError as error:
+    print(error, error.__context__)

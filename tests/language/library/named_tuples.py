@@ -53,3 +53,6 @@ for attempt in attempts:
         attempt()
     except (TypeError, ValueError, AttributeError) as error:
         print(type(error).__name__, error)
+match [Wide(2), 1.5]:
+    case [Wide(index, count), float(number)]:
+        print(index, count, number)

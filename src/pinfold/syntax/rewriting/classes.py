@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections import Counter
 
+from pinfold.syntax.folding import constant_value
 from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.dataclasses import rewrite_dataclass
 from pinfold.syntax.rewriting.meanings import KnownClass, Meanings
@@ -34,6 +35,8 @@ def rewrite_class(node: ast.ClassDef, meanings: Meanings, source: Source) -> Kno
                 source.refuse(node, "unsupported", "this dataclass's bases are not known before it runs", hint)
             rewrite_dataclass(node, node.decorator_list.pop(), known, _own_attributes(node), meanings, source)
     known.attributes.update(_own_attributes(node))
+    if not node.decorator_list and not source.names_match_args:
+        known.match_args = _match_args(node)
     # Any other decorator is taken to give back the class, or one with the same fields.
     return inherited
 
@@ -91,6 +94,15 @@ def _own_attributes(node: ast.ClassDef) -> Counter[str]:
             case ast.Assign(targets):
                 found += (part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name))
     return Counter(found)
+
+
+def _match_args(node: ast.ClassDef) -> tuple[str, ...]:
+    found: object = ()
+    for member in node.body:
+        if isinstance(member, ast.Assign):
+            if any(isinstance(target, ast.Name) and target.id == "__match_args__" for target in member.targets):
+                found = constant_value(member.value)
+    return found if isinstance(found, tuple) and all(isinstance(name, str) for name in found) else ()
 
 
 def _rewrite_named_tuple(node: ast.ClassDef, source: Source) -> None:

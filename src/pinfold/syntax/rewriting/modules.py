@@ -1,4 +1,4 @@
-"""Walks a module in order, following what its names mean, and rewrites the classes that it meets."""
+"""Walks a module in order, following what its names mean, and rewrites the classes and patterns that it meets."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from pinfold.syntax.environment import Environment
 from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.classes import rewrite_class
 from pinfold.syntax.rewriting.meanings import Meaning, Meanings
+from pinfold.syntax.rewriting.patterns import rewrite_patterns
 from pinfold.syntax.scopes import bound_order, elif_ladder, names_bound_by
 from pinfold.syntax.source import Source
 
@@ -28,15 +29,17 @@ SYNTAX_ONLY = {
 
 
 def rewrite_module(tree: ast.Module, source: Source, environment: Environment) -> None:
-    _Walk(source, environment, Meanings()).scope(tree.body)
+    shared = {name for node in ast.walk(tree) if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
+    _Walk(source, environment, Meanings(dict.fromkeys(shared)), shared).scope(tree.body)
 
 
 class _Walk:
     """The walk of one scope. Its functions wait for its end, since they may run at any later time."""
 
-    def __init__(self, source: Source, environment: Environment, outer: Meanings) -> None:
+    def __init__(self, source: Source, environment: Environment, outer: Meanings, shared: set[str]) -> None:
         self.source = source
         self.environment = environment
+        self.shared = shared  # the names that a function might rebind at any time
         self.meanings = outer.new_child()
         self.settled = outer.new_child()  # what the names mean to this scope's functions
         self.functions: list[ast.FunctionDef] = []
@@ -44,13 +47,13 @@ class _Walk:
     def scope(self, body: list[ast.stmt]) -> None:
         self._block(body)
         for function in self.functions:
-            inner = _Walk(self.source, self.environment, self.settled)
+            inner = _Walk(self.source, self.environment, self.settled, self.shared)
             for parameter in bound_order(function.args):
                 inner._bind(parameter.arg, None)
             inner.scope(function.body)
 
     def _bind(self, name: str, meaning: Meaning) -> None:
-        self.meanings[name] = meaning
+        self.meanings[name] = meaning = None if name in self.shared else meaning
         self.settled[name] = meaning if self.settled.maps[0].get(name, meaning) == meaning else None
 
     def _branch(self, body: list[ast.stmt]) -> None:
@@ -98,12 +101,14 @@ class _Walk:
         yield node
 
     def _class_body(self, node: ast.ClassDef) -> None:
-        inner = _Walk(self.source, self.environment, self.meanings)
+        inner = _Walk(self.source, self.environment, self.meanings, self.shared)
         inner._block(node.body)
         self.functions += inner.functions
 
     def _other(self, node: ast.AST) -> None:
         arms = elif_ladder(node) if isinstance(node, ast.If) else [node]
+        if isinstance(node, ast.match_case):
+            rewrite_patterns(node, self.meanings)
         for arm in arms:
             for name in names_bound_by(arm, self.environment):
                 self._bind(name, None)
