@@ -75,3 +75,33 @@ def test_deeply_nested_iterators_raise(wrap):
     with pytest.raises(pinfold.ScriptError) as error:
         pinfold.run(source)
     assert error.value.type_name == "RecursionError"
+
+
+def test_a_key_that_comes_and_goes_does_not_slow_a_dict():
+    source = """
+table = dict.fromkeys(range(50_000))
+for number in range(50_000):
+    table["visitor"] = number
+    del table["visitor"]
+    table[50_000 + number] = table.pop(next(iter(table)))
+print(len(table), next(iter(table)))
+"""
+    assert pinfold.run(source, limits=pinfold.Limits(fuel=5_000_000)).stdout == "50000 50000\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "set(itertools.count())",
+        "dict.fromkeys(itertools.count())",
+        "collections.deque(itertools.count())",
+        "collections.deque([1]) * (1 << 62)",
+        "itertools.product('ab', repeat=1 << 61)",
+        "itertools.combinations_with_replacement('ab', 1 << 61)",
+        "sorted(range(1 << 70))",
+    ],
+)
+def test_endless_growth_stops_at_the_memory_limit(source):
+    with pytest.raises(pinfold.LimitExceeded) as stop:
+        pinfold.run(f"import collections, itertools\n{source}", limits=pinfold.Limits(memory="8MiB"))
+    assert stop.value.limit == "memory"
