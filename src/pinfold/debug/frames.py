@@ -28,12 +28,17 @@ def recorded_frames(heap: HeapReader, program: Program) -> tuple[Frame, ...]:
     """
     unit, lines = program.unit, re.split(r"\r\n|\r|\n", program.source.removeprefix("\ufeff"))
     column = cache(_column)  # A recursion meets the same few places many times, and a line may be very long.
-    frames = []
+    frames: list[Frame] = []
+    borrowers: dict[int, list[tuple[str, dict[str, Any]]]] = {}
     for record in _records(heap):
         if record["error"] != heap.context["error"] or record["function"] >> UNIT_SHIFT:
             continue
         info = unit.functions[record["function"]]
         values = _locals(heap, info, record)
+        for name, inner in borrowers.pop(info.number, ()):
+            inner[name] = values[name]
+        for name, owner in info.borrowed:
+            borrowers.setdefault(owner, []).append((name, values))
         if info.name == MODULE_BODY:
             named = zip(unit.global_names, heap.globals, strict=True)
             values = {name: heap.value(word) for name, word in named if name} | values

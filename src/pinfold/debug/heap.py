@@ -126,6 +126,8 @@ class HeapReader:
                 return self._word(self.globals[payload])
             case words.TAG_MODULE_FN:
                 return ScriptObject("built-in function", contents=(self._builtin_names[payload],))
+            case words.TAG_REF:  # Its frame may be gone, so it is not followed.
+                return ScriptObject("Ref")
         return UNINIT
 
     def _object(self, address: int) -> Any:

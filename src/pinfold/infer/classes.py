@@ -21,6 +21,7 @@ from pinfold.infer.types import (
     Instances,
     Method,
     NativeValue,
+    Referent,
     ScriptClass,
     SuperProxy,
     Ty,
@@ -143,6 +144,8 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
     atom = only_atom(owner)
     if isinstance(atom, Instances):
         return _get_from_instance(world, atom, name, cases)
+    if isinstance(atom, Referent) and name == "value":
+        return world.read(atom.items)
     if isinstance(atom, SuperProxy):
         return world.union([_get_inherited(world, atom.after, part, name) for part in parts_of(atom.receiver)])
     if isinstance(atom, ScriptClass | Closure | NativeValue) and name in ("__name__", "__qualname__"):
@@ -216,6 +219,8 @@ def set_attribute(world: World, owner: Ty, name: str, value: Ty) -> list[Attribu
             if not _is_data(value):
                 world.escapes.lose(atom)
             _assign_to_class(world, atom, name, value)
+        elif isinstance(atom, Referent) and name == "value":
+            world.widen(atom.items, value)
         elif not isinstance(atom, Instances):
             world.escapes.note_store(name)
             protocols.unknown(world, part, value)

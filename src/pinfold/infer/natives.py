@@ -17,6 +17,7 @@ from pinfold.infer.types import (
     NONE,
     SIZE,
     STR,
+    Container,
     Descriptor,
     FixedTuple,
     Instances,
@@ -289,3 +290,22 @@ def _has_named(world: World, owner: Ty, _: Ty) -> Ty | None:
     if name:
         classes.get_attribute(world, owner, name)
     return types.BOOL if name else None
+
+
+@_rule("_native.field_reference")
+def _field_reference(world: World, owner: Ty, _: Ty) -> Ty:
+    name = str(_literal_name(world, "_native.field_reference"))
+    followed = [atom.cls for atom in protocols.instances_in(owner)]
+    is_field = all(name in cls.slots and not classes.class_attribute(world, cls.mro, name) for cls in followed)
+    if is_field and not owner.is_any:
+        return world.union([world.reference_to(world.escapes.field(cls, name)) for cls in followed])
+    world.escapes.note_load(name)
+    world.escapes.note_store(name)
+    return protocols.unknown(world, owner)
+
+
+@_rule("_native.element_reference", "_native.cell_reference")
+def _element_reference(world: World, owner: Ty, index: Ty) -> Ty:
+    protocols.index_with(world, index)
+    cells = [atom.items for atom in owner.atoms if isinstance(atom, Container) and atom.name in ("list", "cell")]
+    return ANY if owner.is_any else world.union(map(world.reference_to, cells))

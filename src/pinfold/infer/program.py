@@ -34,7 +34,7 @@ def infer(unit: UnitFlow, runtime: Interface, reflective_modules: Collection[str
             _mark_hot(world)
             for cls in world.classes.values():
                 cls.always_set = always_set(cls)
-            return Analysis(unit, world.entries, safe_loads(world), world.closures)
+            return Analysis(unit, world.entries, safe_loads(world), world.storage, world.closures)
         dynamic_classes |= world.lost_classes
         budget = world.budget
 

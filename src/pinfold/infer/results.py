@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -80,6 +81,7 @@ class Analysis:
     unit: UnitFlow
     entries: dict[FunctionFlow, Specialisation]  # the runtime never calls a function that has none
     safe_loads: set[Step] = field(default_factory=set)  # reads of globals that have surely been assigned
+    storage: Mapping[Var, TypeCell] = field(default_factory=dict)  # of the locals that live in their frames
     closures: dict[FunctionFlow, Closure] = field(default_factory=dict)
 
 

@@ -81,6 +81,17 @@ def _store_cell(world: World, step: Step, cell: Ty, value: Ty) -> None:
         world.widen(atom.items, value)
 
 
+@_rule("refer_to_local")
+def _refer_to_local(world: World, step: Step, initial: Ty = NEVER) -> Ty:
+    world.widen(world.storage[step.attr], initial)
+    return world.reference_to(world.storage[step.attr], step.attr)
+
+
+@_rule("refer_to_global")
+def _refer_to_global(world: World, step: Step) -> Ty:
+    return world.reference_to(world.globals[step.attr.slot])
+
+
 @_rule("capture")
 def _capture(world: World, step: Step) -> Ty:
     return world.read(world.closures[world.reader.progress.spec.flow].captures[step.attr])

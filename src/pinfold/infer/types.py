@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pinfold.syntax.flow import ClassFlow, FunctionFlow, Step
+from pinfold.syntax.flow import ClassFlow, FunctionFlow, Step, Var
 
 if TYPE_CHECKING:
     from pinfold.infer.results import Specialisation
@@ -146,6 +146,17 @@ class Container(Atom):
     @property
     def class_name(self) -> str:
         return self.name
+
+
+@dataclass(eq=False, slots=True)
+class Referent(Container):
+    """References. `items` is the very cell of the local, global, field or list that they refer to."""
+
+    storage: Var | None = None  # the local, if that is what it is
+
+    @property
+    def is_on_heap(self) -> bool:
+        return False
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 from pinfold.infer.escapes import Escapes
 from pinfold.infer.lattice import Lattice, only_atom
 from pinfold.infer.results import Specialisation
-from pinfold.infer.types import NEVER, Closure, Container, Instances, ScriptClass, Ty, TypeCell, of_atom
+from pinfold.infer.types import NEVER, Closure, Container, Instances, Referent, ScriptClass, Ty, TypeCell, of_atom
 from pinfold.ir.interface import Interface
 from pinfold.syntax.flow import ClassFlow, FunctionFlow, Step, UnitFlow, Var
 
@@ -64,8 +65,11 @@ class World:
         self.closures: dict[FunctionFlow, Closure] = {}
         self.classes: dict[ClassFlow, ScriptClass] = {}
         self.globals = [TypeCell() for _ in unit.global_names]
+        # A local that lives in its frame has one type in all specialisations, so its closures know its kind.
+        self.storage: defaultdict[Var, TypeCell] = defaultdict(TypeCell)
         self._analyse_block = analyse_block
         self._specialisations: dict[Hashable, dict[Hashable, Specialisation]] = {}
+        self._referents: dict[TypeCell, Referent] = {}
         self._containers: dict[Hashable, Container] = {}
         self._pending: dict[Progress, None] = {}
         self._descent = 0
@@ -111,6 +115,11 @@ class World:
         for cell, ty in zip((made.items, made.values), contents, strict=False):
             self.widen(cell, ty)
         return of_atom(made)
+
+    def reference_to(self, cell: TypeCell, storage: Var | None = None) -> Ty:
+        if cell not in self._referents:
+            self._referents[cell] = Referent("pinfold.Ref", cell, storage=storage)
+        return of_atom(self._referents[cell])
 
     def _new_specialisation(self, flow: FunctionFlow, is_entry: bool) -> Specialisation:
         spec = Specialisation(flow, len(self.progress), is_entry, [TypeCell() for _ in flow.params], facts={})

@@ -163,6 +163,7 @@ class ScriptFrame:
     identity: int  # names the function's debug metadata in a traceback
     locals: list[Reg]  # each has the debug slot with its index
     generator_name: Const | None = None
+    resident: list[Reg] = field(default_factory=list)  # locals that exist only in their slots, and are always roots
 
 
 @dataclass(slots=True, eq=False)

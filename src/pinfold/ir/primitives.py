@@ -11,6 +11,7 @@ Most are primitives: pure, and described whole by one row below. The others are:
 | offset | address, bytes | | |
 | reserve | | bytes | scratch memory in the native frame |
 | call | arguments | `Signature` | a signature with no symbol takes the callee's address last |
+| frame_address | | registers | where the first has its slot; any that have none get them in a row |
 | unbind | | a local | clears its debug slot |
 | yield | value | | suspends a generator; the result is what resumes it |
 | jump, branch, switch | (condition) | likely outcome; cases | a switch's first target is its default |

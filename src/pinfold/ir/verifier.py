@@ -89,7 +89,7 @@ def _problem(function: Function, op: Op, errors_routed: bool, frames_passed: boo
         case "propagate":
             if not function.signature.raises:
                 return "the function is declared never to fail"
-        case "cast" | "reserve" | "unbind" | "yield" | "jump" | "unreachable":
+        case "cast" | "reserve" | "unbind" | "frame_address" | "yield" | "jump" | "unreachable":
             pass
         case _:
             return "unknown operation"

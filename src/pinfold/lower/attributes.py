@@ -5,6 +5,7 @@ from __future__ import annotations
 from pinfold.infer.results import AttributeCase, Specialisation
 from pinfold.ir.builder import integer
 from pinfold.ir.ops import Access
+from pinfold.lower import references
 from pinfold.lower.calls import call_directly
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.dispatch import by_class, without_none
@@ -25,6 +26,8 @@ def _get_attribute(code: Lowering, step: Step) -> Val | None:
     def dynamically() -> Val:
         return code.apply("attributes.get_cached", owner, code.string(name), code.new_cache())
 
+    if name == "value" and owner.ty.class_name == "pinfold.Ref":
+        return references.load_through(code, owner)
     if not cases:
         return dynamically()
     calls = {case.call.spec: case.call for case in cases if case.call}
@@ -63,7 +66,9 @@ def _set_attribute(code: Lowering, step: Step) -> None:
         offset, access = _field(code, name, slot)
         code.builder.store(instance.value, offset, code.word(value), access)
 
-    if cases:
+    if name == "value" and owner.ty.class_name == "pinfold.Ref":
+        references.store_through(code, owner, value)
+    elif cases:
         by_class(code, without_none(code, owner, name), [(case.cls, case.slot) for case in cases], write, dynamically)
     else:
         dynamically()

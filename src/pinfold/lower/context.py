@@ -14,7 +14,20 @@ from pinfold.ir.interface import Interface, class_symbol, entry_signature
 from pinfold.ir.ops import CONTEXT, Access, Block, Const, Function, Heat, Reg, Signature, Value
 from pinfold.lower.checks import assert_type
 from pinfold.lower.conversions import convert
-from pinfold.lower.values import BOOL, CHAR, EXACT, FLOAT, POINTER, SIGNED_RANGE, WORD, Val, Virtual, kind_of, natural
+from pinfold.lower.values import (
+    BOOL,
+    CHAR,
+    EXACT,
+    FLOAT,
+    POINTER,
+    SIGNED_RANGE,
+    SMALL_RANGE,
+    WORD,
+    Val,
+    Virtual,
+    kind_of,
+    natural,
+)
 from pinfold.syntax.flow import FlowBlock, FunctionFlow, Literal, Native, Operand, Step, Var
 from pinfold.values.frames import FunctionInfo
 from pinfold.values.kinds import NativeKind
@@ -46,7 +59,7 @@ class UnitLowering:
     pending: list[Specialisation] = field(default_factory=list)
     infos: list[FunctionInfo] = field(default_factory=list)
     cache_count: int = 0
-    stashes: dict[FunctionFlow, int] = field(default_factory=dict)
+    reservations: dict[object, int] = field(default_factory=dict)
 
     def signature_of(self, spec: Specialisation) -> Signature:
         """Asking for a specialisation's signature is what gets it compiled."""
@@ -151,21 +164,26 @@ class Lowering:
         access = Access(region="raw", invariant=number == self.unit.analysis.unit.number)
         return self.builder.load(NativeKind.ADDRESS, CONTEXT, self.offset_of("Context", "units") + 8 * number, access)
 
-    def _cache(self, index: int) -> Value:
-        unit = self.unit.analysis.unit
-        first = self.offset_of("Unit", "globals") + 8 * len(unit.global_names)
-        return self.builder.offset(self.unit_state(unit.number), first + self.runtime.layouts["Cache"].size * index)
+    def reserved(self, key: object, size: int) -> Value:
+        """Zeroed, untraced memory in the unit's state. The same key gives the same memory."""
+        unit, granule = self.unit, self.runtime.layouts["Cache"].size
+        if key not in unit.reservations:
+            unit.reservations[key] = unit.cache_count
+            unit.cache_count += -(-size // granule)
+        first = self.offset_of("Unit", "globals") + 8 * len(unit.analysis.unit.global_names)
+        return self.builder.offset(self.unit_state(unit.analysis.unit.number), first + granule * unit.reservations[key])
 
     def new_cache(self) -> Value:
-        self.unit.cache_count += 1
-        return self._cache(self.unit.cache_count - 1)
+        return self.reserved(object(), self.runtime.layouts["Cache"].size)
 
     def stash(self, flow: FunctionFlow) -> Value:
         """Where a method that is made once keeps its function object's address. Its class keeps it alive."""
-        if flow not in self.unit.stashes:
-            self.unit.stashes[flow] = self.unit.cache_count
-            return self.new_cache()
-        return self._cache(self.unit.stashes[flow])
+        return self.reserved(flow, 8)
+
+    def storage_kind(self, storage: Var) -> NativeKind:
+        """The kind of a local that lives in its frame. None of its values may look like an unwritten slot."""
+        ty = cell.ty if (cell := self.unit.analysis.storage.get(storage)) else types.ANY
+        return EXACT if ty.is_int and ty.ints and not ty.ints.within(*SMALL_RANGE) else kind_of(ty)
 
     def literal(self, value: object) -> Val:
         if isinstance(value, bool):
@@ -204,9 +222,8 @@ class Lowering:
 
     def variable(self, var: Var) -> Reg:
         if var not in self.variables:
-            known = self.spec.facts is not None
-            kind = POINTER if var.is_cell else kind_of(self.spec.variables.get(var, types.ANY)) if known else WORD
-            self.variables[var] = self.builder.variable(kind)
+            kind = WORD if self.spec.facts is None else kind_of(self.spec.variables.get(var, types.ANY))
+            self.variables[var] = self.builder.variable(POINTER if var.is_cell and not var.storage else kind)
         return self.variables[var]
 
     def raw_arg(self, index: int) -> Val | Virtual:

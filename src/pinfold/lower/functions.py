@@ -29,6 +29,7 @@ for _module in (
     "methods",
     "shortcuts",
     "operators",
+    "references",
     "variables",
 ):
     importlib.import_module(f"pinfold.lower.{_module}")
@@ -97,15 +98,19 @@ def _describe_frame(code: Lowering) -> None:
     """Library code is hidden from tracebacks, so it needs no debug slots."""
     unit, flow = code.unit, code.spec.flow
     shown = flow.locals if unit.analysis.unit.is_script else []
+    resident = [step.attr for block in flow.blocks for step in block.steps if step.kind == "refer_to_local"]
+    code.variables.update({var: code.builder.variable(code.storage_kind(var)) for var in resident})
     regs = [code.variable(var) for var in shown]
     identity = unit.analysis.unit.number << UNIT_SHIFT | len(unit.infos)
     described = (
         LocalInfo(var.name, DebugSlotKind.of(reg.kind), var.is_cell, var.inlined_from)
         for var, reg in zip(shown, regs, strict=True)
     )
-    unit.infos.append(FunctionInfo(flow.name, tuple(described)))
+    owners = unit.analysis.unit.functions
+    borrowed = ((var.name, next(owner.number for owner in owners if var in owner.locals)) for var in flow.borrowed)
+    unit.infos.append(FunctionInfo(flow.name, tuple(described), flow.number, tuple(borrowed)))
     name = code.string(flow.qualified_name) if flow.is_generator else None
-    code.builder.function.script = ScriptFrame(identity, regs, name)
+    code.builder.function.script = ScriptFrame(identity, regs, name, [code.variable(var) for var in resident])
 
 
 def _lower_body(code: Lowering, arguments: list[Value]) -> None:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from pinfold.ir import boxing
 from pinfold.ir.builder import WORDS, integer, zero
 from pinfold.ir.ops import Access, Value
+from pinfold.lower import references
 from pinfold.lower.context import Lowering, rule, start_signature
 from pinfold.lower.values import BOOL, WORD, Val, natural
-from pinfold.syntax.flow import Global, Step
+from pinfold.syntax.flow import Global, Step, Var
 from pinfold.values.word import UNIT
 
 _UNSET = integer(UNIT, WORD)
@@ -93,20 +94,32 @@ def _new_cell(code: Lowering, step: Step) -> Val:
 @rule("capture")
 def _capture(code: Lowering, step: Step) -> Val:
     offset = code.offset_of("Function", "captures") + 8 * step.attr
-    return natural(code.call("words.as_object", code.builder.load(WORD, code.closure, offset, WORDS)))
+    return natural(code.builder.load(WORD, code.closure, offset, WORDS))
 
 
 @rule("load_cell")
 def _load_cell(code: Lowering, step: Step) -> Val:
     name, is_captured = step.attr
-    word = code.load_field(code.pointer(code.arg(0)), "Cell", "value")
     complaint = "variables.raise_unbound_capture" if is_captured else "variables.raise_unbound"
+    if storage := _storage(step):
+        stored = references.stored_bits(code, references.slot_of(code, code.arg(0), storage))
+        _require(code, code.builder.primitive("ne", stored, integer(0)), complaint, name)
+        return references.decode(code, stored, code.storage_kind(storage))
+    word = code.load_field(code.pointer(code.arg(0)), "Cell", "value")
     _require(code, code.builder.primitive("ne", word, _UNSET), complaint, name)
     return natural(word)
 
 
+def _storage(step: Step) -> Var | None:
+    return step.args[0].storage if isinstance(step.args[0], Var) else None
+
+
 @rule("store_cell", "delete_cell")
 def _store_cell(code: Lowering, step: Step) -> None:
+    if storage := _storage(step):
+        slot = references.slot_of(code, code.arg(0), storage)
+        references.store(code, slot, code.storage_kind(storage), code.arg(1) if step.kind == "store_cell" else None)
+        return
     offset, _, access = code.runtime.layouts["Cell"].fields["value"]
     word = code.word(code.arg(1)) if step.kind == "store_cell" else _UNSET
     code.builder.store(code.pointer(code.arg(0)), offset, word, access)

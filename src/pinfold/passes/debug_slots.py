@@ -1,6 +1,7 @@
 """Debug slots: each definition of a local stores it, after the operation's fault check."""
 
-from pinfold.ir.ops import Function
+from pinfold.ir.builder import integer
+from pinfold.ir.ops import FRAME, Function
 from pinfold.passes.frames import FrameLayout
 
 
@@ -17,6 +18,9 @@ def store_debug_slots(function: Function, frame: FrameLayout) -> None:
             if op.code == "unbind":
                 frame.clear(builder, op.attr)
                 continue
+            if op.code == "frame_address":
+                first, *_ = map(frame.offset, op.attr)
+                op.code, op.args, op.attr = "offset", (FRAME, integer(first)), None
             block.ops.append(op)
             if op.dst in locals_:
                 frame.store(builder, op.dst, value=op.args[0] if op.code == "copy" else None)

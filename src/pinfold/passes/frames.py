@@ -20,6 +20,7 @@ class FrameLayout:
     def __init__(self, function: Function) -> None:
         self.function = function
         self.locals = function.script.locals if function.script else []
+        self.resident = function.script.resident if function.script else []
         self.local_count = len(self.locals)
         self.in_generator = bool(function.script and function.script.generator_name)
         self.slots = {reg: index for index, reg in enumerate(self.locals)}
@@ -35,7 +36,7 @@ class FrameLayout:
 
     def site(self, live: Iterable[Reg]) -> Const:
         """The static record that names the roots among `live`."""
-        return self._table("site", [reg for reg in live if reg.kind.is_traced], self.weak_slots)
+        return self._table("site", [reg for reg in (*live, *self.resident) if reg.kind.is_traced], self.weak_slots)
 
     def _table(self, role: str, regs: list[Reg], weak: Const | None) -> Const:
         entries = sorted(

@@ -24,7 +24,7 @@ from pinfold.dialect.vocabulary import (
     unlikely,
 )
 from pinfold.ir.interface import Flavour
-from pinfold.runtime import dicts, sequences, strings
+from pinfold.runtime import dicts, references, sequences, strings
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
 from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute
 from pinfold.runtime.descriptors import Super, inherited_attribute
@@ -60,10 +60,16 @@ def _resolution(cls: Class, name: Str) -> Resolution:
     return resolution
 
 
+def field_index(cls: Class, name: Str) -> int:
+    """Where the class's instances keep an attribute, or -1 if that is not simply a field."""
+    index = dicts.get_string(cls.fields, name)
+    return -1 if index == UNIT or _is_data_descriptor(lookup(cls, name)) else as_short(index)
+
+
 def _resolve(resolution: Resolution, cls: Class, name: Str) -> None:
     index, found = dicts.get_string(cls.fields, name), lookup(cls, name)
     resolution.version, resolution.name = cls.version, bits(name)
-    resolution.field = -1 if index == UNIT or _is_data_descriptor(found) else as_short(index)
+    resolution.field = field_index(cls, name)
     resolution.method = bits(found) if index == UNIT and _is_method(found) else 0
 
 
@@ -261,6 +267,8 @@ def store_attribute(self: Word, name: Str, value: Word, /) -> None:
         _store_through(found, self, value)
     elif _has_flavour(found, Flavour.GETTER) and strings.equal(name, text("__class__")):
         refuse(text("pinfold does not support changing an object's class"))
+    elif value != UNIT and references.is_reference(self) and strings.equal(name, text("value")):
+        references.store(self, value)
     elif holds(self, Class):
         set_class_attribute(unbox(self, Class), name, value)
     elif value == UNIT and _own_attribute(self, name) == UNIT:

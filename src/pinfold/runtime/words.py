@@ -13,6 +13,7 @@ from pinfold.values.word import (
     TAG_HEAP,
     TAG_INT,
     TAG_MODULE_FN,
+    TAG_REF,
     TRUE,
     Word,
     get_payload,
@@ -122,7 +123,7 @@ def _class_of_scalar(word: Word) -> Class:
         return builtin_class("function")
     if tag == TAG_MODULE_FN:
         return builtin_class("builtin_function_or_method")
-    return builtin_class("NoneType")
+    return builtin_class("pinfold.Ref") if tag == TAG_REF else builtin_class("NoneType")
 
 
 @inline

@@ -27,6 +27,7 @@ class Translation:
     environment: Environment
     scopes: Scopes
     unit: UnitFlow
+    storage: dict[Variable, Var] = field(default_factory=dict)  # of the locals that live in their frames
     global_slots: dict[Variable, int] = field(default_factory=dict)
 
 

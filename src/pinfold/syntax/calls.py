@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from pinfold.syntax import comprehensions, expressions, names
+from pinfold.syntax import comprehensions, expressions, names, references
 from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.flow import Literal, Native, Operand
 from pinfold.syntax.scopes import CLASS_CELL
@@ -12,6 +12,8 @@ from pinfold.syntax.scopes import CLASS_CELL
 
 def call(builder: FlowBuilder, node: ast.Call) -> Operand:
     func = node.func
+    if node in builder.translation.scopes.references:
+        return references.reference(builder, node.args[0])
     if node.args and node.args[0] in builder.translation.scopes.fused:
         if folded := comprehensions.fold(builder, node):
             return folded

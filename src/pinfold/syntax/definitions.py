@@ -70,11 +70,15 @@ def translate_function(
         variable = scope.variables[name]
         param = builder.vars[variable] = Var(name)
         flow.params.append(param)
-        if not variable.is_captured:
+        if not (variable.is_captured or variable.lives_in_frame):
             flow.locals.append(param)
     for index, variable in enumerate(scope.captures):
         cell = builder.vars[variable] = Var(variable.name, is_cell=True)
-        flow.locals.append(cell)
+        if variable.lives_in_frame:
+            cell.storage = translation.storage[variable]
+            flow.borrowed.append(cell.storage)
+        else:
+            flow.locals.append(cell)
         builder.effect("capture", (), index, dst=cell)
     names.open_scope(builder, scope)
     builder.effect("return", (body(builder),))

@@ -7,6 +7,7 @@
 | load_global, store_global, delete_global | (value) | `Global` |
 | new_cell | (value) | |
 | load_cell, store_cell, delete_cell | cell, (value) | the variable's name, and whether it was captured |
+| refer_to_local, refer_to_global | (value) | the local that lives in its frame; `Global` |
 | capture | | the cell's index in the closure |
 | import | | the library's `Exports` |
 | function | defaults, cells | `FunctionFlow` |
@@ -45,6 +46,7 @@ class Var:
     name: str = ""
     definition: Step | None = None
     is_cell: bool = False
+    storage: Var | None = None  # for a cell that is a reference: the local that lives in its frame
     inlined_from: str | None = None  # the comprehension or class body that it belongs to
     maybe_unbound: bool = False
 
@@ -110,6 +112,7 @@ class FunctionFlow:
     locals: list[Var] = field(default_factory=list)
     blocks: list[FlowBlock] = field(default_factory=list)  # in reverse postorder, once it is finished
     defaults: tuple[int, ...] = ()  # the named parameters that have one
+    borrowed: list[Var] = field(default_factory=list)  # the outer functions' locals that it reaches in their frames
     capture_count: int = 0
     is_generator: bool = False
     doc: str | None = None

@@ -32,9 +32,15 @@ def open_scope(builder: FlowBuilder, scope: Scope) -> None:
         if variable.modules or variable in builder.translation.global_slots:
             continue
         argument = builder.vars.get(variable)
+        inlined_from = None if scope is scope.frame else scope.name
+        if variable.lives_in_frame:
+            storage = builder.translation.storage[variable] = Var(variable.name, inlined_from=inlined_from)
+            builder.function.locals.append(storage)
+            builder.vars[variable] = Var(is_cell=True, storage=storage)
+            builder.effect("refer_to_local", [argument] if argument else [], storage, dst=builder.vars[variable])
+            continue
         if argument and not variable.is_captured:
             continue
-        inlined_from = None if scope is scope.frame else scope.name
         var = builder.vars[variable] = Var(variable.name, is_cell=variable.is_captured, inlined_from=inlined_from)
         builder.function.locals.append(var)
         if var.is_cell:
@@ -46,12 +52,12 @@ def close_scope(builder: FlowBuilder) -> None:
     scope = builder.scope
     assert scope.parent
     for variable in (*scope.variables.values(), *filter(None, [scope.class_cell])):
-        if variable in builder.vars:
-            builder.effect("unbind", (), builder.vars.pop(variable))
+        if var := builder.vars.pop(variable, None):
+            builder.effect(*(("delete_cell", (var,), None) if var.storage else ("unbind", (), var)))
     builder.scope = scope.parent
 
 
-def _global(builder: FlowBuilder, variable: Variable) -> Global | None:
+def global_of(builder: FlowBuilder, variable: Variable) -> Global | None:
     slot = builder.translation.global_slots.get(variable)
     return None if slot is None else Global(builder.translation.unit.number, slot, variable.name)
 
@@ -89,7 +95,7 @@ def load_name(builder: FlowBuilder, node: ast.Name) -> Operand:
 
 
 def load_variable(builder: FlowBuilder, variable: Variable) -> Operand:
-    if place := _global(builder, variable):
+    if place := global_of(builder, variable):
         return builder.compute("load_global", (), place)
     var = builder.vars[variable]
     if var.is_cell:
@@ -153,7 +159,7 @@ def _refuse_rebinding(builder: FlowBuilder, variable: Variable) -> None:
 def store_variable(builder: FlowBuilder, variable: Variable, value: Operand) -> None:
     if variable.scope.kind is ScopeKind.CLASS:
         variable.scope.assigned.setdefault(variable, False)
-    if place := _global(builder, variable):
+    if place := global_of(builder, variable):
         builder.effect("store_global", (value,), place)
     elif builder.vars[variable].is_cell:
         builder.effect("store_cell", (builder.vars[variable], value), _cell_name(builder, variable))
@@ -166,7 +172,7 @@ def unbind_name(builder: FlowBuilder, name: str) -> None:
     assert variable
     if variable.modules:
         _refuse_rebinding(builder, variable)
-    elif place := _global(builder, variable):
+    elif place := global_of(builder, variable):
         if hidden := builder.translation.environment.builtin(name):
             builder.effect("store_global", (load_member(builder, hidden),), place)
         else:

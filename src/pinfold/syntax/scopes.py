@@ -49,6 +49,8 @@ class Variable:
     is_captured: bool = False  # a function other than its own uses it
     is_bound_in_loop: bool = False
     changes_mid_expression: bool = False
+    is_rebound: bool = False  # other than by its `bindings`: through `nonlocal`, or a reference
+    lives_in_frame: bool = False  # closures and references reach it there; see `residence.py`
 
 
 @dataclass(eq=False)
@@ -112,11 +114,17 @@ class Scopes(ast.NodeVisitor):
         self.module.doc = _docstring(tree)
         self.of: dict[ast.AST, Scope] = {}
         self.fused: set[ast.GeneratorExp] = set()
+        self.names: dict[ast.Name, Scope] = {}
+        self.callees: set[ast.expr] = set()
+        self.references: set[ast.Call] = set()  # the calls of `ref`
+        self._nonlocal_stores: list[tuple[Scope, str]] = []
         self._uses: list[tuple[Scope, str, bool]] = []
         self._class_name = ""
         self._loops = 0
         self._bound_anywhere = {name for node in ast.walk(tree) for name in names_bound_by(node, self.environment)}
         self._visit_all(tree.body)
+        for variable in filter(None, (scope.resolve(name) for scope, name in self._nonlocal_stores)):
+            variable.is_rebound = True
         for scope, name, is_read in self._uses:
             self._link(scope, scope.resolve(name), is_read)
             if scope.kind is ScopeKind.CLASS:
@@ -154,6 +162,7 @@ class Scopes(ast.NodeVisitor):
         scope = scope or self.scope
         self._uses.append((scope, name, False))
         if scope.declared.get(name) is ast.Nonlocal:
+            self._nonlocal_stores.append((scope, name))
             return None
         owner = self.module if name in scope.declared else scope
         variable = owner.variables.setdefault(name, Variable(name, owner))
@@ -170,6 +179,7 @@ class Scopes(ast.NodeVisitor):
 
     def visit_Name(self, node: ast.Name) -> None:
         node.id = self._mangle(node.id)
+        self.names[node] = self.scope
         if not isinstance(node.ctx, ast.Load):
             self._bind(node.id, node)
         if not isinstance(node.ctx, ast.Store):
@@ -271,6 +281,7 @@ class Scopes(ast.NodeVisitor):
         self._leave()
 
     def visit_Call(self, node: ast.Call) -> None:
+        self.callees.add(node.func)
         match node:
             case ast.Call(ast.Name(name), [ast.GeneratorExp() as items, *others], keywords) if name in _CONSUMERS:
                 simple = not others or (name == "sum" and [type(other) for other in others] == [ast.Constant])

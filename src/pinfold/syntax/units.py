@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 
-from pinfold.syntax import expressions, names, statements, support
+from pinfold.syntax import expressions, names, references, statements, support
 from pinfold.syntax.builder import FlowBuilder, Translation
 from pinfold.syntax.definitions import translate_function
 from pinfold.syntax.environment import Environment
 from pinfold.syntax.flow import Exports, Literal, Operand, UnitFlow
 from pinfold.syntax.folding import NOT_CONSTANT, constant_value
+from pinfold.syntax.residence import place_in_frames
 from pinfold.syntax.rewriting.modules import rewrite_module
 from pinfold.syntax.scopes import Scopes, Variable
 from pinfold.syntax.source import Source
@@ -22,6 +23,9 @@ def translate_unit(source: Source, environment: Environment, module: str, number
     support.check_syntax(tree, source)
     unit = UnitFlow(module, number)
     scopes = Scopes(tree, environment)
+    if unit.is_script:  # Library code has no debug slots for its locals to live in.
+        references.find_references(tree, scopes, source)
+        place_in_frames(scopes)
     translation = Translation(source, environment, scopes, unit)
     for variable in scopes.module.variables.values():
         if not variable.modules and not (unit.is_script and _is_loop_local(variable)):
@@ -48,7 +52,7 @@ def translate_unit(source: Source, environment: Environment, module: str, number
 
 def _is_loop_local(variable: Variable) -> bool:
     """A global that a top-level loop assigns and no function sees can be a local of the body, in a register."""
-    return variable.is_bound_in_loop and not variable.is_captured
+    return variable.is_bound_in_loop and not (variable.is_captured or variable.is_rebound)
 
 
 def _expose_hidden_builtins(builder: FlowBuilder, tree: ast.Module) -> None:

@@ -1,6 +1,7 @@
 """The formats that compiled code, the collector, the host and the debugger share."""
 
 from pinfold.values.kinds import HeapKind, NativeKind
+from pinfold.values.references import RefTarget
 from pinfold.values.slots import COLLECTED, UNINIT, DebugSlotKind, Reference, Scalar
 from pinfold.values.word import (
     CANONICAL_NAN,
@@ -47,6 +48,7 @@ __all__ = [
     "DebugSlotKind",
     "HeapKind",
     "NativeKind",
+    "RefTarget",
     "Reference",
     "Scalar",
     "get_payload",

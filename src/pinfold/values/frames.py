@@ -20,3 +20,5 @@ class FunctionInfo(NamedTuple):
 
     name: str
     locals: tuple[LocalInfo, ...]
+    number: int  # of the function in the source, which its specialisations share
+    borrowed: tuple[tuple[str, int], ...]  # variables in outer frames: each name, and its function's number

@@ -25,6 +25,7 @@ class HeapKind(IntEnum):
     DESCRIPTOR = auto()
     SUPER = auto()
     CELL = auto()
+    PROJECTED_REF = auto()
     ITERATOR = auto()
     GENERATOR = auto()
     SINGLETON = auto()

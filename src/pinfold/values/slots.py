@@ -120,6 +120,9 @@ _SLOT_KINDS = {
     NativeKind.ADDRESS: DebugSlotKind.UINT,
 }
 
+# For each `NativeKind`, in order.
+STORE_BIASES: Final = tuple(_BIASES[_SLOT_KINDS[kind]] for kind in NativeKind)
+
 _REFERENCES = {slot: kind for kind, slot in _SLOT_KINDS.items() if kind.is_traced}
 
 _SCALAR_FORMATS = {
