@@ -61,11 +61,8 @@ def is_always_true(atom: Atom) -> bool:
 
 def _from_test(world: World, test: Step, outcome: bool, types: list[Ty]) -> Learned:
     if test.kind == "is":
-        return [
-            (operand, _with_noneness(ty, outcome))
-            for operand, ty, other in zip(test.args, types, reversed(types), strict=True)
-            if other == NONE
-        ]
+        pairs = zip(test.args, types, reversed(types), strict=True)
+        return [(operand, _identical(ty, other, outcome)) for operand, ty, other in pairs if _is_one_object(other)]
     if test.kind == "test" and types[0].is_int and types[1].is_int:
         left, right = types[0].ints, types[1].ints
         assert left and right
@@ -82,10 +79,15 @@ def _from_test(world: World, test: Step, outcome: bool, types: list[Ty]) -> Lear
     return []
 
 
-def _with_noneness(ty: Ty, is_none: bool) -> Ty:
-    if is_none:
-        return NONE if ty.is_any or ty.scalars & NONE_BIT else Ty()
-    return ty._replace(scalars=ty.scalars & ~NONE_BIT)
+def _is_one_object(ty: Ty) -> bool:
+    return ty == NONE or isinstance(only_atom(ty), NativeValue)
+
+
+def _identical(ty: Ty, single: Ty, outcome: bool) -> Ty:
+    """The part of a type that is, or is not, one particular object."""
+    if outcome and ty.is_any:
+        return single
+    return filtered(ty, lambda part: (part == single) == outcome)
 
 
 def _named_classes(ty: Ty) -> list[Atom] | None:

@@ -64,7 +64,7 @@ def _default(code: Lowering, closure: Closure, index: int, callee: Val | None) -
 
 
 def _construct(code: Lowering, plan: Construction, cls: Val, args: Sequence[Val]) -> Val:
-    instance = code.apply("instances.new_instance_with", cls, integer(plan.cls.flow.tag), integer(len(plan.cls.slots)))
+    instance = code.apply("instances.new_instance_with", cls, integer(len(plan.cls.slots)))
     if plan.initialiser:
         result = call_directly(code, plan.initialiser, [instance, *args])
         if result.ty != types.NONE:

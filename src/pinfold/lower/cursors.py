@@ -104,7 +104,7 @@ class TableCursor(Cursor):
         self.fields = fields
         self.source = code.builder.snapshot(code.pointer(source))
         self.length = code.load_field(self.source, SIZED[str(source.ty.class_name)], "length")
-        self.position = _counter(code, integer(0))
+        self.position, self.taken = _counter(code, integer(0)), _counter(code, integer(0))
 
     def expected_count(self, code: Lowering) -> Value:
         return self.length
@@ -117,6 +117,8 @@ class TableCursor(Cursor):
         builder.assign(self.position, builder.primitive("add", position, integer(1)))
         if self.module == "sets":
             return natural(code.call("sets.key_at", self.source, position))
+        code.call("dicts.check_not_surplus", self.source, self.taken)
+        builder.assign(self.taken, builder.primitive("add", self.taken, integer(1)))
         entry = code.call("dicts.entry_at", self.source, position)
         parts = [natural(code.load_field(entry, "DictEntry", name)) for name in self.fields]
         return Parts(parts) if len(parts) > 1 else parts[0]

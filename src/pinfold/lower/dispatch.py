@@ -1,4 +1,4 @@
-"""Choosing among a script's classes by an instance's tag."""
+"""Choosing among a script's classes by their tags."""
 
 from __future__ import annotations
 
@@ -58,6 +58,10 @@ def by_class(
         arms.append((builder.new_block(), partial(emit, way, Val(pointer, owner.ty))))
         targets.update({cls.flow.tag: arms[-1][0] for cls in classes})
     builder.effect(
-        "switch", (code.load_field(pointer, "Instance", "tag"),), tuple(targets), arms[0][0], *targets.values()
+        "switch",
+        (code.load_field(code.load_field(pointer, "Instance", "cls"), "Class", "tag"),),
+        tuple(targets),
+        arms[0][0],
+        *targets.values(),
     )
     return code.merge(arms)

@@ -19,11 +19,11 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import bigint, ints, sets
 from pinfold.runtime.calls import call1
-from pinfold.runtime.layouts import FrozenSet, Str, Tuple
+from pinfold.runtime.layouts import Class, FrozenSet, Function, Instance, Str, Tuple
 from pinfold.runtime.limits import BULK_SHIFT, charge, charge_bulk, enter, leave
 from pinfold.runtime.strings import word_count
 from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_object, is_short
-from pinfold.values.word import NONE, Word, get_payload, is_number
+from pinfold.values.word import NONE, TAG_REF, Word, get_payload, has_tag, is_number
 
 MODULUS_BITS = 61
 MODULUS = (1 << MODULUS_BITS) - 1
@@ -77,9 +77,22 @@ def _hash_other(value: Word) -> int:
 
 @builtin("object.__hash__", "ignore(self)")
 def hash_identity(self: Word, /) -> int:
-    """Mixed and cut to 47 bits, so that it does not give the address away."""
-    mixed = bits(self) * GOLDEN
+    """No address goes into it, so a set's order, and with that the fuel, is the same on every run."""
+    mixed = _distinction(self) * GOLDEN
     return lshr((mixed ^ lshr(mixed, 32)) * PRIME_2, 17)
+
+
+def _distinction(value: Word) -> int:
+    if holds(value, Instance):
+        if unbox(value, Instance).serial == 0:
+            context().last_serial += 1
+            unbox(value, Instance).serial = context().last_serial
+        return unbox(value, Instance).serial
+    if holds(value, Class):
+        return hash_string(unbox(value, Class).qualified_name)
+    if holds(value, Function):
+        return hash_string(unbox(value, Function).code.qualified_name)
+    return hash_string(class_of(value).name) if is_object(value) or has_tag(value, TAG_REF) else bits(value)
 
 
 @builtin("builtins.id", "ignore(value)")

@@ -28,16 +28,16 @@ from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
 
 @inline
 def new_instance(cls: Class) -> Instance:
-    return new_instance_with(cls, cls.tag, cls.field_count)
+    return new_instance_with(cls, cls.field_count)
 
 
 @inline
-def new_instance_with(cls: Class, tag: int, field_count: int) -> Instance:
-    """Compiled code that knows the class passes its tag and size as constants."""
+def new_instance_with(cls: Class, field_count: int) -> Instance:
+    """Compiled code that knows the class passes its size as a constant."""
     if unlikely(cls.is_abstract):
         abstract_classes.reject_instance(cls)
     instance = new(Instance, field_count)
-    instance.tag, instance.cls = tag, cls
+    instance.cls = cls
     for index in range(field_count):
         instance.fields[index] = UNIT
     return instance

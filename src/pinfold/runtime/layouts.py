@@ -198,7 +198,7 @@ class Class(Object, kind=HeapKind.CLASS, name="type"):
 
 
 class Instance(Object, kind=HeapKind.INSTANCE, name="object"):
-    tag: U32  # a copy of the class's
+    serial: U32  # stands for its identity in a hash; zero until that is needed
     cls: Class
     extra: Dict | None  # attributes that the class has no field for
     fields: Tail[Word]  # UNIT while unset
@@ -349,6 +349,7 @@ class Context(Struct):
     trace_length: int
     frames_dropped: int
     last_version: int
+    last_serial: int
     being_printed: List | None
     unicode_pages: Dict | None
     twister: Object | None  # behind the functions of `random`

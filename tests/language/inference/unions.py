@@ -63,3 +63,15 @@ except NameError as error:
     print(error)
 late = 4
 print(early())
+
+
+def rekey(table):
+    for key in table:
+        del table[key]
+        table[key + 10] = 0
+
+
+try:
+    rekey({1: 0, 2: 0})
+except RuntimeError as error:
+    print(error)
