@@ -287,6 +287,10 @@ class Generator(dict):
 def disagreement(seed):
     """How the modes differ from CPython, or from each other, on one program. None if they do not."""
     source = Generator(seed).program()
+    try:
+        pinfold.run(source, inference="off", limits=pinfold.Limits(fuel=5_000_000))
+    except pinfold.LimitExceeded:  # Its numbers grow so large that CPython would not finish.
+        return None
     with contextlib.redirect_stdout(io.StringIO()) as expected, warnings.catch_warnings(action="ignore"):
         exec(source, {"__name__": "__main__"})
     fuel = set()
