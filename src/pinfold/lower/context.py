@@ -92,6 +92,8 @@ class Lowering:
         self.blocks: dict[FlowBlock, Block] = {}
         self.variables: dict[Var, Reg] = {}
         self.bound_flags: dict[Var, Reg] = {}
+        self.appends: set[Step] = set()  # see `appending.py`
+        self.unshared: dict[Var, Reg] = {}
         self.temporaries: dict[Var, Val | Virtual] = {}
         self.uses: dict[Var, list[Step]] = {}
         self.step: Step

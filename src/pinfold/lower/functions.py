@@ -11,6 +11,7 @@ from pinfold.ir.builder import WORDS, Builder, integer, zero
 from pinfold.ir.effects import infer_effects
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Const, Function, Heat, Reg, ScriptFrame, Signature, Value
+from pinfold.lower import appending
 from pinfold.lower.context import RULES, Lowering, UnitLowering, start_signature
 from pinfold.lower.conversions import convert
 from pinfold.lower.values import BOOL, POINTER, WORD, Val, Virtual, kind_of, natural
@@ -131,6 +132,7 @@ def _lower_body(code: Lowering, arguments: list[Value]) -> None:
             for arg in step.args:
                 if isinstance(arg, Var):
                     code.uses.setdefault(arg, []).append(step)
+    appending.find_appends(code)
     builder.jump(code.blocks[flow.blocks[0]])
     for block in flow.blocks:
         _lower_block(code, block)
@@ -150,7 +152,10 @@ def _lower_block(code: Lowering, block: FlowBlock) -> None:
             facts[step] if facts is not None else None,
             step.position,
         )
-        result = RULES["call_special" if isinstance(code.plan, SpecialCall) else step.kind](code, step)
+        kind = "append" if step.kind == "binary" and step in code.appends else step.kind
+        appending.note_uses(code, step)
+        result = RULES["call_special" if isinstance(code.plan, SpecialCall) else kind](code, step)
+        appending.note_result(code, step, result)
         if step.dst and result is not None:
             _define(code, step.dst, result)
         if step.kind in ("next", "delegate"):
