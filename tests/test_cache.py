@@ -18,7 +18,7 @@ def entries(folder):
 
 
 def test_a_script_is_compiled_once_for_each_text_and_mode(folder):
-    pinfold.compile(SOURCE, inference="on")
+    pinfold.compile(SOURCE, exports=(), inference="on")
     first = entries(folder)
     assert first and folder.stat().st_mode & 0o077 == 0
     assert pinfold.run(SOURCE, name="other.py", inference="on").value == 285

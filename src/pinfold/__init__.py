@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from pinfold.errors import Frame as Frame
     from pinfold.errors import LimitExceeded as LimitExceeded
     from pinfold.errors import ScriptError as ScriptError
+    from pinfold.errors import StaleError as StaleError
+    from pinfold.host.functions import HostFunction as HostFunction
     from pinfold.host.limits import Limits as Limits
     from pinfold.host.limits import Usage as Usage
     from pinfold.host.program import Program as Program
@@ -33,7 +35,8 @@ __version__ = "0.1.0"
 
 _NAMES_BY_MODULE = {
     "debug.stand_ins": ("Abridged", "ScriptObject"),
-    "errors": ("CompileError", "Diagnostic", "Error", "Frame", "LimitExceeded", "ScriptError"),
+    "errors": ("CompileError", "Diagnostic", "Error", "Frame", "LimitExceeded", "ScriptError", "StaleError"),
+    "host.functions": ("HostFunction",),
     "host.limits": ("Limits", "Usage"),
     "host.program": ("Program", "Result", "compile", "run"),
     "host.sandbox": ("Sandbox",),

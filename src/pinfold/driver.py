@@ -15,10 +15,11 @@ from typing import TYPE_CHECKING
 from pinfold.codegen import cache
 from pinfold.codegen.llvm import compile_module
 from pinfold.codegen.runtime_build import PACKAGE, RuntimeImage, digest_of, object_for, sources_in
+from pinfold.syntax.flow import CLOSED, Boundary
 
 if TYPE_CHECKING:
     from pinfold.lower.functions import LoweredUnit
-    from pinfold.syntax.flow import Exports, Span, UnitFlow
+    from pinfold.syntax.flow import Exported, Exports, Span, UnitFlow
     from pinfold.values.frames import FunctionInfo
 
 SCRIPT_MODULE = "__main__"
@@ -44,6 +45,7 @@ class CompiledUnit:
     functions: tuple[FunctionInfo, ...]
     spans: tuple[Span, ...]
     global_names: tuple[str, ...]
+    exported: dict[str, Exported]
 
 
 @once
@@ -58,9 +60,11 @@ def _compiler_digest() -> str:
     return digest_of([*sources_in("syntax", "infer", "lower", "library"), PACKAGE / "driver.py"])
 
 
-def compile_script(text: str, name: str, runtime: RuntimeImage, inference: Inference) -> CompiledUnit:
-    key = "script-" + cache.digest(runtime.key, _compiler_digest(), inference.value, text)
-    return cache.cached(key, lambda: _compile(text, name, SCRIPT_MODULE, runtime, inference))
+def compile_script(
+    text: str, name: str, runtime: RuntimeImage, inference: Inference, boundary: Boundary = CLOSED
+) -> CompiledUnit:
+    key = "script-" + cache.digest(runtime.key, _compiler_digest(), inference.value, ascii(boundary), text)
+    return cache.cached(key, lambda: _compile(text, name, SCRIPT_MODULE, runtime, inference, boundary))
 
 
 @once
@@ -82,7 +86,12 @@ def _room_to_recurse() -> Iterator[None]:
 
 
 def lower_source(
-    text: str, runtime: RuntimeImage, inference: Inference = Inference.ON, name: str = "", module: str = SCRIPT_MODULE
+    text: str,
+    runtime: RuntimeImage,
+    inference: Inference = Inference.ON,
+    name: str = "",
+    module: str = SCRIPT_MODULE,
+    boundary: Boundary = CLOSED,
 ) -> tuple[UnitFlow, Exports, LoweredUnit]:
     """The stages that can refuse a script, and those that decide what its code will do."""
     # A program that comes from the cache needs none of the compiler's stages, so they are imported here.
@@ -97,16 +106,18 @@ def lower_source(
     environment = Environment(interface, libraries(), lambda name: compile_library(name, runtime).exports, module)
     number = [SCRIPT_MODULE, *libraries()].index(module)
     with _room_to_recurse():
-        flow, exports = translate_unit(Source(text, name), environment, module, number)
+        flow, exports = translate_unit(Source(text, name), environment, module, number, boundary)
         analysis = without_inference(flow) if inference is Inference.OFF else infer(flow, interface, libraries())
         return flow, exports, lower_unit(analysis, interface, checks_types=inference is Inference.CHECKED)
 
 
-def _compile(text: str, name: str, module: str, runtime: RuntimeImage, inference: Inference) -> CompiledUnit:
+def _compile(
+    text: str, name: str, module: str, runtime: RuntimeImage, inference: Inference, boundary: Boundary = CLOSED
+) -> CompiledUnit:
     from pinfold.codegen.modules import largest_frame, unit_modules
     from pinfold.passes import run_passes
 
-    flow, exports, lowered = lower_source(text, runtime, inference, name, module)
+    flow, exports, lowered = lower_source(text, runtime, inference, name, module, boundary)
     verifying = inference is Inference.CHECKED
     functions = [
         ready for function in lowered.functions for ready in run_passes(function, runtime.interface, verifying)
@@ -115,4 +126,4 @@ def _compile(text: str, name: str, module: str, runtime: RuntimeImage, inference
     generate = compile_module if flow.is_script else object_for
     objects = tuple(generate(*job) for job in unit_modules(functions, runtime.inline))
     debug_metadata = tuple(lowered.infos), tuple(flow.spans), tuple(flow.global_names)
-    return CompiledUnit(exports, objects, largest_frame(functions), tuple(flow.imports), *debug_metadata)
+    return CompiledUnit(exports, objects, largest_frame(functions), tuple(flow.imports), *debug_metadata, flow.exported)

@@ -95,9 +95,16 @@ class ScriptError(Error):
 
 
 class LimitExceeded(ScriptError):
-    """A script was stopped. `limit` is "timeout", "memory", "fuel", "output", "stack" or "cancelled"."""
+    """A script was stopped.
+
+    `limit` is "timeout", "memory", "fuel", "output", "stack", "host_calls" or "cancelled".
+    """
 
     def __init__(self, limit: str, message: str) -> None:
         super().__init__("LimitExceeded", message)
         self.args = limit, message
         self.limit = limit
+
+
+class StaleError(Error):
+    """A generator or a reference has been used after its instance was reset."""

@@ -85,7 +85,7 @@ def run_script(options: argparse.Namespace) -> int:
     limits = Limits(options.timeout, options.memory, options.fuel, options.output)
     stdin, stdout, stderr = (stream.buffer if stream else None for stream in (sys.stdin, sys.stdout, sys.stderr))
     try:
-        program = Program(source, argv[0], None, inference)
+        program = Program(source, argv[0], (), inference)
         program.start(limits=limits, stdin=stdin, stdout=stdout, stderr=stderr, argv=argv, clock=True).close()
     except CompileError as error:
         tell(error.report())

@@ -16,7 +16,7 @@ import llvmlite
 
 from pinfold.codegen import cache, symbols
 from pinfold.codegen.llvm import Effort, compile_module, processor
-from pinfold.codegen.text import Fragment, data_fragment, function_fragment, module_text
+from pinfold.codegen.text import Fragment, c_entry_fragment, data_fragment, function_fragment, module_text
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Inlining
 
@@ -78,11 +78,15 @@ def _build(key: str, progress: Progress) -> RuntimeImage:
     lowered = lower_runtime(runtime_modules())
     inline: dict[str, Fragment] = {}
     modules = [[data_fragment(table) for table in lowered.tables]]
+    context_offset = lowered.interface.layouts["Handle"].fields["context"].offset
+    frame_offset = lowered.interface.layouts["Context"].fields["root_frame"].offset
     for functions in lowered.functions.values():
         modules.append([])
         for function in functions:
             run_passes(function, lowered.interface)
             modules[-1].append(function_fragment(function))
+            if function.signature in lowered.interface.c_entries:
+                modules[-1].append(c_entry_fragment(function.signature, context_offset, frame_offset))
             if function.signature.inlining is not Inlining.NEVER:
                 inline[function.signature.symbol] = function_fragment(function, inline=True)
     texts = [module_text(fragments, inline) for fragments in modules]

@@ -56,6 +56,7 @@ _WEIGHTS = {
 }
 _ESCAPES = [chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:02X}" for byte in range(256)]
 _INLINE_PREFIX = "inline."
+C_PREFIX = "c."
 
 
 class Fragment(NamedTuple):
@@ -88,6 +89,23 @@ def function_fragment(function: Function, inline: bool = False) -> Fragment:
 def internal(function: Fragment) -> Fragment:
     """The same definition, hidden from other modules so that LLVM may change or drop it."""
     return function._replace(text=function.text.replace("define ", "define internal ", 1))
+
+
+def c_entry_fragment(callee: Signature, context_offset: int, frame_offset: int) -> Fragment:
+    """A C function that calls this one. The context is in its first argument, and the root frame in the context."""
+    assert not callee.raises and not callee.takes_site, f"C cannot call {callee.symbol}"
+    references, symbol, result = _References(), C_PREFIX + callee.symbol, _result_type(callee)
+    params = ", ".join(f"{TYPES[kind]} %p{index}" for index, kind in enumerate(callee.params))
+    call = f"tail call {result} {references.address(callee)}(ptr %context, ptr %frame, {params})"
+    lines = (
+        f"define {result} {_global(symbol)}({params}) nounwind {{",
+        f"%field = getelementptr i8, ptr %p0, i64 {context_offset}",
+        "%context = load ptr, ptr %field",
+        f"%frame = getelementptr i8, ptr %context, i64 {frame_offset}",
+        f"{call}\nret void" if callee.result is None else f"%result = {call}\nret {result} %result",
+        "}",
+    )
+    return Fragment(symbol, "\n".join(lines), references.needs, frozenset())
 
 
 def data_fragment(data: Static) -> Fragment:

@@ -296,6 +296,8 @@ class Declarations:
             signature.isolated = module.name == "libm" and not any(type_.is_pointer for type_ in params.values())
             spelled = (result, *params.values())
             signature.foreign = tuple("i32" if t.size == 4 else _C_TYPES[t.kind] for t in spelled)
+        if "c_entry" in marks:
+            self.interface.c_entries.append(signature)
         named = {arg.arg: default for arg, default in defaults if default}
         routine = Routine(module, node, params, named, result, signature, "collector" in marks)
         self.routines[f"{module.name}.{node.name}"] = routine

@@ -74,6 +74,9 @@ def isolated(function: _F) -> _F:
 def collector(function: _F) -> _F:
     """Mark the function that collects. The compiler checks that nothing it calls can allocate."""
 
+def c_entry(function: _F) -> _F:
+    """Let C call the function, which must not fail. Its first parameter is a `Handle`, which gives the context."""
+
 def builtin(name: str, flow: str | None = None, *, static: bool = False, getter: bool = False) -> Callable[[_F], _F]:
     """Offer the function to scripts as `module.name`, as the method `class.name`, or as the constructor `class`.
 

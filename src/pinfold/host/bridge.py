@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pinfold.host import regex_compiler, transcoding
-from pinfold.values.classes import EXCEPTION_BASES
+from pinfold.host.functions import builtin_base
 from pinfold.values.unicode import PAGE_SHIFT, Trait
 
 _BEYOND_ANY_LIMIT = 1 << 60
@@ -154,5 +154,4 @@ def perform(request: tuple[Any, ...]) -> tuple[str | None, object]:
     try:
         return None, function(*request[1:])
     except Exception as error:
-        known = (cls for cls in type(error).__mro__ if cls.__module__ == "builtins" and cls.__name__ in EXCEPTION_BASES)
-        return next(known).__name__, str(error)
+        return builtin_base(error), str(error)

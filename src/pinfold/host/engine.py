@@ -12,6 +12,7 @@ from typing import Any
 from pinfold.codegen import cache
 from pinfold.codegen.llvm import Library
 from pinfold.codegen.runtime_build import RuntimeImage, runtime_image
+from pinfold.codegen.text import C_PREFIX
 from pinfold.driver import CompiledUnit, compile_library, libraries
 from pinfold.host.structs import Struct
 from pinfold.values.kinds import NativeKind
@@ -24,7 +25,8 @@ class Engine:
         self.image = _prepared_runtime()
         functions = self.image.interface.functions
         self._entries = {name: found for name, found in functions.items() if name.startswith(_ENTRY_MODULE)}
-        self._runtime = Library(self.image.objects, self._entries)
+        c_entries = [C_PREFIX + signature.symbol for signature in self.image.interface.c_entries]
+        self._runtime = Library(self.image.objects, [*self._entries, *c_entries])
         self._libraries: dict[str, Library] = {}
         self._natives: dict[str, Callable[..., int]] = {}
         self._shared = NativeContext(self)
@@ -42,6 +44,10 @@ class Engine:
             # LLVM defines only the lowest bit of a bool result.
             self._natives[name] = (lambda *args: function(*args) & 1) if result is ctypes.c_uint8 else function
         return self._natives[name]
+
+    def c_entry(self, symbol: str) -> int:
+        """The address by which C calls one of the runtime's `@c_entry` functions."""
+        return self._runtime.address(C_PREFIX + symbol)
 
     def link(self, unit: CompiledUnit) -> Library:
         uses = [self._runtime, *map(self._library, unit.imports)]

@@ -2,7 +2,6 @@
 
 import ctypes
 import sys
-import threading
 
 # Room below the limit for the C library, CPython's own calls, and frames that do not check.
 _STACK_MARGIN = 96 << 10
@@ -13,15 +12,22 @@ _ATTRIBUTES_SIZE = 128
 
 _libc = ctypes.CDLL(None)
 _libc.pthread_self.restype = ctypes.c_void_p
-_per_thread = threading.local()
+_libc.pthread_getspecific.restype = ctypes.c_size_t
+
+# Names the thread-local value in which each thread's limit is kept, where the runtime can read it.
+STACK_KEY = ctypes.c_ulong()
+if _libc.pthread_key_create(ctypes.byref(STACK_KEY), None):
+    raise OSError("there is no room for another thread-local value")
 
 
 def stack_limit() -> int:
     """The lowest address that a script may bring the calling thread's stack to."""
-    if not hasattr(_per_thread, "limit"):
+    limit: int = _libc.pthread_getspecific(STACK_KEY)
+    if not limit:
         top, size = _stack_extent(ctypes.c_void_p(_libc.pthread_self()))
-        _per_thread.limit = top - min(size, _LARGEST_STACK) + _STACK_MARGIN
-    return int(_per_thread.limit)
+        limit = top - min(size, _LARGEST_STACK) + _STACK_MARGIN
+        _libc.pthread_setspecific(STACK_KEY, ctypes.c_void_p(limit))
+    return limit
 
 
 def _stack_extent(thread: ctypes.c_void_p) -> tuple[int, int]:

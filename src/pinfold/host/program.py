@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from types import MappingProxyType
 from typing import Any, Literal, TypedDict, Unpack
 
 from pinfold.driver import SCRIPT_MODULE, Inference, compile_script
-from pinfold.errors import CompileError, Diagnostic, ScriptError
+from pinfold.errors import ScriptError
 from pinfold.host.engine import engine
+from pinfold.host.functions import provisions
 from pinfold.host.limits import Limits, Usage
 from pinfold.host.sandbox import Sandbox
 from pinfold.host.streams import Input, Output
+from pinfold.syntax.flow import Boundary
 
 InferenceMode = Literal["on", "off", "checked"]
 
@@ -44,31 +46,31 @@ class Result:
 class Program:
     """A script as native code. It never changes, so threads may share it. `compile` makes one."""
 
-    def __init__(self, source: str, name: str, exports: tuple[str, ...] | None, inference: Inference) -> None:
+    def __init__(
+        self,
+        source: str,
+        name: str,
+        exports: tuple[str, ...] | None,
+        inference: Inference,
+        host: Mapping[str, object] | None = None,
+        inputs: Mapping[str, object] | None = None,
+    ) -> None:
         self.source = source
         self.name = name
-        self.exports = exports
         self.inference: InferenceMode = inference.value
-        self.unit = compile_script(source, name, engine().image, inference)
-        self._check_exports()
+        self.host = MappingProxyType(_globals("host", host))
+        self._inputs = _globals("inputs", inputs)
+        self.provisions = provisions(self.host, self._inputs)
+        self.unit = compile_script(source, name, engine().image, inference, Boundary(exports, self.provisions.names))
+        self.exports = tuple(self.unit.exported)
         self._code = engine().link(self.unit)
         self.body_address = self._code.address(f"start.{SCRIPT_MODULE}")
-
-    def _check_exports(self) -> None:
-        hint = "define it at the top level, or leave it out of exports"
-        missing = [
-            Diagnostic("no-such-export", f"the script does not define {name!r}", self.name, 1, 1, hint)
-            for name in self.exports or ()
-            if not name or name not in self.unit.global_names
-        ]
-        if missing:
-            raise CompileError(missing)
 
     def __repr__(self) -> str:
         return f"<pinfold.Program {self.name!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(compile, name=self.name, exports=self.exports, inference=self.inference), (self.source,)
+        return Program, (self.source, self.name, self.exports, Inference(self.inference), dict(self.host), self._inputs)
 
     def start(self, *, stdout: Output = None, stderr: Output = None, **options: Unpack[RunOptions]) -> Sandbox:
         """A new instance, whose module body has run. Close it, or use it in a `with` statement."""
@@ -104,23 +106,48 @@ def inference_mode(mode: str | None) -> Inference:
         raise ValueError(f"{origin} must be 'on', 'off' or 'checked', not {mode!r}") from None
 
 
+def _globals(role: str, given: Mapping[str, object] | None) -> dict[str, object]:
+    if not isinstance(given, Mapping | None):
+        raise TypeError(f"{role} must be a dict from names to values, not {type(given).__name__}")
+    return dict(given or {})
+
+
+def _checked_source(source: str) -> str:
+    if not isinstance(source, str):
+        raise TypeError(f"source must be the script's text, as a str, not {type(source).__name__}")
+    return source
+
+
 def compile(
     source: str,
     name: str = _DEFAULT_NAME,
     *,
+    host: Mapping[str, object] | None = None,
     exports: Iterable[str] | None = None,
     inference: InferenceMode | None = None,
 ) -> Program:
-    """Compile a script's text, or raise `CompileError`. None of it runs. `name` stands for its file in errors."""
-    if not isinstance(source, str):
-        raise TypeError(f"source must be the script's text, as a str, not {type(source).__name__}")
+    """Compile a script's text, or raise `CompileError`. None of it runs. `name` stands for its file in errors.
+
+    `host` gives the script globals: functions to call, or values. `exports` names what the host may call, and
+    defaults to the script's `__all__`, or else to its top-level functions without a leading underscore.
+    """
     if isinstance(exports, str):
         raise TypeError("exports must be a list of names, not one string")
-    return Program(source, str(name), None if exports is None else tuple(exports), inference_mode(inference))
+    chosen = None if exports is None else tuple(exports)
+    return Program(_checked_source(source), str(name), chosen, inference_mode(inference), host)
 
 
 def run(
-    source: str, *, name: str = _DEFAULT_NAME, inference: InferenceMode | None = None, **options: Unpack[RunOptions]
+    source: str,
+    *,
+    name: str = _DEFAULT_NAME,
+    inputs: Mapping[str, object] | None = None,
+    host: Mapping[str, object] | None = None,
+    inference: InferenceMode | None = None,
+    **options: Unpack[RunOptions],
 ) -> Result:
-    """Compile a script and run it once. Raises `CompileError`, `ScriptError` or `LimitExceeded`."""
-    return compile(source, name, inference=inference).run(**options)
+    """Compile a script and run it once. Raises `CompileError`, `ScriptError` or `LimitExceeded`.
+
+    A copy of each of the `inputs` is a global of the script. `host` is as for `compile`.
+    """
+    return Program(_checked_source(source), str(name), (), inference_mode(inference), host, inputs).run(**options)

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import ctypes
-import threading
-import time
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
-from pinfold.errors import Cause, LimitExceeded, ScriptError
-from pinfold.host import streams
+from pinfold.errors import ScriptError, StaleError
+from pinfold.host import handles, streams
 from pinfold.host.engine import NativeContext, engine
-from pinfold.host.limits import Limits, Usage, format_size
-from pinfold.host.platform import stack_limit
-from pinfold.values.stops import Stop
+from pinfold.host.functions import outline_exception
+from pinfold.host.limits import Limits, Usage
+from pinfold.host.platform import STACK_KEY, stack_limit
+from pinfold.values.instances import Status
 from pinfold.values.word import NONE, UNIT
 
 if TYPE_CHECKING:
@@ -24,15 +22,31 @@ if TYPE_CHECKING:
 
 _UNLIMITED = 1 << 61
 
-# An exception's `__str__` is script code, so it has limits too: these, whatever the call has left.
-_MESSAGE_FUEL = 50_000_000
-_MESSAGE_SECONDS = (0.05, 1.0)  # the call's own timeout, but within these
-_MESSAGE_MEMORY = 1 << 20  # on top of the instance's limit
-_NO_MESSAGE = "<exception str() failed>"
+# So many calls are timed from their very start, in a new instance and after each look at `usage`.
+_TIMED_CALLS = 1000
+_BRIEF_TIMEOUT = 0.001  # Below this, all are.
+
+_REFUSALS = {Status.BUSY: "the sandbox is running a call", Status.CLOSED: "the sandbox is closed"}
 
 
 def _native_limit(limit: float | None, scale: int = 1) -> int:
     return _UNLIMITED if limit is None else int(min(limit * scale, _UNLIMITED))
+
+
+class _StandIns:
+    """Describes the parts of a result that cannot be copied. Those of one call share a reader's allowance."""
+
+    def __init__(self, context: NativeContext) -> None:
+        self._context = context
+        self._readers: dict[int, HeapReader] = {}
+
+    def __call__(self, word: int) -> Any:
+        from pinfold.debug.heap import HeapReader
+
+        number = self._context["call_number"]
+        if number not in self._readers:
+            self._readers = {number: HeapReader(self._context)}
+        return self._readers[number].value(word)
 
 
 class Sandbox:
@@ -60,9 +74,9 @@ class Sandbox:
         if isinstance(argv, str):
             raise TypeError("argv must be a sequence of strings, not one string")
         self.program = program
-        self.limits = limits or Limits()
-        self.usage = Usage()
-        self._busy = threading.Lock()
+        self._limits = limits = limits or Limits()
+        self._has_run = self._is_ready = False
+        context = self._context = NativeContext(engine())
         reader = streams.Reader(stdin)
         # The context holds only the addresses of these, so they must live as long as it does.
         self._host_objects = {
@@ -70,8 +84,10 @@ class Sandbox:
             "write_output": streams.writer(stdout, "stdout"),
             "write_error": streams.error_writer(stderr),
             "arguments": [program.name] if argv is None else [str(argument) for argument in argv],
+            "provided": program.provisions,
+            "stand_in": _StandIns(context),
+            "generator_type": handles.generator_type(),
         }
-        context = self._context = NativeContext(engine())
         self._free = weakref.finalize(self, context.call, "close_instance")
         self._free.atexit = False  # A daemon thread may still be running in it.
         if not context.call("open_instance"):
@@ -82,6 +98,13 @@ class Sandbox:
         context["input_was_text"] = reader.is_text
         context["has_clock"] = bool(clock)
         context["stressed"] = bool(gc_stress)
+        context["owner"] = id(self)
+        context["stack_key"], context["largest_frame"] = STACK_KEY.value, program.unit.largest_frame
+        context["memory_limit"] = _native_limit(limits.memory)
+        context["output_per_call"] = _native_limit(limits.output)
+        context["fuel_per_call"] = _native_limit(limits.fuel)
+        context["time_per_call"] = _native_limit(limits.timeout, 10**9)
+        self._time_next_calls()
 
     def __enter__(self) -> Self:
         return self
@@ -89,10 +112,29 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def limits(self) -> Limits:
+        return self._limits
+
+    @property
+    def usage(self) -> Usage:
+        """What the last call used.
+
+        The clock costs as much as a brief call. So when a thousand calls have passed with no look at this, a call
+        that needs under 1,000 units of fuel is no longer timed, and its `seconds` is zero.
+        """
+        self._time_next_calls()
+        return Usage(self._context["fuel_used"], self._context["memory_used"], self._context["time_used"] / 1e9)
+
+    def _time_next_calls(self) -> None:
+        is_brief = self.limits.timeout is not None and self.limits.timeout < _BRIEF_TIMEOUT
+        self._context["timed_calls"] = _UNLIMITED if is_brief else _TIMED_CALLS
+
     def close(self) -> None:
         """Free the instance's memory. Closing it again does nothing."""
-        with self._exclusively():
-            self._free()
+        if self._context.call("claim") == Status.BUSY:
+            raise RuntimeError(_REFUSALS[Status.BUSY])
+        self._free()
 
     def cancel(self) -> None:
         """Stop the call that is running, from any thread. With none running, this does nothing."""
@@ -101,31 +143,40 @@ class Sandbox:
     def run(self, *, keep_value: bool = True) -> Any:
         """Run the module body, unless it has already run. Returns a copy of its last expression's value."""
         with self._exclusively():
-            if not self._free.alive:
-                raise RuntimeError("the sandbox is closed")
-            return self._call(self.program.body_address, keep_value)
+            is_first, self._has_run = not self._has_run, True
+            value = self._call(self.program.body_address, keep_value)
+            self._is_ready |= is_first
+            return value
+
+    def function(self, name: str) -> Callable[..., Any]:
+        """One of the script's exports, as a plain callable. Each call has fresh limits, and copies its values.
+
+        A generator function gives an object with the generator protocol, each step of which is such a call.
+        """
+        if name not in self.program.unit.exported:
+            offered = ", ".join(self.program.exports) or "nothing"
+            raise KeyError(f"{self.program.name} does not export {name!r}; it exports {offered}")
+        if self._context["status"] == Status.CLOSED:
+            raise RuntimeError(_REFUSALS[Status.CLOSED])
+        if not self._is_ready:  # Compiled code takes for granted the globals that the body assigns.
+            raise RuntimeError("the script's module body has not run to its end")
+        slot, annotations = self.program.unit.exported[name]
+        described = 0 if annotations is None else self._context.call("static_global", annotations)
+        return handles.new_function(self, self._context, name, slot, described)
 
     @contextmanager
     def _exclusively(self) -> Iterator[None]:
-        if not self._busy.acquire(blocking=False):
-            raise RuntimeError("the sandbox is running a call")
+        self._claim()
         try:
             yield
         finally:
-            self._busy.release()
+            self._context.call("end_call")
 
     def _call(self, function: int, keep_value: bool) -> Any:
-        context, limits = self._context, self.limits
-        context["cancelled"] = False
-        context["stack_limit"] = stack_limit() + self.program.unit.largest_frame
-        context["memory_limit"] = _native_limit(limits.memory)
-        context["output_left"] = _native_limit(limits.output)
-        context["peak_committed"] = context["committed"]
-        fuel = _native_limit(limits.fuel)
+        context = self._context
         copies: list[Any] = []
-        started = time.perf_counter()
         try:
-            result = context.call("run", function, fuel, _native_limit(limits.timeout, 10**9))
+            result = context.call("run", function, stack_limit())
             succeeded = result != UNIT
             if succeeded and keep_value and result != NONE:
                 succeeded = self._copy_result(result, copies.append)
@@ -133,74 +184,46 @@ class Sandbox:
             context.call("flush_output")
             raise
         finally:
-            self.usage = Usage(fuel - context["fuel_reserve"], context["peak_committed"], time.perf_counter() - started)
+            context.call("note_usage")
         if not succeeded:
             raise self._failure()
         return copies[0] if copies else None
 
     def _copy_result(self, word: int, receive: Callable[[Any], None]) -> bool:
-        stand_in = self._reader().value
         try:
-            return bool(self._context.call("copy_result", word, id(receive), id(stand_in)))
+            return bool(self._context.call("copy_result", word, id(receive), self._context["stand_in"]))
         except (TypeError, RecursionError) as error:  # The host's dict could not take one of the script's keys.
             raise ScriptError(type(error).__name__, f"the result cannot be copied: {error}") from None
 
-    def _reader(self) -> HeapReader:
-        from pinfold.debug.heap import HeapReader
-
-        return HeapReader(self._context)
-
     def _failure(self) -> ScriptError:
-        from pinfold.debug.exceptions import exception_chain, exit_code, is_exit
-        from pinfold.debug.frames import recorded_frames
+        from pinfold.host.failures import failure
 
-        # All that is read from the heap is read first, since `__str__` may change it.
-        context, heap = self._context, self._reader()
-        stop, exception = context["stop"], context["error"]
-        frames, omitted = recorded_frames(heap, self.program), context["frames_dropped"]
-        error: ScriptError
-        if stop and stop != Stop.REFUSED:
-            error = LimitExceeded(Stop(stop).name.lower(), _stop_message(Stop(stop), self.limits))
-        else:
-            chain = exception_chain(heap, exception)
-            exits = is_exit(heap, exception)
-            code = exit_code(heap, exception) if exits else None
-            message, *earlier = self._messages([link.word for link in chain])
-            error = ScriptError(chain[0].type_name, message)
-            error.is_exit, error.exit_code = exits, code
-            error.causes = tuple(
-                Cause(link.type_name, text, link.is_direct) for link, text in zip(chain[1:], earlier, strict=True)
-            )
-        error.frames, error.frames_omitted, error.usage = frames, omitted, self.usage
-        return error
+        return failure(self._context, self.program, self.limits, self.usage)
 
-    def _messages(self, exceptions: list[int]) -> list[str]:
-        shortest, longest = _MESSAGE_SECONDS
-        seconds = longest if self.limits.timeout is None else min(max(self.limits.timeout, shortest), longest)
-        words = (ctypes.c_uint64 * len(exceptions))(*exceptions)
-        texts: list[str | None] = []
-        receive = texts.append
-        self._context["memory_limit"] += _MESSAGE_MEMORY
-        self._context.call(
-            "describe_errors", ctypes.addressof(words), len(words), id(receive), _MESSAGE_FUEL, int(seconds * 1e9)
-        )
-        texts += [None] * (len(exceptions) - len(texts))
-        return [_NO_MESSAGE if text is None else text for text in texts]
+    def _is_stale(self, epoch: int) -> bool:
+        return epoch != self._context["epoch"]
 
+    # The runtime calls the methods below by name.
 
-def _stop_message(stop: Stop, limits: Limits) -> str:
-    match stop:
-        case Stop.TIMEOUT:
-            return f"the script ran past its timeout of {limits.timeout:g} s"
-        case Stop.MEMORY if limits.memory is not None:
-            return f"the script needed more than its memory limit of {format_size(limits.memory)}"
-        case Stop.MEMORY:
-            return "the script needed more memory than the machine could give"
-        case Stop.FUEL:
-            return f"the script used all of its {limits.fuel:,} units of fuel"
-        case Stop.OUTPUT:
-            return f"the script wrote more than its output limit of {format_size(limits.output or 0)}"
-        case Stop.STACK:
-            return "the script's calls went deeper than the thread's stack allows"
-        case _:
-            return "the script was cancelled"
+    def _claim(self) -> None:
+        """Take the instance for this thread, whose stack is measured if it has not been."""
+        stack_limit()
+        if status := self._context.call("claim"):
+            raise RuntimeError(_REFUSALS[Status(status)])
+
+    def _raise_failure(self) -> NoReturn:
+        """A `TypeError` from outside all of the script's frames is about the arguments, and so is the host's own."""
+        error = self._failure()
+        try:
+            if error.type_name == "TypeError" and not error.frames and error.__cause__ is None:
+                raise TypeError(error.message)
+            raise error
+        finally:
+            del error  # Its traceback holds this frame, and a cycle would keep the instance alive.
+
+    def _raise_stale(self) -> NoReturn:
+        if self._context["status"] == Status.CLOSED:
+            raise RuntimeError(_REFUSALS[Status.CLOSED])
+        raise StaleError("the generator is from before the sandbox was reset")
+
+    _outline_exception = staticmethod(outline_exception)

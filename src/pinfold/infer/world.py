@@ -160,6 +160,8 @@ class World:
         progress.is_running = False
 
     def solve(self) -> None:
+        for exported in self.unit.exported.values():
+            self.escapes.leak(self.globals[exported.slot])
         self.entry(self.unit.functions[0]).result.leaks = True
         while self._pending:
             self._run(self._pending.popitem()[0])

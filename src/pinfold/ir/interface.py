@@ -93,6 +93,7 @@ class Interface:
     layouts: dict[str, Layout] = field(default_factory=dict)
     builtins: dict[str, Builtin] = field(default_factory=dict)
     class_bases: dict[str, str | None] = field(default_factory=dict)  # bases first
+    c_entries: list[Signature] = field(default_factory=list)  # the functions that C may call
 
     def record(self, name: str, tail: Sequence[Part] = (), /, **values: int | Part) -> tuple[Part, ...]:
         """The bytes of a struct with these fields, and zero in the others."""

@@ -4,10 +4,10 @@ from typing import NoReturn
 
 from pinfold.dialect.vocabulary import Ptr, box, context, text, unbox, words
 from pinfold.runtime import cpython, gil, heap, strings, tuples
-from pinfold.runtime.classes import CLASSES
 from pinfold.runtime.exceptions import raise_message
+from pinfold.runtime.host_errors import builtin_named
 from pinfold.runtime.layouts import PyObject, Str
-from pinfold.runtime.limits import charge, now, refuse, stop
+from pinfold.runtime.limits import charge, refuse, stop, time_left
 from pinfold.runtime.marshal import from_host, to_host
 from pinfold.runtime.marshal_atoms import HOST_NONE, checked, release
 from pinfold.runtime.sequences import copy_words
@@ -57,7 +57,7 @@ def _pay_for(request: PyObject) -> None:
     release(cost)
     heap.reserve(memory)
     charge(CROSSING_FUEL + nanoseconds // NANOSECONDS_PER_FUEL)
-    if nanoseconds > BRIEF_NANOSECONDS and nanoseconds > context().deadline - now():
+    if nanoseconds > BRIEF_NANOSECONDS and nanoseconds > time_left():
         stop(Stop.TIMEOUT)
 
 
@@ -75,7 +75,4 @@ def _perform(request: PyObject) -> Word:
 def _raise_named(name: Str, message: Str) -> NoReturn:
     if strings.equal(name, text("NotImplementedError")):
         refuse(message)
-    index = 0
-    while not strings.equal(CLASSES[index].name, name):
-        index += 1
-    raise_message(CLASSES[index], message)
+    raise_message(builtin_named(name), message)

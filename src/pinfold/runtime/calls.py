@@ -24,8 +24,9 @@ from pinfold.dialect.vocabulary import (
     unbox,
     words,
 )
-from pinfold.runtime import dicts, lists
+from pinfold.runtime import dicts, host_functions, lists
 from pinfold.runtime.binding import bind_and_call
+from pinfold.runtime.host_functions import HostFunction
 from pinfold.runtime.instances import construct
 from pinfold.runtime.layouts import (
     BoundMethod,
@@ -107,6 +108,8 @@ def call(callee: Word, args: Ptr[Word], count: int, names: Tuple | None) -> Word
 
 
 def _call_object(callee: Word, args: Ptr[Word], count: int, names: Tuple | None) -> Word:
+    if holds(callee, HostFunction):
+        return host_functions.call(unbox(callee, HostFunction), args, count, names)
     if holds(callee, Class) and unbox(callee, Class).constructor:
         return call_code(cast(Code, unbox(callee, Class).constructor), None, args, count, names)
     if holds(callee, Class):

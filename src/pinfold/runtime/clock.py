@@ -5,9 +5,7 @@ from typing import cast
 
 from pinfold.dialect.vocabulary import Ptr, builtin, context, scratch, text
 from pinfold.runtime import gil, libc, output
-from pinfold.runtime.limits import charge, end_slice, refuse
-
-SECOND = 1_000_000_000
+from pinfold.runtime.limits import charge, end_slice, read_clock, refuse, start_clock
 
 # A sleep is cut into naps, so that the limits and Ctrl-C are checked between them.
 NAP = 10_000_000
@@ -21,9 +19,7 @@ def _require_clock() -> None:
 
 def _read(clock: int) -> int:
     _require_clock()
-    parts = scratch(int, 2)
-    libc.clock_gettime(clock, parts)
-    return parts[0] * SECOND + parts[1]
+    return read_clock(clock)
 
 
 @builtin("time.time_ns")
@@ -68,6 +64,7 @@ def sleep(seconds: float, /) -> None:
         raise ValueError("sleep length must be non-negative")
     if seconds > LONGEST_SLEEP:
         raise OverflowError("timestamp too large to convert to C _PyTime_t")
+    start_clock()
     output.flush()
     nap = scratch(int, 2)
     remaining = int(seconds * 1e9)

@@ -34,6 +34,7 @@ from pinfold.runtime.layouts import (
 )
 from pinfold.runtime.traceback import Record, record_size
 from pinfold.runtime.words import LAYOUTS, as_object, is_object
+from pinfold.values.instances import KEPT_HOST_ERRORS
 from pinfold.values.kinds import HeapKind
 from pinfold.values.slots import COLLECTED_BITS, SITE_KIND_BITS, WORD_BIAS, DebugSlotKind
 from pinfold.values.word import Word
@@ -73,6 +74,9 @@ def _mark_context() -> None:
     _mark_pointer(state.being_printed)
     _mark_pointer(state.unicode_pages)
     _mark_pointer(state.twister)
+    _mark_pointer(state.host_classes)
+    _mark_words(state.host_errors, min(state.host_error_count, KEPT_HOST_ERRORS))
+    _mark_words(state.roots, state.root_count)
     for number in range(UNIT_COUNT):
         unit = cast(Unit | None, state.units[number])
         if unit:

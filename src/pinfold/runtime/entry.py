@@ -4,13 +4,15 @@ from collections.abc import Callable
 from typing import cast
 
 from pinfold.dialect.vocabulary import U8, Ptr, bits, box, context
-from pinfold.runtime import gil, heap, libc, limits, output, traceback, tuples
+from pinfold.runtime import call_limits, gil, heap, libc, limits, output, roots, traceback, tuples
 from pinfold.runtime.classes import FIRST_SCRIPT_VERSION, finish_builtin_classes
 from pinfold.runtime.exceptions import pending_error
-from pinfold.runtime.layouts import UNIT_COUNT, PyObject
+from pinfold.runtime.layouts import UNIT_COUNT, PyObject, Unit
 from pinfold.runtime.marshal import to_host
 from pinfold.runtime.marshal_atoms import call_host, release
 from pinfold.runtime.protocol import str_of
+from pinfold.runtime.words import as_object
+from pinfold.values.instances import Status
 from pinfold.values.stops import Stop
 from pinfold.values.word import NONE, UNIT, Word
 
@@ -41,6 +43,9 @@ def open_instance() -> bool:
 
 def close_instance() -> None:
     state = context()
+    state.status = Status.CLOSED
+    roots.advance_epoch()
+    libc.free(cast(Ptr[U8], state.roots))
     heap.free_all()
     for number in range(UNIT_COUNT):
         libc.free(cast(Ptr[U8], state.units[number]))
@@ -57,7 +62,7 @@ def _build_shared_objects() -> Word:
 def boot() -> bool:
     """Make what all instances share. It lives in this context's heap, which is never collected or closed."""
     state = context()
-    state.fuel = state.allowance = state.memory_limit = state.depth_left = UNLIMITED
+    state.fuel = state.allowance = state.memory_limit = state.time_allowed = state.depth_left = UNLIMITED
     return _attempt(_build_shared_objects) != UNIT
 
 
@@ -66,17 +71,7 @@ def _flush() -> Word:
     return NONE
 
 
-def _set_limits(fuel: int, nanoseconds: int) -> None:
-    state = context()
-    state.fuel, state.fuel_reserve = 0, fuel
-    state.signals_checked = limits.now()
-    state.deadline = state.signals_checked + nanoseconds
-    state.depth_left = state.recursion_limit
-    state.error, state.handled, state.being_printed = UNIT, NONE, None
-    state.stop = state.trace_length = state.frames_dropped = 0
-
-
-def _hand_back() -> bool:
+def hand_back() -> bool:
     """Make ready to return to the host. False if the last of the output could not be written."""
     if not context().stop:
         _attempt(pending_error)  # The host reads the exception's object, so it must have been made.
@@ -85,11 +80,33 @@ def _hand_back() -> bool:
     return context().stop != Stop.HOST_ERROR and _attempt(_flush) != UNIT
 
 
-def run(body: Callable[[], Word], fuel: int, nanoseconds: int) -> Word:
-    """Run script code under fresh limits. Gives UNIT if it ends with an error or a stop."""
-    _set_limits(fuel, nanoseconds)
+def claim() -> int:
+    """Make the instance busy if it is idle. Gives the status that it had."""
+    state = context()
+    status = state.status
+    if status == Status.IDLE:
+        state.status = Status.BUSY
+    return status
+
+
+def run(body: Callable[[], Word], stack_limit: int) -> Word:
+    """Begin a call, and run script code. Gives UNIT if it ends with an error or a stop."""
+    call_limits.begin_call(stack_limit)
     result = _attempt(body)
-    return result if _hand_back() else UNIT
+    return result if hand_back() else UNIT
+
+
+def static_global(slot: int) -> int:
+    """The address of the static object that one of the script's hidden globals holds."""
+    return bits(as_object(cast(Unit, context().units[0]).globals[slot]))
+
+
+def note_usage() -> None:
+    call_limits.note_usage()
+
+
+def end_call() -> None:
+    call_limits.end_call()
 
 
 def flush_output() -> bool:
@@ -108,7 +125,7 @@ def copy_result(result: Word, receiver: PyObject, stand_in: PyObject) -> bool:
         _deliver(result, receiver, stand_in)
         copied = True
     finally:
-        return _hand_back() and copied  # noqa: B012
+        return hand_back() and copied  # noqa: B012
 
 
 def _message_of(error: Word) -> Word:
@@ -125,8 +142,8 @@ def describe_errors(errors: Ptr[Word], count: int, receiver: PyObject, fuel: int
     """
     try:
         kept = tuples.from_words(errors, count)
-        _set_limits(fuel, nanoseconds)
+        call_limits.set_limits(fuel, nanoseconds)
         for index in range(count):
             _deliver(_message_of(kept.items[index]), receiver, None)
     finally:
-        return _hand_back()  # noqa: B012
+        return hand_back()  # noqa: B012

@@ -110,7 +110,9 @@ def _raise_finished(generator: Generator) -> NoReturn:
     exceptions.raise_with(builtin_class("StopIteration"), result)
 
 
-def _send(generator: Generator, value: Word) -> Word:
+@inline
+def step(generator: Generator, value: Word) -> Word:
+    """Like `resume`, for a generator that may not have started."""
     if generator.state == 0 and generator.status == SUSPENDED:
         if value == UNIT:
             _finish(generator)
@@ -121,7 +123,7 @@ def _send(generator: Generator, value: Word) -> Word:
 
 @builtin("generator.send")
 def send(self: Generator, value: Word, /) -> Word:
-    item = _send(self, value)
+    item = step(self, value)
     if item == UNIT:
         _raise_finished(self)
     return item
@@ -154,7 +156,7 @@ def throw(self: Generator, raised: Word, value: Word = NONE, traceback: Word = N
 def close(self: Generator, /) -> None:
     context().error = call0(box(builtin_class("GeneratorExit")))
     try:
-        item = _send(self, UNIT)
+        item = step(self, UNIT)
     except GeneratorExit:
         return
     if item != UNIT:
@@ -172,7 +174,7 @@ def delegate(source: Word, sent: Word) -> Word:
     if sent == UNIT and (exceptions.is_pending(builtin_class("GeneratorExit")) or not holds(source, Generator)):
         return _delegate_error(source)
     if likely(holds(source, Generator)):
-        item = _send(unbox(source, Generator), sent)
+        item = step(unbox(source, Generator), sent)
         state.caught, unbox(source, Generator).result = unbox(source, Generator).result, NONE
         return item
     if sent == NONE and heap_kind(source) == HeapKind.ITERATOR:

@@ -26,7 +26,7 @@ from pinfold.ir.interface import IMMORTAL
 from pinfold.runtime import libc
 from pinfold.runtime.collector import mark_reachable
 from pinfold.runtime.layouts import GRANULE, SIZE_CLASSES, Bin, FreeBlock, LargeBlock, Object, Page
-from pinfold.runtime.limits import end_slice, stop
+from pinfold.runtime.limits import end_slice, start_clock, stop
 from pinfold.values.stops import Stop
 
 PAGE_SIZE = 4080  # with the C allocator's own header, 4 KiB
@@ -239,6 +239,7 @@ def _free_large_block(block: LargeBlock) -> None:
 
 def collect() -> None:
     state = context()
+    start_clock()
     _finish_sweeping()
     mark_reachable()
     _sweep_large_blocks()

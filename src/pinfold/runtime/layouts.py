@@ -11,6 +11,7 @@ from typing import Annotated, TypeAlias
 from pinfold.dialect.vocabulary import U8, U32, Exact, Ptr, Struct, Tail
 from pinfold.ir.interface import MOST_MESSAGE_PARTS
 from pinfold.values.classes import SPECIAL_COUNT
+from pinfold.values.instances import KEPT_HOST_ERRORS
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import Word
 
@@ -320,10 +321,37 @@ class Context(Struct):
     bins: Annotated[Tail[Bin], SIZE_CLASSES]
 
     fuel_reserve: int
-    deadline: int
+    started: int  # when the call's clock started, or zero if it has not
+    time_allowed: int
     cancelled: bool
     recursion_limit: int
     extra_int_digits: int  # how far the limit on an int's decimal text is from its default
+
+    status: int  # a `Status`; these are for `call_limits.py`
+    call_number: int
+    fuel_per_call: int
+    time_per_call: int
+    output_per_call: int
+    timed_calls: int
+    stack_key: int  # names the thread-local value that is each thread's stack limit
+    stack_start: int
+    largest_frame: int
+    fuel_used: int
+    time_used: int
+    memory_used: int
+
+    owner: PyObject  # the host's `Sandbox`
+    provided: PyObject
+    stand_in: PyObject
+    generator_type: PyObject
+    epoch: int  # these are for `roots.py`
+    roots: Ptr[Word]
+    root_count: int
+    free_root: int
+    host_classes: Dict | None  # these are for `host_errors.py`
+    host_error_count: int
+    host_errors: Annotated[Tail[Word], KEPT_HOST_ERRORS]
+    host_causes: Annotated[Tail[int], KEPT_HOST_ERRORS]
 
     large: LargeBlock | None
     spare_pages: Page | None

@@ -22,6 +22,7 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import gil, libc
 from pinfold.runtime.exceptions import new_exception
 from pinfold.runtime.layouts import Str
+from pinfold.values.clocks import COARSE_CLOCK
 from pinfold.values.stops import Stop
 
 SLICE = 100_000
@@ -43,11 +44,39 @@ def refuse(feature: Str, /) -> NoReturn:
     stop(Stop.REFUSED)
 
 
-def now() -> int:
-    """A monotonic clock, in nanoseconds."""
+@inline
+def read_clock(clock: int) -> int:
+    """In nanoseconds."""
     parts = scratch(int, 2)
-    libc.clock_gettime(CLOCK_MONOTONIC, parts)
+    libc.clock_gettime(clock, parts)
     return parts[0] * 1_000_000_000 + parts[1]
+
+
+def now() -> int:
+    return read_clock(CLOCK_MONOTONIC)
+
+
+@inline
+def start_clock() -> None:
+    """Call this before work that may take time which no fuel stands for. See `call_limits.py`."""
+    state = context()
+    if state.started == 0:
+        state.started = state.signals_checked = now()
+
+
+def time_left() -> int:
+    start_clock()
+    return context().time_allowed - (now() - context().started)
+
+
+@inline
+def check_after_host() -> None:
+    """Stop at once if a host function has run past the timeout, or has been cancelled."""
+    state = context()
+    if unlikely(state.cancelled):
+        stop(Stop.CANCELLED)
+    if unlikely(read_clock(COARSE_CLOCK) - state.started > state.time_allowed):
+        stop(Stop.TIMEOUT)
 
 
 @inline
@@ -89,9 +118,11 @@ def _next_slice(overdraft: int) -> int:
         state.fuel_reserve = 0
         stop(Stop.FUEL)
     time = now()
+    if state.started == 0:
+        state.started = state.signals_checked = time
     if state.cancelled:
         stop(Stop.CANCELLED)
-    if time > state.deadline:
+    if time - state.started >= state.time_allowed:
         stop(Stop.TIMEOUT)
     gil.between_slices(time)
     fuel = min(SLICE, state.fuel_reserve)

@@ -7,7 +7,7 @@ from pinfold.runtime.calls import call0, call1
 from pinfold.runtime.encodings import is_surrogate, put_utf_8, utf_8_size
 from pinfold.runtime.exceptions import raise_message
 from pinfold.runtime.layouts import Bytes, Rest, Str
-from pinfold.runtime.limits import charge, charge_bulk, stop
+from pinfold.runtime.limits import charge, charge_bulk, start_clock, stop
 from pinfold.runtime.marshal_atoms import atom_to_host, call_host, release
 from pinfold.runtime.protocol import str_of
 from pinfold.runtime.strings import char_at
@@ -28,6 +28,7 @@ def flush() -> None:
     state = context()
     if state.output_length == 0:
         return
+    start_clock()
     gil.hold()
     size, state.output_length = state.output_length, 0
     release(call_host(state.write_output, cpython.PyBytes_FromStringAndSize(state.output, size)))
@@ -92,6 +93,7 @@ def write_error(string: Str, /) -> int:
     if size > state.output_left:
         stop(Stop.OUTPUT)
     state.output_left -= size
+    start_clock()
     flush()
     release(call_host(state.write_error, atom_to_host(box(string))))
     return string.length

@@ -11,7 +11,7 @@ from pinfold.runtime.arguments import to_index
 from pinfold.runtime.byte_strings import new_bytes
 from pinfold.runtime.encodings import decode
 from pinfold.runtime.layouts import Bytes, Iterator, List, Rest, Str
-from pinfold.runtime.limits import BULK_SHIFT, charge, now, refuse
+from pinfold.runtime.limits import BULK_SHIFT, charge, now, refuse, start_clock
 from pinfold.runtime.marshal_atoms import HOST_NONE, call_host, release, retain
 from pinfold.runtime.protocol import length_of, str_of
 from pinfold.values.word import NONE, UNIT, Word
@@ -36,13 +36,14 @@ def _has_input() -> bool:
     if state.input_left:
         return True
     output.flush()  # The writer may be waiting for a prompt.
+    start_clock()
     started = now()
     chunk = call_host(state.read_input, retain(HOST_NONE))
     state.input, state.input_left = cpython.PyBytes_AsString(chunk), cpython.PyBytes_Size(chunk)
     release(chunk)
     waited = now() - started
     if waited > WAIT_NANOSECONDS:
-        state.deadline += waited
+        state.time_allowed += waited
     return state.input_left > 0
 
 

@@ -140,6 +140,23 @@ class Exports(NamedTuple):
     attributes: frozenset[str]  # the names of all the attributes that it defines
 
 
+class Boundary(NamedTuple):
+    """The globals that the host may call, where None leaves the choice to the script, and those that it provides."""
+
+    exports: tuple[str, ...] | None = ()
+    provided: tuple[str, ...] = ()
+
+
+CLOSED = Boundary()  # that of a whole program, or of a library module
+
+
+class Exported(NamedTuple):
+    """The slots of a global that the host may call, and of the description of its annotations."""
+
+    slot: int
+    annotations: int | None
+
+
 @dataclass(slots=True, eq=False)
 class UnitFlow:
     """A script or a library module. Its first function is its body."""
@@ -150,6 +167,7 @@ class UnitFlow:
     global_names: list[str] = field(default_factory=list)
     spans: dict[Span, int] = field(default_factory=dict)  # each with its position
     imports: dict[str, Exports] = field(default_factory=dict)
+    exported: dict[str, Exported] = field(default_factory=dict)
     class_count: int = 0
     step_count: int = 0
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import ast
 
 from pinfold.syntax import expressions, names, references, statements, support
+from pinfold.syntax.boundary import bind_provided, exported_names
 from pinfold.syntax.builder import FlowBuilder, Translation
 from pinfold.syntax.definitions import translate_function
 from pinfold.syntax.environment import Environment
-from pinfold.syntax.flow import Exports, Literal, Operand, UnitFlow
+from pinfold.syntax.flow import CLOSED, Boundary, Exported, Exports, Literal, Operand, UnitFlow
 from pinfold.syntax.folding import NOT_CONSTANT, constant_value
 from pinfold.syntax.residence import place_in_frames
 from pinfold.syntax.rewriting.modules import rewrite_module
@@ -16,9 +17,13 @@ from pinfold.syntax.scopes import Scopes, Variable
 from pinfold.syntax.source import Source
 
 
-def translate_unit(source: Source, environment: Environment, module: str, number: int) -> tuple[UnitFlow, Exports]:
+def translate_unit(
+    source: Source, environment: Environment, module: str, number: int, boundary: Boundary = CLOSED
+) -> tuple[UnitFlow, Exports]:
     """Raises `CompileError` with every problem that it finds. A script's body gives its last expression's value."""
     tree = source.parse()
+    start = ast.Pass(lineno=1, col_offset=0, end_lineno=1, end_col_offset=0)
+    bind_provided(tree, boundary.provided, start)
     rewrite_module(tree, source, environment)
     support.check_syntax(tree, source)
     unit = UnitFlow(module, number)
@@ -27,10 +32,13 @@ def translate_unit(source: Source, environment: Environment, module: str, number
         references.find_references(tree, scopes, source)
         place_in_frames(scopes)
     translation = Translation(source, environment, scopes, unit)
+    exported = dict.fromkeys(exported_names(tree, scopes.module, boundary.exports, source))
     for variable in scopes.module.variables.values():
-        if not variable.modules and not (unit.is_script and _is_loop_local(variable)):
+        if not variable.modules and not (unit.is_script and _is_loop_local(variable) and variable.name not in exported):
             translation.global_slots[variable] = len(unit.global_names)
             unit.global_names.append(variable.name)
+    for name in exported:
+        unit.exported[name] = Exported(translation.global_slots[scopes.module.variables[name]], None)
 
     def body(builder: FlowBuilder) -> Operand:
         _expose_hidden_builtins(builder, tree)
@@ -41,7 +49,6 @@ def translate_unit(source: Source, environment: Environment, module: str, number
         statements.execute(builder, tree.body)
         return Literal(None)
 
-    start = ast.Pass(lineno=1, col_offset=0, end_lineno=1, end_col_offset=0)
     translate_function(translation, start, scopes.module, ast.arguments([], [], None, [], [], None, []), body)
     if unit.is_script:
         support.check_class_attributes(scopes, source)

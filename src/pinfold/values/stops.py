@@ -10,5 +10,6 @@ class Stop(IntEnum):
     OUTPUT = auto()
     STACK = auto()
     CANCELLED = auto()
+    HOST_CALLS = auto()
     HOST_ERROR = auto()  # the host's own exception, such as `KeyboardInterrupt`, is pending in CPython
     REFUSED = auto()  # the script needs something that pinfold lacks; the pending error says what

@@ -1,0 +1,156 @@
+"""The host's calls to a script's exported functions, which CPython makes directly. See `host/handles.py`."""
+
+from typing import Annotated, cast
+
+from pinfold.dialect.vocabulary import (
+    Ptr,
+    Struct,
+    Tail,
+    bits,
+    c_entry,
+    cold,
+    context,
+    holds,
+    inline,
+    likely,
+    text,
+    unbox,
+    unlikely,
+)
+from pinfold.runtime import cpython_calls, gil, host_generators, libc, output, tuples
+from pinfold.runtime.call_limits import begin_call, end_call, note_usage
+from pinfold.runtime.calls import call
+from pinfold.runtime.entry import hand_back
+from pinfold.runtime.host_errors import ask_owner
+from pinfold.runtime.layouts import Context, Generator, PyObject, Tuple, Unit
+from pinfold.runtime.marshal import from_host, to_host
+from pinfold.runtime.marshal_atoms import atom_from_host, checked, release, retain
+from pinfold.values.instances import Status
+from pinfold.values.stops import Stop
+from pinfold.values.word import UNIT, Word
+
+
+class Handle(Struct):
+    """The start of a host object that stands for something in an instance."""
+
+    header: Annotated[Tail[int], 2]
+    context: Context
+
+
+class FunctionHandle(Handle):
+    """The `self` of an exported function's builtin function object."""
+
+    slot: int  # among the script's globals
+    annotations: Tuple | None  # static; see `syntax/annotations.py`
+    definition: Annotated[Tail[int], 4]  # the `PyMethodDef`, which must outlive the function
+
+
+class HostTuple(Struct):
+    header: Annotated[Tail[int], 2]
+    length: int
+    items: Tail[int]
+
+
+@c_entry
+def call_function(handle: FunctionHandle, args: Ptr[int], count: int, names: PyObject | None) -> PyObject | None:
+    if unlikely(not admit()):
+        return None
+    result: PyObject | None = None
+    try:
+        result = _call(handle, args, count, names)
+    finally:
+        return conclude(result)  # noqa: B012
+
+
+@inline
+def admit() -> bool:
+    """Begin a call, or else set the host's exception."""
+    state = context()
+    stack_limit = libc.pthread_getspecific(state.stack_key)
+    if unlikely(stack_limit == 0 or state.status != Status.IDLE):
+        stack_limit = _admit_slowly()
+        if stack_limit == 0:
+            return False
+    begin_call(stack_limit)
+    return True
+
+
+@cold
+def _admit_slowly() -> int:
+    """The host measures this thread's stack, and claims the instance or says why it cannot."""
+    answer = ask_owner(text("_claim\0"), None)
+    release(answer)
+    return libc.pthread_getspecific(context().stack_key) if answer else 0
+
+
+@inline
+def conclude(result: PyObject | None) -> PyObject | None:
+    """End a call with its result. Without one, the host raises what the pending error or stop stands for."""
+    if unlikely(result is None):
+        _report_failure()
+    else:
+        note_usage()
+    end_call()
+    return result
+
+
+@cold
+def _report_failure() -> None:
+    hand_back()
+    note_usage()
+    if context().stop != Stop.HOST_ERROR:
+        release(ask_owner(text("_raise_failure\0"), None))
+
+
+@inline
+def deliver(word: Word) -> PyObject:
+    """A call's result as a new reference, after the last of its output."""
+    if unlikely(context().output_length != 0):
+        output.flush()
+    if unlikely(holds(word, Generator)):
+        return host_generators.wrap(word)
+    return to_host(word, context().stand_in)
+
+
+@inline
+def _call(handle: FunctionHandle, args: Ptr[int], count: int, names: PyObject | None) -> PyObject:
+    keywords: Tuple | None = None
+    if unlikely(names is not None):
+        keywords = unbox(from_host(cast(PyObject, names)), Tuple)
+        count += keywords.length
+    copies = _receive(args, count)
+    function = cast(Unit, context().units[0]).globals[handle.slot]
+    if unlikely(function == UNIT):
+        raise TypeError("the script has not defined this function, or has deleted it")
+    return deliver(call(function, copies.items, count, keywords))
+
+
+@inline
+def _receive(args: Ptr[int], count: int) -> Tuple:
+    if count == 1:
+        return tuples.single(from_host(cast(PyObject, args[0])))
+    copies = tuples.new_tuple(count)
+    container = -1
+    for index in range(count):
+        word = atom_from_host(cast(PyObject, args[index]))
+        if likely(word != UNIT):
+            copies.items[index] = word
+        elif container < 0:
+            container = index
+        else:
+            return _receive_together(args, count)
+    if container >= 0:
+        copies.items[container] = from_host(cast(PyObject, args[container]))
+    return copies
+
+
+def _receive_together(args: Ptr[int], count: int) -> Tuple:
+    """Copying the arguments as one tuple keeps what they share."""
+    gil.hold()
+    packed = checked(cpython_calls.PyTuple_New(count))
+    for index in range(count):
+        cast(HostTuple, packed).items[index] = bits(retain(cast(PyObject, args[index])))
+    try:
+        return unbox(from_host(packed), Tuple)
+    finally:
+        release(packed)

@@ -1,0 +1,53 @@
+"""Where a script meets its host: the globals that the host provides, and those that it may call."""
+
+from __future__ import annotations
+
+import ast
+
+from pinfold.syntax.folding import constant_value
+from pinfold.syntax.rewriting import templates
+from pinfold.syntax.scopes import Scope
+from pinfold.syntax.source import Source
+
+
+def bind_provided(tree: ast.Module, provided: tuple[str, ...], start: ast.AST) -> None:
+    """Begin the body by assigning the host's values, so that every later stage sees ordinary globals."""
+    if provided:
+        (statement,) = templates.statements(start, "[] = _native.provided()")
+        assert isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.List)
+        statement.targets[0].elts = [ast.copy_location(ast.Name(name, ast.Store()), start) for name in provided]
+        keeps_docstring = len(tree.body) > 1 and ast.get_docstring(tree) is not None
+        tree.body.insert(int(keeps_docstring), statement)
+
+
+def exported_names(tree: ast.Module, module: Scope, chosen: tuple[str, ...] | None, source: Source) -> list[str]:
+    """The host's choice, or else `__all__`, or else the public functions."""
+    origin: ast.AST = tree
+    if chosen is None and "__all__" in module.variables:
+        origin = module.variables["__all__"].bindings[-1]
+        chosen = _listed_in_all(tree, module, source)
+    if chosen is None:
+        return [
+            name
+            for name, variable in module.variables.items()
+            if not name.startswith("_") and any(isinstance(node, ast.FunctionDef) for node in variable.bindings)
+        ]
+    defined = {name for name, variable in module.variables.items() if not variable.modules}
+    for name in chosen:
+        if name not in defined:
+            hint = "define it at the top level, or leave it out of exports"
+            source.refuse(origin, "no-such-export", f"the script does not define {name!r}", hint)
+    return [name for name in dict.fromkeys(chosen) if name in defined]
+
+
+def _listed_in_all(tree: ast.Module, module: Scope, source: Source) -> tuple[str, ...]:
+    variable = module.variables["__all__"]
+    for node in tree.body if len(variable.bindings) == 1 else ():
+        match node:
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, value) if target in variable.bindings:
+                listed = constant_value(ast.Tuple(value.elts)) if isinstance(value, ast.List | ast.Tuple) else None
+                if isinstance(listed, tuple) and all(isinstance(name, str) for name in listed):
+                    return listed
+    hint = "assign it once, at the top level, with a list of strings"
+    source.refuse(variable.bindings[-1], "unsupported", "__all__ is not known before the script runs", hint)
+    return ()
