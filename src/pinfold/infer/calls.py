@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pinfold.infer import classes, natives, protocols
+from pinfold.infer import classes, library, natives, protocols
 from pinfold.infer.binding import Binding, bind
 from pinfold.infer.lattice import only_atom, parts_of
 from pinfold.infer.results import Construction, DirectCall, MethodCase, Receiver, SpecialCall, Specialisation
@@ -23,6 +23,8 @@ from pinfold.infer.types import (
     FixedTuple,
     Generators,
     Instances,
+    LibraryValue,
+    Memoised,
     Method,
     NativeValue,
     ScriptClass,
@@ -112,6 +114,10 @@ def _call_atom(world: World, atom: Atom, args: Sequence[Ty], names: Sequence[str
             return _call_atom(world, function, [receiver, *args], names)
         case NativeValue(name):
             return natives.call_native(world, name, args, names)
+        case LibraryValue(name):
+            return library.call(world, name, args, names)
+        case Memoised():
+            return library.call_memoised(world, atom, args, names)
         case ScriptClass(mro=mro):
             instance = of_atom(Instances(atom))
             initialiser = classes.bound(world, classes.class_attribute(world, mro, "__init__"), atom, instance)

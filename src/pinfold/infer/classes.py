@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pinfold.infer import calls, protocols
+from pinfold.infer import calls, library, protocols
 from pinfold.infer.lattice import nested_types, only_atom, parts_of
 from pinfold.infer.results import AttributeCase
 from pinfold.infer.types import (
@@ -19,6 +19,9 @@ from pinfold.infer.types import (
     Closure,
     Descriptor,
     Instances,
+    LibraryInstances,
+    LibraryValue,
+    Memoised,
     Method,
     NativeValue,
     Referent,
@@ -75,9 +78,9 @@ def _linearised(bases: Sequence[Ty]) -> tuple[ScriptClass, ...] | None:
 
 
 def _is_data(ty: Ty) -> bool:
+    may_bind = Closure | Descriptor | NativeValue | LibraryValue | Memoised
     return not ty.is_any and not any(
-        isinstance(atom, Closure | Descriptor | NativeValue) and not getattr(atom, "is_class", False)
-        for atom in ty.atoms
+        isinstance(atom, may_bind) and not getattr(atom, "is_class", False) for atom in ty.atoms
     )
 
 
@@ -163,6 +166,10 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
         return of_atom(NativeValue(builtin.name, False)) if builtin and is_plain else _unfollowed(world, owner, name)
     if isinstance(atom, Descriptor) and atom.name == "property" and name == "setter":
         return world.lattice.structured(Method(NativeValue("property.setter", False), owner))
+    if isinstance(atom, LibraryInstances) and (method := library.method_of(world, atom, name)):
+        return method
+    if isinstance(atom, Memoised) and name in ("cache_info", "cache_clear"):
+        return ANY  # Neither leads back to the function.
     if owner.class_name is None:
         return _unfollowed(world, owner, name)
     builtin = find_builtin(world.runtime, owner.class_name, name)

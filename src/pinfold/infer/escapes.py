@@ -18,6 +18,9 @@ from pinfold.infer.types import (
     Descriptor,
     Generators,
     Instances,
+    LibraryInstances,
+    LibraryValue,
+    Memoised,
     Method,
     NativeValue,
     ScriptClass,
@@ -32,7 +35,7 @@ if TYPE_CHECKING:
 
 # With these, a script can get from an instance to its class or its plain functions, or store to any field.
 _REFLECTIVE_ATTRIBUTES = frozenset(
-    {"__class__", "__init__", "__func__", "__setattr__", "__delattr__", "__new__", "__get__"}
+    {"__class__", "__init__", "__func__", "__setattr__", "__delattr__", "__new__", "__get__", "__self__"}
 )
 REFLECTIVE_BUILTINS = frozenset(
     {"type", "super", "builtins.getattr", "builtins.setattr", "builtins.delattr", "_native.matched_positions"}
@@ -78,9 +81,11 @@ class Escapes:
             case Container():
                 world.widen(atom.items, ANY)
                 world.widen(atom.values, ANY)
+                if isinstance(atom, LibraryInstances):
+                    self.leak(atom.factory)
             case Closure():
                 self._open_entry(atom, ANY)
-            case Method(function):
+            case Method(function) | Memoised(function):
                 self.escape(of_atom(function))
             case Generators(spec):
                 self.leak(spec.yielded)
@@ -92,6 +97,8 @@ class Escapes:
                 self.lose(after)
             case Instances(cls):
                 self._escape_instances(cls)
+            case LibraryValue(is_class=True):
+                self.allow_reflection()
             case NativeValue(name) if name in REFLECTIVE_BUILTINS or name.startswith("object."):
                 self.allow_reflection()
 

@@ -14,6 +14,7 @@ builtin stores, returns, calls, iterates, compares, hashes or prints. When in do
 | `ints(low, high)` | an int between two literals |
 | `items(x)`, `next(x)` | iterates over `x`, or advances it: what it yields. For `Rest`, the arguments |
 | `keys(x)`, `values(x)` | reads `x` as a mapping |
+| `firsts(x)`, `seconds(x)` | the keys and the values of a mapping or an iterable of pairs |
 | `put(x, item)`, `put(x, key, value)` | stores into a list, set or dict; hashing and comparing are implied |
 | `list(t)`, `set(t)`, `frozenset(t)`, `deque(t)`, `dict(k, v)`, `tuple_of(t)` | a new container |
 | `tuple(a, b)` | a tuple with just these parts |
@@ -74,6 +75,8 @@ _FORMS: dict[str, Callable[..., Ty | None]] = {
     "next": lambda world, value: protocols.next_of(world, value),
     "keys": lambda world, value: protocols.mapping_part(world, value, values=False),
     "values": lambda world, value: protocols.mapping_part(world, value, values=True),
+    "firsts": lambda world, value: protocols.pair_part(world, value, 0),
+    "seconds": lambda world, value: protocols.pair_part(world, value, 1),
     "put": lambda world, *args: protocols.put(world, *args),
     "tuple": lambda world, *parts: world.lattice.structured(FixedTuple(parts)),
     "tuple_of": lambda world, items: world.lattice.structured(Series("tuple", items)),

@@ -52,15 +52,19 @@ _RESULTS = {
 
 
 def call_native(world: World, name: str, args: Sequence[Ty], names: Sequence[str]) -> Ty:
-    given = len(args) - len(names)
-    keywords = dict(zip(names, args[given:], strict=True))
-    if name in _RULES and _fits(_RULES[name], given, names):
-        if (result := _RULES[name](world, *args[:given], **keywords)) is not None:
-            return result
+    if (result := by_rule(world, _RULES.get(name), args, names)) is not None:
+        return result
     if name in REFLECTIVE_BUILTINS or name.startswith("object.__") and name != "object.__init__":
         world.escapes.allow_reflection()
     builtin = world.runtime.builtins.get(name)
     return _call_by_flow(world, builtin, args, names) if builtin else protocols.unknown(world, *args)
+
+
+def by_rule(world: World, rule: Rule | None, args: Sequence[Ty], names: Sequence[str]) -> Ty | None:
+    given = len(args) - len(names)
+    if not (rule and _fits(rule, given, names)):
+        return None
+    return rule(world, *args[:given], **dict(zip(names, args[given:], strict=True)))
 
 
 def _fits(rule: Rule, given: int, names: Sequence[str]) -> bool:
@@ -208,6 +212,12 @@ def _extreme(choose: Callable[..., object]) -> Rule:
 _RULES["builtins.min"], _RULES["builtins.max"] = _extreme(min), _extreme(max)
 
 
+@_rule("str.__mod__", "str.format")
+def _format(world: World, template: Ty, *values: Ty) -> Ty | None:
+    """A template can ask for items, attributes and conversions, none of which change or call anything in plain data."""
+    return STR if all(protocols.is_plain_data(world, ty) for ty in values) else None
+
+
 @_rule("builtins.pow")
 def _power(world: World, base: Ty, exponent: Ty, modulus: Ty | None = None) -> Ty | None:
     if modulus is None:
@@ -235,6 +245,20 @@ def _integer_root(world: World, number: Ty) -> Ty | None:
         return None
     high = number.interval.high
     return types.of_ints(0, high if high == intervals.INFINITY else math.isqrt(max(high, 0)))
+
+
+def _between(world: World, first: Ty, last: Ty) -> Ty | None:
+    if not (first.is_int and first.ints and last.is_int and last.ints):
+        return None
+    return types.of_ints(first.ints.low, max(first.ints.low, last.ints.high))
+
+
+_RULES["random.randint"] = _between
+
+
+@_rule("random.randrange")
+def _below(world: World, first: Ty, second: Ty | None = None) -> Ty | None:
+    return _between(world, first if second else types.of_ints(0, 0), second or first)
 
 
 @_rule("type")

@@ -19,13 +19,13 @@ _WORK_FOR_ANY_SCRIPT = 100_000
 _WORK_PER_STEP = 40
 
 
-def infer(unit: UnitFlow, runtime: Interface, reflective_modules: Collection[str]) -> Analysis:
-    """`reflective_modules` are the library modules that might look at an object's class, or store to its fields."""
+def infer(unit: UnitFlow, runtime: Interface, libraries: Collection[str]) -> Analysis:
+    """`libraries` are the library's modules, in the order of their unit numbers."""
     budget = _WORK_FOR_ANY_SCRIPT + _WORK_PER_STEP * unit.step_count
     dynamic_classes: set[ClassFlow] = set()
     analyser = BlockAnalyser()
     while True:
-        world = World(unit, runtime, reflective_modules, dynamic_classes, budget, analyser)
+        world = World(unit, runtime, list(libraries), dynamic_classes, budget, analyser)
         try:
             world.solve()
         except TooMuchWork:

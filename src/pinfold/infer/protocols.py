@@ -6,6 +6,8 @@ of its arguments to the entries that it might call. Nothing has to escape for th
 
 from __future__ import annotations
 
+from typing import TypeGuard
+
 from pinfold.infer import calls, classes
 from pinfold.infer.lattice import filtered, nested_types, only_atom
 from pinfold.infer.types import (
@@ -16,10 +18,12 @@ from pinfold.infer.types import (
     SIZE,
     STR,
     Atom,
+    Character,
     Container,
     FixedTuple,
     Generators,
     Instances,
+    LibraryInstances,
     Plain,
     Series,
     Ty,
@@ -45,6 +49,10 @@ def unknown(world: World, *types: Ty) -> Ty:
 
 def instances_in(ty: Ty) -> list[Instances]:
     return [atom for atom in ty.atoms if isinstance(atom, Instances)]
+
+
+def is_dict(atom: Atom | None) -> TypeGuard[Container]:
+    return isinstance(atom, Container) and atom.name == "dict"
 
 
 def invoke(world: World, receiver: Instances, name: str, *args: Ty) -> Ty:
@@ -113,11 +121,19 @@ def mapping_part(world: World, mapping: Ty, values: bool) -> Ty:
     """The keys or the values of what is used as a mapping."""
     found = [ANY] if mapping.is_any else []
     for atom in mapping.atoms:
-        if isinstance(atom, Container) and atom.name == "dict":
+        if is_dict(atom):
             found.append(world.read(atom.values if values else atom.items))
         elif isinstance(atom, Instances):
             found.append(unknown(world, of_atom(atom)))
     return world.union(found)
+
+
+def pair_part(world: World, source: Ty, index: int) -> Ty:
+    """The keys or the values that `dict` takes from a mapping or from pairs."""
+    pairs = items_of(world, filtered(source, lambda part: not is_dict(only_atom(part))))
+    fixed = frozenset(atom for atom in pairs.atoms if isinstance(atom, FixedTuple) and len(atom.parts) == 2)
+    others = items_of(world, pairs._replace(atoms=pairs.atoms - fixed))
+    return world.union([mapping_part(world, source, index == 1), others, *(atom.parts[index] for atom in fixed)])
 
 
 def put(world: World, target: Ty, item: Ty, value: Ty = NEVER) -> None:
@@ -153,6 +169,20 @@ def _reachable(world: World, ty: Ty) -> tuple[list[Instances], bool]:
     return [atom for atom in seen if isinstance(atom, Instances)], meets_unknown
 
 
+def _may_be_hashable(atom: Atom) -> bool:
+    return atom.class_name not in _UNHASHABLE and not is_dict(atom)
+
+
+def is_plain_data(world: World, ty: Ty) -> bool:
+    """Whether it holds only numbers, text and the builtin containers, or else values that have escaped already."""
+    layers, seen = [ty], set[Atom]()
+    for layer in layers:
+        if fresh := layer.atoms - seen:
+            seen |= fresh
+            layers += _contents(world, Ty(0, None, fresh))
+    return all(type(atom) in (Plain, Character, Container, FixedTuple, Series) for atom in seen)
+
+
 def _compares(world: World, instance: Instances) -> bool:
     return any(classes.class_attribute(world, instance.cls.mro, f"__{stem}__") for stem in COMPARISONS)
 
@@ -164,9 +194,7 @@ def compare(world: World, left: Ty, right: Ty) -> Ty:
     results = []
     for own, other in ((left, right), (right, left)):
         instances, meets_unknown = _reachable(world, own)
-        world.escapes.carry(
-            own._replace(atoms=frozenset(atom for atom in own.atoms if atom.class_name not in _UNHASHABLE))
-        )
+        world.escapes.carry(own._replace(atoms=frozenset(atom for atom in own.atoms if _may_be_hashable(atom))))
         if meets_unknown:
             results.append(unknown(world, other))
         for instance in instances:
@@ -213,9 +241,11 @@ def get_item(world: World, container: Ty, key: Ty) -> Ty:
     for atom in container.atoms:
         if isinstance(atom, Instances):
             found.append(invoke(world, atom, "__getitem__", key))
-        elif isinstance(atom, Container) and atom.name == "dict":
+        elif is_dict(atom):
             compare(world, world.read(atom.items), key)
             found.append(world.read(atom.values))
+            if isinstance(atom, LibraryInstances):
+                put(world, of_atom(atom), key)
         elif atom.class_name in ("list", "tuple", "range", DEQUE, *_PLAIN_ITEMS):
             if index_with(world, key):
                 found.append(slice_of(world, of_atom(atom)))
@@ -249,7 +279,7 @@ def set_item(world: World, container: Ty, key: Ty, value: Ty) -> None:
     for atom in container.atoms:
         if isinstance(atom, Instances):
             invoke(world, atom, "__setitem__", key, value)
-        elif atom.class_name == "dict":
+        elif is_dict(atom):
             put(world, of_atom(atom), key, value)
         elif atom.class_name in ("list", DEQUE):
             put(world, of_atom(atom), world.join(value, items_of(world, value)) if index_with(world, key) else value)
@@ -264,7 +294,7 @@ def set_slice(world: World, target: Ty, value: Ty) -> None:
 
 def delete_item(world: World, container: Ty, key: Ty) -> None:
     invoke_all(world, container, "__delitem__", key)
-    compare(world, mapping_part(world, filtered(container, lambda part: part.class_name == "dict"), False), key)
+    compare(world, mapping_part(world, filtered(container, lambda part: is_dict(only_atom(part))), False), key)
     world.escape(key)
 
 

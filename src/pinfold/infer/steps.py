@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pinfold.infer import arithmetic, calls, classes, intervals, natives, protocols
+from pinfold.infer import arithmetic, calls, classes, intervals, library, natives, protocols
 from pinfold.infer.constants import template_type
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import AttributeCase
@@ -30,7 +30,7 @@ Rule = Callable[..., Ty | None]
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(
-        ("check_bound", "unbind", "delete_global", "delete_cell", "check_resumption", "jump", "fail", "unreachable"),
+        "import check_bound unbind delete_global delete_cell check_resumption jump fail unreachable".split(),
         lambda world, step, *args: None,
     ),
     "copy": lambda world, step, value: value,
@@ -56,15 +56,11 @@ def _peek(world: World, step: Step) -> Ty:
     return protocols.unknown(world, world.reader.progress.spec.variables.get(step.attr, NEVER))
 
 
-@_rule("import")
-def _import(world: World, step: Step) -> None:
-    if step.attr.module in world.reflective_modules:
-        world.escapes.allow_reflection()
-
-
 @_rule("load_global")
 def _load_global(world: World, step: Step) -> Ty:
-    return world.read(world.globals[step.attr.slot]) if step.attr.unit == world.unit.number else ANY
+    if step.attr.unit == world.unit.number:
+        return world.read(world.globals[step.attr.slot])
+    return library.load(world, world.libraries[step.attr.unit - 1], step.attr.name)
 
 
 @_rule("store_global")

@@ -159,6 +159,18 @@ class Referent(Container):
         return False
 
 
+@dataclass(eq=False, slots=True)
+class LibraryInstances(Container):
+    """Instances of one of the library's sealed classes. `name` is the builtin base, such as "dict"."""
+
+    subclass: str = ""
+    factory: TypeCell = field(default_factory=TypeCell)  # for a default dict
+
+    @property
+    def class_name(self) -> None:  # type: ignore[override]
+        return None
+
+
 @dataclass(frozen=True, slots=True)
 class FixedTuple(Atom):
     parts: tuple[Ty, ...]
@@ -208,6 +220,25 @@ class Closure(Atom):
 
 
 @dataclass(frozen=True, slots=True)
+class LibraryValue(Atom):
+    """A class of the library's, or a function or a method of it that has a rule."""
+
+    name: str
+    is_class: bool
+
+    @property
+    def is_on_heap(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True, slots=True)
+class Memoised(Atom):
+    """What `functools.lru_cache` makes of a function."""
+
+    function: Closure
+
+
+@dataclass(frozen=True, slots=True)
 class Generators(Atom):
     spec: Specialisation
 
@@ -237,7 +268,7 @@ class Instances(Atom):
 class Method(Atom):
     """A bound method."""
 
-    function: Closure | NativeValue
+    function: Closure | NativeValue | LibraryValue
     receiver: Ty
 
 

@@ -4,14 +4,25 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pinfold.infer.escapes import Escapes
 from pinfold.infer.lattice import Lattice, only_atom
 from pinfold.infer.results import Specialisation
-from pinfold.infer.types import NEVER, Closure, Container, Instances, Referent, ScriptClass, Ty, TypeCell, of_atom
+from pinfold.infer.types import (
+    NEVER,
+    Closure,
+    Container,
+    Instances,
+    LibraryInstances,
+    Referent,
+    ScriptClass,
+    Ty,
+    TypeCell,
+    of_atom,
+)
 from pinfold.ir.interface import Interface
 from pinfold.syntax.flow import ClassFlow, FunctionFlow, Step, UnitFlow, Var
 
@@ -46,14 +57,14 @@ class World:
         self,
         unit: UnitFlow,
         runtime: Interface,
-        reflective_modules: Collection[str],
+        libraries: Sequence[str],
         dynamic_classes: set[ClassFlow],
         budget: int,
         analyse_block: Callable[[World, Progress, int], None],
     ) -> None:
         self.unit = unit
         self.runtime = runtime
-        self.reflective_modules = reflective_modules
+        self.libraries = libraries
         self.budget = budget
         self.dynamic_classes = dynamic_classes  # those whose instances an earlier attempt could not follow
         self.lost_classes: set[ClassFlow] = set()  # those that this attempt cannot, so that it is void
@@ -120,6 +131,16 @@ class World:
         if cell not in self._referents:
             self._referents[cell] = Referent("pinfold.Ref", cell, storage=storage)
         return of_atom(self._referents[cell])
+
+    def library_instances(self, subclass: str, base: str) -> LibraryInstances:
+        key = self.reader.progress, self.step, subclass
+        made = self._containers.setdefault(key, LibraryInstances(base, subclass=subclass))
+        assert isinstance(made, LibraryInstances)
+        return made
+
+    def accumulator(self) -> TypeCell:
+        """A cell for a value that the current step feeds back to itself."""
+        return self._containers.setdefault((self.reader.progress, self.step), Container("cell")).items
 
     def _new_specialisation(self, flow: FunctionFlow, is_entry: bool) -> Specialisation:
         spec = Specialisation(flow, len(self.progress), is_entry, [TypeCell() for _ in flow.params], facts={})

@@ -14,6 +14,8 @@ from pinfold.library.native import (
 
 
 class defaultdict(dict["Any", "Any"]):
+    __sealed__ = True
+
     def __init__(self, default_factory: Any = None, /, *args: Any, **kwargs: Any) -> None:
         if default_factory is not None and not callable(default_factory):
             raise TypeError("first argument must be callable or None")
@@ -47,6 +49,8 @@ def _merged(target: Any, source: Any) -> Any:
 
 
 class Counter(dict["Any", "Any"]):
+    __sealed__ = True
+
     def __init__(self, iterable: Any = None, /, **kwargs: Any) -> None:
         if kwargs:
             self.update(iterable, **kwargs)

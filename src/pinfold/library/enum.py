@@ -54,6 +54,8 @@ def _make_member(cls: Any, value: Any) -> Any:
     args = value if type(value) is tuple and cls._member_type_ is not tuple else (value,)
     if cls.__new__ is not Enum.__new__:
         member = cls.__new__(cls, *args)
+        if not isinstance(member, cls):
+            refuse("pinfold does not support an enum whose members are of another class")
     else:
         member = object.__new__(cls, *args)
     if not hasattr(member, "_value_"):
@@ -174,6 +176,7 @@ class Enum:
 
     def _reserve_fields(self) -> None:
         """Never called: the attributes that a method assigns have fixed places in each instance."""
+        refuse("_reserve_fields is not part of an enum's interface")
         self.name = self.value = self._name_ = self._value_ = None
 
     def __setattr__(self, name: str, value: Any) -> None:

@@ -22,6 +22,8 @@ _STATE_VERSION = 3
 
 
 class Random:
+    __sealed__ = True
+
     def __init__(self, x: Any = None) -> None:
         self._twister = new_twister()
         self.seed(x)
@@ -85,7 +87,7 @@ class Random:
             raise TypeError("Population must be a sequence.  For dicts or sets, use sorted(d).")
         size = len(population)
         if counts is None:
-            return [population[place] for place in self._distinct_places(size, k)]
+            return [population[place] for place in _distinct_places(self._twister, size, k)]
         totals = _running_totals(counts)
         if len(totals) != size:
             raise ValueError("The number of counts does not match the population")
@@ -93,23 +95,7 @@ class Random:
             raise TypeError("Counts must be integers")
         if totals[-1] <= 0:
             raise ValueError("Total of counts must be greater than zero")
-        return [population[_place_among(totals, place)] for place in self._distinct_places(totals[-1], k)]
-
-    def _distinct_places(self, size: int, count: int) -> list[int]:
-        """Draws from a shrinking pool where that is smaller than a set of the places taken would be."""
-        if not 0 <= count <= size:
-            raise ValueError("Sample larger than population or is negative")
-        twister, places = self._twister, [0] * count
-        if size <= 21 + (4 ** ceil(log(3 * count, 4)) if count > 5 else 0):
-            pool = list(range(size))
-            for index in range(count):
-                drawn = random_below(twister, size - index)
-                places[index], pool[drawn] = pool[drawn], pool[size - index - 1]
-            return places
-        taken: dict[int, None] = {}
-        while len(taken) < count:
-            taken[random_below(twister, size)] = None
-        return list(taken)
+        return [population[_place_among(totals, place)] for place in _distinct_places(self._twister, totals[-1], k)]
 
     def choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> Any:
         twister, size = self._twister, len(population)
@@ -148,7 +134,7 @@ class Random:
             angle = random_fraction(self._twister) * tau
             radius = sqrt(-2.0 * log(1.0 - random_fraction(self._twister)))
             deviation, self.gauss_next = cos(angle) * radius, sin(angle) * radius
-        return mu + deviation * sigma
+        return mu + float(deviation) * sigma
 
     def normalvariate(self, mu: float = 0.0, sigma: float = 1.0) -> Any:
         """Kinderman and Monahan's ratio of uniform deviates."""
@@ -163,7 +149,7 @@ class Random:
         return exp(self.normalvariate(mu, sigma))
 
     def expovariate(self, lambd: float = 1.0) -> float:
-        return -log(1.0 - self.random()) / lambd
+        return -log(1.0 - random_fraction(self._twister)) / lambd
 
     def paretovariate(self, alpha: float) -> Any:
         return (1.0 - self.random()) ** (-1.0 / alpha)
@@ -220,6 +206,23 @@ class Random:
     def betavariate(self, alpha: float, beta: float) -> Any:
         part = self.gammavariate(alpha, 1.0)
         return part / (part + self.gammavariate(beta, 1.0)) if part else 0.0
+
+
+def _distinct_places(twister: Any, size: int, count: int) -> list[int]:
+    """Draws from a shrinking pool where that is smaller than a set of the places taken would be."""
+    if not 0 <= count <= size:
+        raise ValueError("Sample larger than population or is negative")
+    places = [0] * count
+    if size <= 21 + (4 ** ceil(log(3 * count, 4)) if count > 5 else 0):
+        pool = list(range(size))
+        for index in range(count):
+            drawn = random_below(twister, size - index)
+            places[index], pool[drawn] = pool[drawn], pool[size - index - 1]
+        return places
+    taken: dict[int, None] = {}
+    while len(taken) < count:
+        taken[random_below(twister, size)] = None
+    return list(taken)
 
 
 def _running_totals(weights: Any) -> list[Any]:

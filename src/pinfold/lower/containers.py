@@ -13,6 +13,7 @@ from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert
 from pinfold.lower.integers import span
 from pinfold.lower.natives import call_builtin
+from pinfold.lower.operators import wrapped_table
 from pinfold.lower.values import BOOL, CHAR, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, natural
 from pinfold.syntax.flow import Step
 
@@ -79,12 +80,15 @@ def _get_item(code: Lowering, step: Step) -> Val:
             return _tuple_item(code, container, index % len(atom.parts))
         item = code.apply(_SEQUENCES[name], container, _position(code, key), _may_be_negative(key))
         return natural(code.builder.cast(item.value, CHAR)) if name == "str" else item
+    if table := wrapped_table(code, container):
+        return code.apply("dict_subclasses.get_item", container, table, key)
     return code.apply("dicts.get_item" if name == "dict" else "subscripts.get_item", container, key)
 
 
 @rule("set_item")
 def _set_item(code: Lowering, step: Step) -> None:
     container, key, value = code.args()
+    container = wrapped_table(code, container) or container
     name = container.ty.class_name
     if name == "list" and key.ty.is_integral:
         code.apply("lists.set_item", container, _position(code, key), value, _may_be_negative(key))
@@ -95,6 +99,7 @@ def _set_item(code: Lowering, step: Step) -> None:
 @rule("contains")
 def _contains(code: Lowering, step: Step) -> Val:
     container, item = code.args()
+    container = wrapped_table(code, container) or container
     builtin = code.runtime.builtins.get(f"{container.ty.class_name}.__contains__")
     direct = builtin and builtin.result.kind is BOOL and call_builtin(code, builtin, [container, item], ())
     return direct or code.apply("subscripts.contains", container, item)

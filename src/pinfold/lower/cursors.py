@@ -14,7 +14,7 @@ from pinfold.lower import integers
 from pinfold.lower.containers import Parts
 from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert
-from pinfold.lower.operators import SIZED
+from pinfold.lower.operators import SIZED, wrapped_table
 from pinfold.lower.values import CHAR, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, natural
 from pinfold.values.word import NONE, UNIT
 
@@ -187,6 +187,7 @@ def cursor_over(code: Lowering, iterable: Val | Virtual) -> Cursor:
     if isinstance(iterable, Cursor):
         return iterable
     val = code.real(iterable)
+    val = wrapped_table(code, val) or val
     name = val.ty.class_name
     if name in SequenceCursor.CLASSES:
         return SequenceCursor(code, val)

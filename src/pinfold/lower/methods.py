@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pinfold.infer.classes import find_builtin
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import MethodCase, Receiver, Specialisation
-from pinfold.infer.types import NONE_BIT, ScriptClass, SuperProxy, Ty
+from pinfold.infer.types import NONE_BIT, Method, NativeValue, ScriptClass, SuperProxy, Ty
 from pinfold.ir.interface import Flavour
 from pinfold.ir.ops import CONTEXT, Value
 from pinfold.lower.calls import argument_array, call_directly
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.dispatch import by_class, without_none
 from pinfold.lower.natives import Argument, call_native
+from pinfold.lower.operators import wrapped_table
 from pinfold.lower.values import Val, Virtual, natural
 from pinfold.syntax.flow import Step
 
@@ -63,6 +64,9 @@ def _load_method(code: Lowering, step: Step) -> Virtual:
             return _Known(Val(code.load_field(code.pointer(owner), "Super", "receiver"), proxy.receiver))
         return _Known(code.frozen(without_none(code, owner, step.attr)))
     owner = code.frozen(code.arg(0))
+    found = only_atom(code.result_type)
+    if isinstance(found, Method) and isinstance(found.function, NativeValue) and (table := wrapped_table(code, owner)):
+        return _Known(table, found.function.name)
     if builtin := _builtin_method(code, owner.ty, step.attr):
         return _Known(without_none(code, owner, step.attr), builtin)
     method = code.apply("attributes.load_method", owner, code.string(step.attr), code.new_cache())

@@ -30,7 +30,16 @@ def special(stem: str) -> Const:
     return integer(SPECIAL_METHODS.index(f"__{stem}__"))
 
 
+def wrapped_table(code: Lowering, val: Val) -> Val | None:
+    """The dict inside a default dict or a counter."""
+    atoms = val.ty.only_atoms
+    if not (atoms and all(isinstance(atom, types.LibraryInstances) and atom.name == "dict" for atom in atoms)):
+        return None
+    return Val(code.apply("dict_subclasses.table_of", val).value, types.of_atom(types.Plain("dict")))
+
+
 def length(code: Lowering, val: Val) -> Value | None:
+    val = wrapped_table(code, val) or val
     if val.ty.class_name == "collections.deque":
         return code.apply("deques.length", val).value
     struct = SIZED.get(val.ty.class_name or "")

@@ -27,7 +27,7 @@ def _is_one_of(value: Word, classes: Tuple) -> bool:
     for index in range(classes.length):
         wanted = classes.items[index]
         if holds(value, Instance):
-            if wanted == box_short(cls.tag):
+            if wanted == box_short(cls.tag) or wanted == NONE:
                 return True
         elif wanted == NONE and not is_real(value) and value != NONE:
             return True

@@ -251,6 +251,8 @@ def set_class_attribute(cls: Class, name: Str, value: Word) -> None:
     """Assign an attribute of a class, or delete it if `value` is UNIT."""
     if cls.is_builtin:
         raise TypeError(f"cannot set '{name}' attribute of immutable type '{cls.name}'")
+    if dicts.contains(cls.attributes, literal("__sealed__")):  # Inference relies on what these classes do.
+        refuse(text(f"pinfold does not support changing the class {cls.name}"))
     members = lookup(cls, text("__members__")) if class_items(box(cls)) != UNIT else UNIT
     if holds(members, Dict) and dicts.contains(unbox(members, Dict), box(name)):
         raise AttributeError(f"cannot reassign member '{name}'")

@@ -17,9 +17,8 @@ from pinfold.runtime.words import unwrap
 from pinfold.runtime.writer import finish, new_writer, write
 from pinfold.values.word import FALSE, NONE, TRUE, UNIT, Word
 
-# A source may be a mapping or pairs, so these flows allow for both.
-_KEYS = "keys(source) | items(items(source)) | keys(keywords)"
-_VALUES = "values(source) | items(items(source)) | values(keywords)"
+_KEYS = "firsts(source) | keys(keywords)"
+_VALUES = "seconds(source) | values(keywords)"
 _UPDATES = "put(self, " + _KEYS + ", " + _VALUES + ")"
 
 

@@ -138,6 +138,7 @@ class Exports(NamedTuple):
     slots: dict[str, int]
     public: frozenset[str]
     attributes: frozenset[str]  # the names of all the attributes that it defines
+    classes: frozenset[str]  # the members that a class statement makes
 
 
 class Boundary(NamedTuple):

@@ -80,7 +80,7 @@ def _expose_hidden_builtins(builder: FlowBuilder, tree: ast.Module) -> None:
 def _exports(translation: Translation, tree: ast.Module) -> Exports:
     unit = translation.unit
     if unit.is_script:
-        return Exports(unit.module, unit.number, {}, {}, frozenset(), frozenset())
+        return Exports(unit.module, unit.number, {}, {}, frozenset(), frozenset(), frozenset())
     variables = translation.scopes.module.variables
     constants = {}
     listed = None
@@ -98,4 +98,5 @@ def _exports(translation: Translation, tree: ast.Module) -> Exports:
     )
     public = frozenset(listed or (name for name in own if not name.startswith("_")))
     slots = {variable.name: slot for variable, slot in translation.global_slots.items()}
-    return Exports(unit.module, unit.number, constants, slots, public, support.defined_attributes(tree))
+    classes = frozenset(node.name for node in tree.body if isinstance(node, ast.ClassDef))
+    return Exports(unit.module, unit.number, constants, slots, public, support.defined_attributes(tree), classes)
