@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import cast
 
 from pinfold.dialect.vocabulary import U8, Ptr, bits, box, context
-from pinfold.runtime import call_limits, gil, heap, libc, limits, output, roots, traceback, tuples
+from pinfold.runtime import call_limits, gil, heap, libc, limits, output, roots, snapshots, traceback, tuples
 from pinfold.runtime.classes import FIRST_SCRIPT_VERSION, finish_builtin_classes
 from pinfold.runtime.exceptions import pending_error
 from pinfold.runtime.layouts import UNIT_COUNT, PyObject, Unit
@@ -47,10 +47,19 @@ def close_instance() -> None:
     roots.advance_epoch()
     libc.free(cast(Ptr[U8], state.roots))
     heap.free_all()
+    snapshots.discard()
     for number in range(UNIT_COUNT):
         libc.free(cast(Ptr[U8], state.units[number]))
     libc.free(cast(Ptr[U8], state.trace))
     libc.free(state.output)
+
+
+def take_snapshot() -> bool:
+    return snapshots.take()
+
+
+def restore_snapshot() -> None:
+    snapshots.restore()
 
 
 def _build_shared_objects() -> Word:

@@ -21,9 +21,10 @@ from pinfold.dialect.vocabulary import (
     prefetch,
     size_of,
     ule,
+    unlikely,
 )
 from pinfold.ir.interface import IMMORTAL
-from pinfold.runtime import libc
+from pinfold.runtime import libc, loans
 from pinfold.runtime.collector import mark_reachable
 from pinfold.runtime.layouts import GRANULE, SIZE_CLASSES, Bin, FreeBlock, LargeBlock, Object, Page
 from pinfold.runtime.limits import end_slice, start_clock, stop
@@ -41,6 +42,10 @@ USUAL_ALLOWANCE = 512 << 10  # fits a core's own cache
 # Marking is dearer than missing the cache, so a heap with more to mark gets more room, up to this or its own size.
 ROOMY_ALLOWANCE = 16 << 20
 ROOM_PER_LIVE_BYTE = 8
+
+# Between calls, a heap that is not large has only this much room for garbage, or as much as is live.
+RESTING_ROOM = 16 << 10
+LARGE_HEAP = 256 << 10
 
 POISON = 0xDB
 QUARANTINE_BLOCKS = 4096
@@ -113,11 +118,17 @@ def _large_block(size: int) -> LargeBlock:
     state = context()
     total = size_of(LargeBlock) + (size + 7 & -8)
     block = cast(LargeBlock, _commit(total))
-    block.size = total
+    block.size, block.is_pinned = total, 0
     block.next = state.large
     state.large = block
     state.allowance -= total
     return block
+
+
+@inline
+def usable_bytes(size: int) -> int:
+    """How much of a page its blocks take up, if they have this size."""
+    return (PAGE_SIZE - size_of(Page)) // size * size
 
 
 def _refill(bin: Bin, size: int) -> None:
@@ -134,7 +145,8 @@ def _refill(bin: Bin, size: int) -> None:
             state.spare_pages = page.next
         else:
             page = cast(Page, _commit(PAGE_SIZE))
-        for offset in range(0, PAGE_SIZE - size_of(Page) - size + 1, size):
+            page.is_pinned = 0
+        for offset in range(0, usable_bytes(size), size):
             cast(Object, page.blocks + offset).mark = 0
         state.allowance -= _sweep(bin, page, size)
     page.next = bin.swept
@@ -154,7 +166,7 @@ def _sweep(bin: Bin, page: Page, size: int) -> int:
     """Unmark the survivors, and put the other blocks on the free list. Returns the bytes freed."""
     free = bin.free
     freed = 0
-    offset = (PAGE_SIZE - size_of(Page)) // size * size
+    offset = usable_bytes(size)
     while offset:
         offset -= size
         candidate = cast(Object, page.blocks + offset)
@@ -188,7 +200,8 @@ def _finish_sweeping() -> None:
                 bin.swept = page
 
 
-def _release_spare_pages(keep: int) -> None:
+def _release_spare_pages(keep: int) -> int:
+    """Returns how far those that are left fall short of `keep` bytes."""
     state = context()
     page = state.spare_pages
     state.spare_pages = None
@@ -200,8 +213,9 @@ def _release_spare_pages(keep: int) -> None:
             state.spare_pages = page
         else:
             state.committed -= PAGE_SIZE
-            libc.free(cast(Ptr[U8], page))
+            _free(page)
         page = following
+    return max(keep, 0)
 
 
 def _sweep_large_blocks() -> None:
@@ -223,8 +237,8 @@ def _sweep_large_blocks() -> None:
 
 def _free_large_block(block: LargeBlock) -> None:
     state = context()
-    if not state.stressed:
-        libc.free(cast(Ptr[U8], block))
+    if not state.stressed or block.is_pinned:
+        _free(cast(Page, block))
         return
     # Keeping the block for a while stops the C allocator from hiding the poison under a new object.
     if state.quarantined == QUARANTINE_BLOCKS:
@@ -242,6 +256,7 @@ def collect() -> None:
     start_clock()
     _finish_sweeping()
     mark_reachable()
+    loans.end_unreachable(False)
     _sweep_large_blocks()
     for size_class in range(1, SIZE_CLASSES):
         bin = state.bins[size_class]
@@ -253,6 +268,40 @@ def collect() -> None:
     end_slice()  # Collecting costs no fuel, but it does take time.
 
 
+@inline
+def rest() -> None:
+    """A call has ended, and its result has been copied. Thousands of instances may be idle, so each is kept small."""
+    if unlikely(context().committed > context().resting_size):
+        shrink(True)
+
+
+def shrink(keeps_room: bool) -> None:
+    """Collect, and give back the pages that have no survivor. Those that stay are left unswept."""
+    state = context()
+    collect()
+    for size_class in range(1, SIZE_CLASSES):
+        bin = state.bins[size_class]
+        page = bin.unswept
+        bin.unswept = None
+        while page:
+            following = page.next
+            if _has_survivor(page, size_class * GRANULE):
+                page.next, bin.unswept = bin.unswept, page
+            else:
+                page.next, state.spare_pages = state.spare_pages, page
+            page = following
+    room = max(RESTING_ROOM, state.live_bytes) if state.live_bytes < LARGE_HEAP else 2 * state.allowance
+    unused = _release_spare_pages(room) if keeps_room else _release_spare_pages(0) + room
+    state.resting_size = state.committed + unused
+
+
+def _has_survivor(page: Page, size: int) -> bool:
+    for offset in range(0, usable_bytes(size), size):
+        if cast(Object, page.blocks + offset).mark:
+            return True
+    return False
+
+
 def freeze() -> None:
     """Make everything allocated so far immortal, so that instances can share it."""
     state = context()
@@ -260,7 +309,7 @@ def freeze() -> None:
         size = size_class * GRANULE
         page = state.bins[size_class].swept
         while page:
-            for offset in range(0, PAGE_SIZE - size_of(Page) - size + 1, size):
+            for offset in range(0, usable_bytes(size), size):
                 cast(Object, page.blocks + offset).mark = IMMORTAL
             page = page.next
     block = state.large
@@ -269,20 +318,32 @@ def freeze() -> None:
         block = block.next
 
 
+def _free(page: Page) -> None:
+    """Free a page or a large block, which start alike. One that is pinned belongs to the snapshot."""
+    if not page.is_pinned:
+        libc.free(cast(Ptr[U8], page))
+
+
 def _free_chain(first: Page | None) -> None:
-    """Free pages or large blocks: both start with their link."""
     while first:
         following = first.next
-        libc.free(cast(Ptr[U8], first))
+        _free(first)
         first = following
 
 
-def free_all() -> None:
+def free_blocks() -> None:
+    """Free every object. This leaves the bins and the list of large blocks dangling."""
     state = context()
     for size_class in range(1, SIZE_CLASSES):
         _free_chain(state.bins[size_class].swept)
         _free_chain(state.bins[size_class].unswept)
     _free_chain(state.spare_pages)
     _free_chain(cast(Page, state.large))
+    state.spare_pages = None
+
+
+def free_all() -> None:
+    state = context()
+    free_blocks()
     _free_chain(cast(Page, state.quarantine))
     libc.free(cast(Ptr[U8], state.grey))

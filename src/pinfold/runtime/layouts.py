@@ -131,6 +131,30 @@ class Slice(Object, kind=HeapKind.SLICE, name="slice"):
     step: Word
 
 
+class Loan(Object, kind=HeapKind.BUFFER):
+    """A buffer that the host has lent. See `loans.py`."""
+
+    has_ended: bool
+    next: int  # the address of another open loan, which is not traced
+    buffer: Tail[int]
+
+
+class View(Object, kind=HeapKind.VIEW, name="view"):
+    """`length` items or rows, `stride` bytes apart in the host's memory. `data` is valid until the loan ends."""
+
+    item_kind: U8
+    item_size: U8
+    is_swapped: bool
+    is_writable: bool
+    length: int
+    loan: Loan
+    data: Ptr[U8]
+    stride: int
+    has_rows: bool
+    columns: int
+    column_stride: int
+
+
 class Cell(Object, kind=HeapKind.CELL, name="cell"):
     value: Word  # UNIT while the variable is unbound
 
@@ -271,6 +295,7 @@ class Resolution(Struct):
 class Unit(Struct):
     """An instance's copy of a module's state. Its inline caches follow its globals."""
 
+    size: int  # in bytes, with the caches
     count: int
     globals: Tail[Word]
 
@@ -280,14 +305,15 @@ class FreeBlock(Struct, overlays=True):
     next: FreeBlock | None
 
 
-class Page(Struct):
+class Page(Struct, overlays=True):
     next: Page | None
-    padding: int
+    is_pinned: int  # see `snapshots.py`
     blocks: Tail[U8]
 
 
 class LargeBlock(Struct):
     next: LargeBlock | None
+    is_pinned: int
     size: int
     body: Tail[U8]
 
@@ -307,7 +333,7 @@ class PyObject(Struct):
 
 
 class Context(Struct):
-    """All the state of one instance."""
+    """All the state of one instance. What a script can change here for good must also be in a `Snapshot`."""
 
     fuel: int  # what is left of the current slice
     depth_left: int
@@ -367,6 +393,10 @@ class Context(Struct):
     stressed: bool
     quarantine: LargeBlock | None
     quarantined: int
+    resting_size: int  # the most that stays committed between calls
+    snapshot: int
+    loans: int  # the address of the first open `Loan`
+    bytes_borrowed: int
 
     unmade_class: Class  # these describe the pending error while it is `exceptions.UNMADE`
     unmade_context: Word

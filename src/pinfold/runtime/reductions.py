@@ -2,12 +2,12 @@
 
 from sys import hexversion
 
-from pinfold.dialect.vocabulary import box, builtin, inline, text
-from pinfold.runtime import tuples
+from pinfold.dialect.vocabulary import box, builtin, holds, inline, text, unbox
+from pinfold.runtime import tuples, view_reductions
 from pinfold.runtime.calls import call1
 from pinfold.runtime.comparing import GT, LT, is_ordered, test
 from pinfold.runtime.iteration import iterate, next_item
-from pinfold.runtime.layouts import Rest, Tuple
+from pinfold.runtime.layouts import Rest, Tuple, View
 from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import truth
 from pinfold.values.word import NONE, UNIT, Word
@@ -36,6 +36,8 @@ def _extreme(comparison: int, first: Word, second: Word, others: Tuple, key: Wor
                 best = others.items[index] if test(comparison, others.items[index], best) else best
             return best
         first = tuples.concatenate(tuples.pair(first, second), box(others))
+    if key == NONE and holds(first, View) and view_reductions.has_numbers(unbox(first, View)):
+        return view_reductions.extreme(unbox(first, View), comparison == GT)
     iterator = iterate(first)
     best = best_key = UNIT
     while True:

@@ -16,14 +16,14 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import aliases, dict_subclasses, dicts, ints, lists, sets, strings, tuples
+from pinfold.runtime import aliases, dict_subclasses, dicts, ints, lists, sets, strings, tuples, views
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact
 from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.calls import call1, call2, call3
 from pinfold.runtime.classes import class_items
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.iteration import is_iterable, iterate, next_item
-from pinfold.runtime.layouts import Class, Dict, HashSet, List, Slice, Str, Tuple
+from pinfold.runtime.layouts import Class, Dict, HashSet, List, Slice, Str, Tuple, View
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import truth
 from pinfold.runtime.sequences import copy_words
@@ -134,6 +134,8 @@ def _get_other_item(container: Word, key: Word) -> Word:
             return box(strings.get_item(unbox(container, Str), as_short(key)))
         if holds(container, List):
             return lists.get_item(unbox(container, List), as_short(key))
+        if holds(container, View):
+            return views.get_at(unbox(container, View), as_short(key))
     if dict_subclasses.inherits(container, special("__getitem__")):
         return dict_subclasses.get_item(container, dict_subclasses.table_of(container), key)
     method = class_of(container).specials[special("__getitem__")]

@@ -6,10 +6,10 @@ once it has met anything but floats and machine-sized ints. An error of NaN stan
 
 from sys import hexversion
 
-from pinfold.dialect.vocabulary import box, builtin, fabs, holds, inline, likely, literal
-from pinfold.runtime import bigint, floats, ints
+from pinfold.dialect.vocabulary import box, builtin, fabs, holds, inline, likely, literal, unbox
+from pinfold.runtime import bigint, floats, ints, view_reductions
 from pinfold.runtime.iteration import iterate, next_item
-from pinfold.runtime.layouts import BigInt, Bytes, Str
+from pinfold.runtime.layouts import BigInt, Bytes, Str, View
 from pinfold.runtime.limits import charge
 from pinfold.runtime.operators import ADD, binary
 from pinfold.runtime.sequences import count_of, is_sequence, items_of
@@ -62,6 +62,8 @@ def correct(total: Word, error: float, upcoming: Word = UNIT, /) -> Word:
 
 @builtin("builtins.sum", "return total(start, items(iterable))")
 def sum_of(iterable: Word, /, start: Word = ZERO) -> Word:
+    if holds(iterable, View) and view_reductions.can_sum(unbox(iterable, View), start):
+        return view_reductions.sum_of(unbox(iterable, View), start)
     is_indexed = is_sequence(iterable)
     source = iterable if is_indexed else iterate(iterable)
     if holds(unwrap(start), Str):

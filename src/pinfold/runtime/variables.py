@@ -15,10 +15,11 @@ def open_unit(number: int, global_count: int, cache_count: int) -> bool:
     state = context()
     if bits(state.units[number]):
         return False
-    unit = cast(Unit | None, libc.calloc(1, size_of(Unit) + 8 * global_count + size_of(Cache) * cache_count))
+    size = size_of(Unit) + 8 * global_count + size_of(Cache) * cache_count
+    unit = cast(Unit | None, libc.calloc(1, size))
     if unit is None:
         stop(Stop.MEMORY)
-    unit.count = global_count
+    unit.size, unit.count = size, global_count
     for index in range(global_count):
         unit.globals[index] = UNIT
     state.units[number] = cast(Ptr[int], unit)

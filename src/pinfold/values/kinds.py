@@ -32,6 +32,15 @@ class HeapKind(IntEnum):
     BUFFER = auto()
 
 
+class ItemKind(IntEnum):
+    """What the items of a view are."""
+
+    BOOL = 0
+    SIGNED = auto()
+    UNSIGNED = auto()
+    FLOAT = auto()
+
+
 class NativeKind(IntEnum):
     """How compiled code represents a value. Nothing ever guesses this from the value's bits."""
 
