@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pinfold.codegen import cache
-from pinfold.codegen.llvm import compile_module
+from pinfold.codegen.llvm import ObjectCode, compile_module
 from pinfold.codegen.runtime_build import PACKAGE, RuntimeImage, digest_of, object_for, sources_in
 from pinfold.syntax.flow import CLOSED, Boundary
 
@@ -39,7 +39,7 @@ class CompiledUnit:
     """A script or a library module, as native code and the metadata that explains its frames."""
 
     exports: Exports
-    objects: tuple[bytes, ...]
+    objects: tuple[ObjectCode, ...]
     largest_frame: int
     imports: tuple[str, ...]
     functions: tuple[FunctionInfo, ...]

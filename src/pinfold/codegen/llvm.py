@@ -5,10 +5,11 @@ from __future__ import annotations
 import itertools
 import re
 import threading
-from collections.abc import Iterable, Sequence
+import weakref
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
@@ -21,6 +22,13 @@ class Effort(Enum):
     NONE = "none"
     FULL = "full"
 
+
+class ObjectCode(NamedTuple):
+    image: bytes
+    imports: tuple[str, ...]  # the symbols that it declares and does not define
+
+
+_LIBRARIES_PER_JIT = 32
 
 _lock = threading.Lock()
 _library_numbers = itertools.count()
@@ -55,7 +63,7 @@ def _optimise(module: Any, machine: Any) -> None:
     manager.detach()
 
 
-def compile_module(text: str, effort: Effort) -> bytes:
+def compile_module(text: str, effort: Effort) -> ObjectCode:
     """Object code for a module's assembly."""
     with _lock, llvm.create_context() as context:
         machine = _machine(0 if effort is Effort.NONE else 2)
@@ -66,36 +74,76 @@ def compile_module(text: str, effort: Effort) -> bytes:
             module.verify()
             if effort is not Effort.NONE:
                 _optimise(module, machine)
-            return bytes(machine.emit_object(module))
+            values = (*module.functions, *module.global_variables)
+            imports = tuple(value.name for value in values if value.is_declaration)
+            return ObjectCode(bytes(machine.emit_object(module)), imports)
 
 
-@cache
-def _jit() -> Any:
+def _new_jit() -> Any:
     # Of LLVM's two linkers, only the older tells gdb about its code.
-    return llvm.create_lljit_compiler(_new_machine(0), use_jit_link=not symbols.WANTED)
+    return llvm.create_lljit_compiler(_machine(0), use_jit_link=not symbols.WANTED)
+
+
+_lasting_jit = cache(_new_jit)
+
+
+@lru_cache(1)
+def _jit_for_scripts(generation: int) -> Any:
+    """ORC keeps some memory for each dropped library until its whole JIT goes, so each JIT takes only a few."""
+    return _new_jit() if generation else _lasting_jit()
+
+
+def _unload(tracker: Any, jit: Any) -> None:
+    """Taking the JIT as an argument makes it outlive the tracker, even when both are in a garbage cycle."""
+    tracker.close()
 
 
 class Library:
-    """Objects linked into the process. Their code stays loaded for as long as this lives."""
+    """Objects linked into the process. Their code stays loaded for as long as this lives.
 
-    def __init__(self, objects: Sequence[bytes], exports: Iterable[str], uses: Sequence[Library] = ()) -> None:
+    Only a library that `lasts` as long as the process can be among another's `uses`.
+    """
+
+    def __init__(
+        self, objects: Sequence[ObjectCode], exports: Iterable[str], uses: Sequence[Library] = (), lasts: bool = False
+    ) -> None:
         builder = llvm.JITLibraryBuilder().add_current_process()
-        for image in objects:
-            builder.add_object_img(image)
-        for library in uses:
-            builder.add_jit_library(library._name)
-        named = [symbols.functions_in(image) for image in objects] if symbols.WANTED else []
+        for code in objects:
+            builder.add_object_img(code.image)
+        named = [symbols.functions_in(code.image) for code in objects] if symbols.WANTED else []
         for symbol in {
             *exports,
             *(found.name for functions in named for found in functions if found.is_global),
         }:
             builder.export_symbol(symbol)
-        self._uses = uses
-        self._name: str = f"pinfold{next(_library_numbers)}"  # ORC never lets a name be used again
+        self._found: dict[str, int] = {}
         with _lock:
-            self._tracker = builder.link(_jit(), self._name)
+            number = next(_library_numbers)
+            self._name: str = f"pinfold{number}"  # ORC never lets a name be used again
+            jit = _lasting_jit() if lasts else _jit_for_scripts(number // _LIBRARIES_PER_JIT)
+            if jit is _lasting_jit():
+                for library in uses:
+                    builder.add_jit_library(library._name)
+            else:
+                for symbol in {symbol for code in objects for symbol in code.imports}:
+                    if address := next(filter(None, (library._find(symbol) for library in uses)), 0):
+                        builder.import_symbol(symbol, address)
+            self._tracker = builder.link(jit, self._name)
+        weakref.finalize(self, _unload, self._tracker, jit).atexit = False
         if named:
             symbols.write_perf_map(named, self.address)
 
     def address(self, symbol: str) -> int:
+        """The address of one of the exports."""
         return int(self._tracker[symbol])
+
+    def _find(self, symbol: str) -> int:
+        """The address of any symbol of a lasting library, or zero."""
+        if symbol not in self._found:
+            try:
+                tracker = _lasting_jit().lookup(self._name, symbol)
+            except RuntimeError:
+                return 0
+            self._found[symbol] = tracker[symbol]
+            tracker.detach()  # Closing it would unload the whole library.
+        return self._found[symbol]

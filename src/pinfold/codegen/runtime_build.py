@@ -15,7 +15,7 @@ from pathlib import Path
 import llvmlite
 
 from pinfold.codegen import cache, symbols
-from pinfold.codegen.llvm import Effort, compile_module, processor
+from pinfold.codegen.llvm import Effort, ObjectCode, compile_module, processor
 from pinfold.codegen.text import Fragment, c_entry_fragment, data_fragment, function_fragment, module_text
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Inlining
@@ -33,7 +33,7 @@ class RuntimeImage:
     key: str
     interface: Interface
     inline: dict[str, Fragment]
-    objects: list[bytes]
+    objects: list[ObjectCode]
 
 
 def sources_in(*folders: str) -> list[Path]:
@@ -51,7 +51,7 @@ def toolchain() -> str:
     return cache.digest(*processor(), llvmlite.__version__, back_end, str(symbols.WANTED))
 
 
-def object_for(text: str, effort: Effort) -> bytes:
+def object_for(text: str, effort: Effort) -> ObjectCode:
     return cache.cached(_object_key(text, effort), lambda: compile_module(text, effort))
 
 

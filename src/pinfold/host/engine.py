@@ -26,7 +26,7 @@ class Engine:
         functions = self.image.interface.functions
         self._entries = {name: found for name, found in functions.items() if name.startswith(_ENTRY_MODULE)}
         c_entries = [C_PREFIX + signature.symbol for signature in self.image.interface.c_entries]
-        self._runtime = Library(self.image.objects, [*self._entries, *c_entries])
+        self._runtime = Library(self.image.objects, [*self._entries, *c_entries], lasts=True)
         self._libraries: dict[str, Library] = {}
         self._natives: dict[str, Callable[..., int]] = {}
         self._shared = NativeContext(self)
@@ -51,7 +51,7 @@ class Engine:
 
     def link(self, unit: CompiledUnit) -> Library:
         uses = [self._runtime, *map(self._library, unit.imports)]
-        return Library(unit.objects, [f"start.{unit.exports.module}"], uses)
+        return Library(unit.objects, [f"start.{unit.exports.module}"], uses, lasts=unit.exports.module in libraries())
 
     def _library(self, module: str) -> Library:
         with _starting:

@@ -45,6 +45,7 @@ class Snapshot(Struct):
 
     recursion_limit: int
     extra_int_digits: int
+    last_serial: int
     unicode_pages: Dict | None
     twister: Object | None
     large: LargeBlock | None
@@ -76,7 +77,7 @@ def take() -> bool:
     saved.unicode_pages, saved.twister = state.unicode_pages, state.twister
     saved.large, saved.committed, saved.live_bytes = state.large, state.committed, state.live_bytes
     saved.allowance, saved.least_allowance = state.allowance, state.least_allowance
-    saved.resting_size = state.resting_size
+    saved.resting_size, saved.last_serial = state.resting_size, state.last_serial
     state.snapshot = bits(saved)
     return True
 
@@ -101,7 +102,7 @@ def restore() -> None:
     state.unicode_pages, state.twister = saved.unicode_pages, saved.twister
     state.large, state.committed, state.live_bytes = saved.large, saved.committed, saved.live_bytes
     state.allowance, state.least_allowance = saved.allowance, saved.least_allowance
-    state.resting_size = saved.resting_size
+    state.resting_size, state.last_serial = saved.resting_size, saved.last_serial
     fill_bytes(state.resolutions, 0, RESOLUTION_COUNT * size_of(Resolution))
 
 
