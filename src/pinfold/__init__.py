@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from pinfold.errors import LimitExceeded as LimitExceeded
     from pinfold.errors import ScriptError as ScriptError
     from pinfold.errors import StaleError as StaleError
+    from pinfold.host.buffers import Writable as Writable
+    from pinfold.host.buffers import writable as writable
     from pinfold.host.functions import HostFunction as HostFunction
     from pinfold.host.limits import Limits as Limits
     from pinfold.host.limits import Usage as Usage
@@ -36,6 +38,7 @@ __version__ = "0.1.0"
 _NAMES_BY_MODULE = {
     "debug.stand_ins": ("Abridged", "ScriptObject"),
     "errors": ("CompileError", "Diagnostic", "Error", "Frame", "LimitExceeded", "ScriptError", "StaleError"),
+    "host.buffers": ("Writable", "writable"),
     "host.functions": ("HostFunction",),
     "host.limits": ("Limits", "Usage"),
     "host.program": ("Program", "Result", "compile", "run"),

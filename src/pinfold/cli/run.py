@@ -76,6 +76,7 @@ def run_script(options: argparse.Namespace) -> int:
     # Loading LLVM takes a while, so it waits until the command is known to need it.
     from pinfold.host.platform import enlarge_main_stack
     from pinfold.host.program import Program, inference_mode
+    from pinfold.host.sandbox import Sandbox
 
     try:
         inference = inference_mode(options.inference)
@@ -86,7 +87,8 @@ def run_script(options: argparse.Namespace) -> int:
     stdin, stdout, stderr = (stream.buffer if stream else None for stream in (sys.stdin, sys.stdout, sys.stderr))
     try:
         program = Program(source, argv[0], (), inference)
-        program.start(limits=limits, stdin=stdin, stdout=stdout, stderr=stderr, argv=argv, clock=True).close()
+        with Sandbox(program, limits=limits, stdin=stdin, stdout=stdout, stderr=stderr, argv=argv, clock=True) as box:
+            box.run(keep_value=False)
     except CompileError as error:
         tell(error.report())
         return Status.REFUSED

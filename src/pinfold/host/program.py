@@ -77,6 +77,7 @@ class Program:
         box = Sandbox(self, stdout=stdout, stderr=stderr, **options)
         try:
             box.run(keep_value=False)
+            box._take_snapshot()
         except BaseException:
             box.close()
             raise

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from pinfold.errors import ScriptError, StaleError
 from pinfold.host import handles, streams
+from pinfold.host.buffers import Writable
 from pinfold.host.engine import NativeContext, engine
 from pinfold.host.functions import outline_exception
 from pinfold.host.limits import Limits, Usage
@@ -87,6 +88,7 @@ class Sandbox:
             "provided": program.provisions,
             "stand_in": _StandIns(context),
             "generator_type": handles.generator_type(),
+            "writable_type": Writable,
         }
         self._free = weakref.finalize(self, context.call, "close_instance")
         self._free.atexit = False  # A daemon thread may still be running in it.
@@ -147,6 +149,21 @@ class Sandbox:
             value = self._call(self.program.body_address, keep_value)
             self._is_ready |= is_first
             return value
+
+    def reset(self) -> None:
+        """Go back to the state just after the module body, without running it again.
+
+        Generators and references from before this raise `StaleError`. Functions stay usable.
+        """
+        with self._exclusively():
+            if not self._context["snapshot"]:
+                raise RuntimeError("only a sandbox from Program.start can be reset")
+            self._context.call("restore_snapshot")
+
+    def _take_snapshot(self) -> None:
+        with self._exclusively():
+            if not self._context.call("take_snapshot"):
+                raise MemoryError
 
     def function(self, name: str) -> Callable[..., Any]:
         """One of the script's exports, as a plain callable. Each call has fresh limits, and copies its values.

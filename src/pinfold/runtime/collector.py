@@ -19,6 +19,7 @@ from pinfold.runtime import libc
 from pinfold.runtime.layouts import (
     GRANULE,
     UNIT_COUNT,
+    Class,
     Dict,
     DictEntry,
     Frame,
@@ -37,7 +38,7 @@ from pinfold.runtime.words import LAYOUTS, as_object, is_object
 from pinfold.values.instances import KEPT_HOST_ERRORS
 from pinfold.values.kinds import HeapKind
 from pinfold.values.slots import COLLECTED_BITS, SITE_KIND_BITS, WORD_BIAS, DebugSlotKind
-from pinfold.values.word import Word
+from pinfold.values.word import NONE, UNIT, Word
 
 LEAF_KINDS = 1 << HeapKind.STR | 1 << HeapKind.BYTES | 1 << HeapKind.BIG_INT | 1 << HeapKind.BUFFER
 
@@ -61,6 +62,15 @@ def mark_reachable() -> None:
         if frame.site:
             _forget_dead(frame.slots, frame.site.weak)
         frame = frame.parent
+
+
+def forget_errors() -> None:
+    """Drop the roots that a finished call leaves behind."""
+    state = context()
+    state.error = state.caught = UNIT
+    state.handled = state.unmade_context = NONE
+    state.unmade_class, state.being_printed = cast(Class, 0), None
+    state.unmade_count = state.trace_length = 0
 
 
 def _mark_context() -> None:

@@ -17,7 +17,7 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import cpython_calls, gil, host_generators, libc, output, tuples
+from pinfold.runtime import cpython_calls, gil, heap, host_generators, libc, output, tuples
 from pinfold.runtime.call_limits import begin_call, end_call, note_usage
 from pinfold.runtime.calls import call
 from pinfold.runtime.entry import hand_back
@@ -90,6 +90,7 @@ def conclude(result: PyObject | None) -> PyObject | None:
         _report_failure()
     else:
         note_usage()
+    heap.rest()
     end_call()
     return result
 

@@ -25,7 +25,7 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.ir.interface import IMMORTAL
 from pinfold.runtime import libc, loans
-from pinfold.runtime.collector import mark_reachable
+from pinfold.runtime.collector import forget_errors, mark_reachable
 from pinfold.runtime.layouts import GRANULE, SIZE_CLASSES, Bin, FreeBlock, LargeBlock, Object, Page
 from pinfold.runtime.limits import end_slice, start_clock, stop
 from pinfold.values.stops import Stop
@@ -276,8 +276,12 @@ def rest() -> None:
 
 
 def shrink(keeps_room: bool) -> None:
-    """Collect, and give back the pages that have no survivor. Those that stay are left unswept."""
+    """Collect, and give back the pages that have no survivor. Those that stay are left unswept.
+
+    No script code may be running, and any error must have been reported.
+    """
     state = context()
+    forget_errors()
     collect()
     for size_class in range(1, SIZE_CLASSES):
         bin = state.bins[size_class]

@@ -370,6 +370,7 @@ class Context(Struct):
     provided: PyObject
     stand_in: PyObject
     generator_type: PyObject
+    writable_type: PyObject
     epoch: int  # these are for `roots.py`
     roots: Ptr[Word]
     root_count: int

@@ -9,6 +9,7 @@ from typing import cast
 from pinfold.dialect.vocabulary import I32, U8, Ptr, Struct, bits, context, inline, new, size_of, text, unlikely
 from pinfold.runtime import cpython, gil, heap, libc
 from pinfold.runtime.layouts import Loan, PyObject, Str, View
+from pinfold.runtime.marshal_atoms import checked, release, type_of
 from pinfold.values.kinds import ItemKind
 
 WITH_STRIDES_AND_FORMAT = 0x1C
@@ -37,8 +38,18 @@ class HostBuffer(Struct):
     internal: int
 
 
-def borrow(exporter: PyObject, is_writable: bool) -> View:
-    """A view of an object that has the buffer protocol. Raises `TypeError` if there cannot be one."""
+def view_of(value: PyObject) -> View | None:
+    """None if the value is not a buffer, nor one in `pinfold.writable`. One that cannot be viewed is a `TypeError`."""
+    if type_of(value) is not context().writable_type:
+        return _borrow(value, False) if cpython.PyObject_CheckBuffer(value) else None
+    wrapped = checked(cpython.PyObject_GetAttrString(value, text("_buffer\0").data))
+    try:
+        return _borrow(wrapped, True)
+    finally:
+        release(wrapped)
+
+
+def _borrow(exporter: PyObject, is_writable: bool) -> View:
     state = context()
     if state.bytes_borrowed > BYTES_BETWEEN_COLLECTIONS:
         heap.collect()

@@ -10,14 +10,14 @@ Only live objects are saved, with their marks. Restoring leaves the heap as a co
 from typing import cast
 
 from pinfold.dialect.vocabulary import U8, Ptr, Struct, Tail, bits, context, fill_bytes, move_bytes, scratch, size_of
-from pinfold.runtime import heap, libc
+from pinfold.runtime import heap, libc, roots
+from pinfold.runtime.collector import forget_errors
 from pinfold.runtime.layouts import (
     GRANULE,
     RESOLUTION_COUNT,
     SIZE_CLASSES,
     UNIT_COUNT,
     Bin,
-    Class,
     Dict,
     LargeBlock,
     Object,
@@ -25,7 +25,6 @@ from pinfold.runtime.layouts import (
     Resolution,
     Unit,
 )
-from pinfold.values.word import NONE, UNIT
 
 # What starts at a patch's address.
 OTHER = 0
@@ -48,6 +47,7 @@ class Snapshot(Struct):
     last_serial: int
     unicode_pages: Dict | None
     twister: Object | None
+    host_classes: Dict | None
     large: LargeBlock | None
     committed: int
     allowance: int
@@ -64,7 +64,6 @@ class Snapshot(Struct):
 def take() -> bool:
     """False if the machine has no memory for it. No script code may be running."""
     state = context()
-    _forget_errors()
     heap.shrink(False)
     measure = scratch(Snapshot, 1)[0]
     measure.is_measuring, measure.size = True, 0
@@ -74,7 +73,7 @@ def take() -> bool:
         return False
     _save_memory(saved)
     saved.recursion_limit, saved.extra_int_digits = state.recursion_limit, state.extra_int_digits
-    saved.unicode_pages, saved.twister = state.unicode_pages, state.twister
+    saved.unicode_pages, saved.twister, saved.host_classes = state.unicode_pages, state.twister, state.host_classes
     saved.large, saved.committed, saved.live_bytes = state.large, state.committed, state.live_bytes
     saved.allowance, saved.least_allowance = state.allowance, state.least_allowance
     saved.resting_size, saved.last_serial = state.resting_size, state.last_serial
@@ -85,7 +84,8 @@ def take() -> bool:
 def restore() -> None:
     state = context()
     saved = cast(Snapshot, state.snapshot)
-    _forget_errors()
+    roots.advance_epoch()
+    forget_errors()
     heap.free_blocks()
     for number in range(UNIT_COUNT):
         if not saved.started_units >> number & 1:
@@ -99,7 +99,7 @@ def restore() -> None:
         move_bytes(patch.address, patch.contents, patch.size)
         offset += size_of(Patch) + patch.size
     state.recursion_limit, state.extra_int_digits = saved.recursion_limit, saved.extra_int_digits
-    state.unicode_pages, state.twister = saved.unicode_pages, saved.twister
+    state.unicode_pages, state.twister, state.host_classes = saved.unicode_pages, saved.twister, saved.host_classes
     state.large, state.committed, state.live_bytes = saved.large, saved.committed, saved.live_bytes
     state.allowance, state.least_allowance = saved.allowance, saved.least_allowance
     state.resting_size, state.last_serial = saved.resting_size, saved.last_serial
@@ -118,15 +118,6 @@ def discard() -> None:
             libc.free(patch.address)
         offset += size_of(Patch) + patch.size
     libc.free(cast(Ptr[U8], saved))
-
-
-def _forget_errors() -> None:
-    """Drop the roots that a finished call leaves behind."""
-    state = context()
-    state.error = state.caught = UNIT
-    state.handled = state.unmade_context = NONE
-    state.unmade_class, state.being_printed = cast(Class, 0), None
-    state.unmade_count = state.trace_length = 0
 
 
 def _save(saved: Snapshot, address: Ptr[U8], size: int, starts: int = OTHER) -> None:
