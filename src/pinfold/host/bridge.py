@@ -12,7 +12,7 @@ from collections.abc import Callable, Sized
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pinfold.host import regex_compiler, transcoding
+from pinfold.host import complex_numbers, dates, decimals, regex_compiler, transcoding
 from pinfold.host.functions import builtin_base
 from pinfold.values.unicode import PAGE_SHIFT, Trait
 
@@ -28,7 +28,7 @@ class Row(NamedTuple):
     """The estimate takes the positional arguments, of whatever types the script gave."""
 
     function: Callable[..., object]
-    estimate: Callable[..., Cost]
+    estimate: Callable[..., tuple[int, int]]
 
 
 @lru_cache(256)
@@ -115,8 +115,8 @@ ROWS: dict[str, Row] = {
     "unicode.page": Row(_unicode_page, lambda number: Cost(200_000, 8000)),
     **_methods(str, "isidentifier islower istitle isupper", _linear(4, 4)),
     **_methods(str, "capitalize casefold lower swapcase title upper", _linear(12, 32)),
-    "str.encode": Row(transcoding.encode, lambda *args: Cost(*transcoding.estimate(*args))),
-    "bytes.decode": Row(transcoding.decode, lambda *args: Cost(*transcoding.estimate(*args))),
+    "str.encode": Row(transcoding.encode, transcoding.estimate),
+    "bytes.decode": Row(transcoding.decode, transcoding.estimate),
     **_methods(bytes, "isalnum isalpha isascii isdigit islower isspace istitle isupper", _linear(1, 1)),
     **_methods(bytes, "capitalize lower swapcase title upper translate maketrans", _linear(2, 3)),
     **_methods(bytes, "count find index partition removeprefix removesuffix", _linear(2, 3)),
@@ -136,12 +136,22 @@ ROWS: dict[str, Row] = {
     "math.gamma": Row(math.gamma, _linear(0, 0)),
     "math.lgamma": Row(math.lgamma, _linear(0, 0)),
     "random.digest": Row(_seed_from_text, _linear(32, 16)),
+    "complex.apply": Row(complex_numbers.apply, complex_numbers.estimate),
+    "decimal.apply": Row(decimals.apply, decimals.estimate),
+    "datetime.construct": Row(dates.construct, _linear(0, 0)),
+    "datetime.fromisoformat": Row(dates.from_iso_format, _linear(8, 32)),
+    "datetime.fromisocalendar": Row(dates.from_iso_calendar, _linear(0, 0)),
+    "datetime.strftime": Row(dates.strftime, _linear(400, 2048)),
+    "datetime.strptime": Row(dates.strptime, dates.estimate_parsing),
 }
 
 
 def estimate(request: tuple[Any, ...]) -> tuple[int, int]:
     """The time and the memory for a request, which is a row's name and then its arguments."""
-    nanoseconds, memory = ROWS[request[0]].estimate(*request[1:])
+    try:
+        nanoseconds, memory = ROWS[request[0]].estimate(*request[1:])
+    except (TypeError, ValueError, LookupError, AttributeError):  # The script has tampered with a library's object.
+        nanoseconds = memory = _BEYOND_ANY_LIMIT
     return min(nanoseconds, _BEYOND_ANY_LIMIT), min(memory, _BEYOND_ANY_LIMIT)
 
 

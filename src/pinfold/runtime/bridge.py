@@ -2,11 +2,11 @@
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import Ptr, box, context, text, unbox, words
+from pinfold.dialect.vocabulary import Ptr, box, builtin, context, text, unbox, words
 from pinfold.runtime import cpython, gil, heap, strings, tuples
 from pinfold.runtime.exceptions import raise_message
 from pinfold.runtime.host_errors import builtin_named
-from pinfold.runtime.layouts import PyObject, Str
+from pinfold.runtime.layouts import PyObject, Rest, Str
 from pinfold.runtime.limits import charge, refuse, stop, time_left
 from pinfold.runtime.marshal import from_host, to_host
 from pinfold.runtime.marshal_atoms import HOST_NONE, checked, release
@@ -36,6 +36,11 @@ def call(row: Str, args: Ptr[Word], count: int) -> Word:
 
 def call1(row: Str, argument: Word) -> Word:
     return call(row, words(argument), 1)
+
+
+@builtin("_native.ask_host")
+def call_from_library(row: Str, /, args: Rest) -> Word:
+    return call(row, args.items, args.length)
 
 
 def _ask(function: Str, request: PyObject) -> PyObject:

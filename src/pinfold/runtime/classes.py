@@ -375,6 +375,12 @@ def full_name(cls: Class) -> Str:
     return text(f"{module}.{cls.qualified_name}") if holds(module, Str) else cls.qualified_name
 
 
+def name_in_errors(cls: Class) -> Str:
+    """CPython's messages name `Decimal` and the dates with their modules."""
+    name = dicts.get(cls.attributes, literal("_value_type_"))
+    return unbox(name, Str) if holds(name, Str) else cls.name
+
+
 @builtin("type.__repr__")
 def describe(self: Class, /) -> Str:
     if class_items(box(self)) != UNIT:

@@ -3,7 +3,7 @@
 from pinfold.dialect.vocabulary import box, builtin, holds, inline, inline_in_loops, likely, literal, special, unbox
 from pinfold.runtime import byte_strings, floats, ints, strings
 from pinfold.runtime.calls import call2
-from pinfold.runtime.classes import is_subclass
+from pinfold.runtime.classes import is_subclass, name_in_errors
 from pinfold.runtime.layouts import Bytes, Instance, List, Str, Tuple
 from pinfold.runtime.limits import charge, enter, leave
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, truth
@@ -169,9 +169,8 @@ def compare(comparison: int, left: Word, right: Word) -> Word:
     if comparison == EQ or comparison == NE:
         return box((left == right) == (comparison == EQ))
     symbol = unbox(literal(OPERATOR_SYMBOLS), Tuple).items[comparison]
-    raise TypeError(
-        f"'{symbol}' not supported between instances of '{class_of(left).name}' and '{class_of(right).name}'"
-    )
+    left_name, right_name = name_in_errors(class_of(left)), name_in_errors(class_of(right))
+    raise TypeError(f"'{symbol}' not supported between instances of '{left_name}' and '{right_name}'")
 
 
 @inline

@@ -73,7 +73,7 @@ def power(base: float, exponent: float) -> float:
     if base == 0.0:
         raise ZeroDivisionError("0.0 cannot be raised to a negative power")
     if result != result:
-        refuse(text("pinfold does not support complex numbers, which this power would give"))
+        refuse(text("pinfold does not support a power of floats that gives a complex number; use complex(x) ** y"))
     raise OverflowError("(34, 'Numerical result out of range')")
 
 

@@ -89,6 +89,14 @@ def _blank(cls: Class, args: Ptr[Word], count: int, names: Tuple | None) -> Word
     return box(new_instance(cls))
 
 
+@builtin("_native.blank")
+def blank_instance(cls: Class, /) -> Word:
+    """`object.__new__(cls)` for a class that holds nothing but its attributes, without packing any arguments."""
+    if cls.is_builtin or cls.is_exception or cls.wraps:
+        raise TypeError(f"cannot create '{cls.name}' instances this way")
+    return box(new_instance(cls))
+
+
 @builtin("_native.wrap")
 def wrap(cls: Class, plain: Word, /) -> Word:
     """An instance of a subclass of a builtin class, which takes over the plain value."""

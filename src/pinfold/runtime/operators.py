@@ -17,7 +17,7 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import aliases, floats, ints, operators, strings
 from pinfold.runtime.arguments import to_float
 from pinfold.runtime.calls import call1, call2
-from pinfold.runtime.classes import is_subclass
+from pinfold.runtime.classes import is_subclass, name_in_errors
 from pinfold.runtime.layouts import Bytes, Str, Tuple
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.tuples import pair
@@ -89,7 +89,7 @@ def _binary_slowly(operator: int, in_place: bool, left: Word, right: Word) -> Wo
         return result
     if operator == OR and aliases.can_unite(left, right):
         return aliases.unite(left, right)
-    left_name, right_name = class_of(left).name, class_of(right).name
+    left_name, right_name = name_in_errors(class_of(left)), name_in_errors(class_of(right))
     if operator == ADD and holds(left, Bytes):
         raise TypeError(f"can't concat {right_name} to bytes")
     if operator == ADD and _is_sequence(left):

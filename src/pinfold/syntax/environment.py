@@ -36,7 +36,7 @@ class Environment:
     def has_module(self, module: str) -> bool:
         if module in (NATIVE_MODULE, "builtins"):
             return self._is_library
-        return module in self.libraries
+        return module in self.libraries and not module.startswith("_")
 
     def exports(self, module: str) -> Exports | None:
         return self._load(module) if module in self.libraries and module != self._compiling else None
@@ -59,6 +59,8 @@ class Environment:
         name = "OSError" if name in ("IOError", "EnvironmentError") else name
         if name in _BUILTIN_LITERALS:
             return Literal(_BUILTIN_LITERALS[name])
+        if name == "complex":  # It has a module to itself, so that only the scripts that use it load it.
+            return self.member("_complex", name)
         if not hasattr(builtins, name) and name not in ("exit", "quit"):
             return None
         return Native(name) if name in self.runtime.class_bases else self.member("builtins", name)

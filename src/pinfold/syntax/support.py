@@ -68,8 +68,6 @@ def check_syntax(tree: ast.Module, source: Source) -> None:
         if kind in _UNSUPPORTED_NODES:
             feature, hint = _UNSUPPORTED_NODES[kind]
             source.refuse(node, "unsupported", f"{feature} is not supported", hint)
-        elif isinstance(node, ast.Constant) and isinstance(node.value, complex):
-            source.refuse(node, "unsupported", "complex numbers are not supported", "use a pair of floats")
         elif isinstance(node, ast.Attribute) and _INTERNALS.fullmatch(node.attr):
             message = f"the attribute {node.attr} is not offered to scripts"
             source.refuse(node, "not-offered", message, "keep what you need in attributes or a dict of your own")

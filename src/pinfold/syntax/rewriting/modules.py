@@ -29,8 +29,24 @@ SYNTAX_ONLY = {
 
 
 def rewrite_module(tree: ast.Module, source: Source, environment: Environment) -> None:
+    _call_for_imaginary_literals(tree)
     shared = {name for node in ast.walk(tree) if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
     _Walk(source, environment, Meanings(dict.fromkeys(shared)), shared).scope(tree.body)
+
+
+def _call_for_imaginary_literals(tree: ast.Module) -> None:
+    """`complex` is a class of the library, so it has no constants."""
+
+    def rewritten(node: object) -> object:
+        if isinstance(node, ast.Constant) and isinstance(node.value, complex):
+            imag = ast.copy_location(ast.Constant(node.value.imag), node)
+            return templates.expression(node, "_complex.imaginary(IMAG)", IMAG=imag)
+        return node
+
+    if any(isinstance(node, ast.Constant) and isinstance(node.value, complex) for node in ast.walk(tree)):
+        for parent in ast.walk(tree):
+            for field, child in ast.iter_fields(parent):
+                setattr(parent, field, list(map(rewritten, child)) if isinstance(child, list) else rewritten(child))
 
 
 class _Walk:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 # In a template, a member of one of these becomes a single dotted name, which no variable can hide.
-_MODULES = ("builtins", "_native", "object", "collections", "dataclasses")
+_MODULES = ("builtins", "_native", "_complex", "object", "collections", "dataclasses")
 
 
 class _Filler(ast.NodeTransformer):
