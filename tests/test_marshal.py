@@ -86,11 +86,6 @@ def test_lists_and_dicts_may_nest_to_any_depth(echo):
     assert depth == 50_000
 
 
-def test_tuples_nested_too_deeply_are_an_error():
-    with pytest.raises(pinfold.ScriptError, match="RecursionError"):
-        pinfold.run("t = ()\nfor _ in range(100000): t = (t,)\nt")
-
-
 def test_copying_is_metered(echo):
     with pytest.raises(pinfold.LimitExceeded, match="memory"):
         echo(["x" * 2_000_000], limits=pinfold.Limits(memory="1MiB"))
@@ -111,11 +106,6 @@ def test_no_reference_leaks_wherever_a_copy_stops(echo):
             outcomes.append(False)
     assert len(outcomes) > 20 and outcomes[-1]
     assert sys.getrefcount(marker) == before
-
-
-def test_a_host_object_cannot_enter(echo):
-    with pytest.raises(pinfold.ScriptError, match="TypeError"):
-        echo([object()])
 
 
 def test_what_cannot_leave_is_described():

@@ -53,6 +53,11 @@ class Engine:
         uses = [self._runtime, *map(self._library, unit.imports)]
         return Library(unit.objects, [f"start.{unit.exports.module}"], uses, lasts=unit.exports.module in libraries())
 
+    def library_global(self, module: str, name: str) -> tuple[int, int, int]:
+        """The address of the code that starts a library module, its unit's number, and the slot of one global."""
+        exports = compile_library(module, self.image).exports
+        return self._library(module).address(f"start.{module}"), exports.unit, exports.slots[name]
+
     def _library(self, module: str) -> Library:
         with _starting:
             if module not in self._libraries:

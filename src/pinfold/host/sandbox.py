@@ -207,10 +207,7 @@ class Sandbox:
         return copies[0] if copies else None
 
     def _copy_result(self, word: int, receive: Callable[[Any], None]) -> bool:
-        try:
-            return bool(self._context.call("copy_result", word, id(receive), self._context["stand_in"]))
-        except (TypeError, RecursionError) as error:  # The host's dict could not take one of the script's keys.
-            raise ScriptError(type(error).__name__, f"the result cannot be copied: {error}") from None
+        return bool(self._context.call("copy_result", word, id(receive), self._context["stand_in"]))
 
     def _failure(self) -> ScriptError:
         from pinfold.host.failures import failure
@@ -232,7 +229,8 @@ class Sandbox:
         """A `TypeError` from outside all of the script's frames is about the arguments, and so is the host's own."""
         error = self._failure()
         try:
-            if error.type_name == "TypeError" and not error.frames and error.__cause__ is None:
+            is_result = self._context["refused_call"] == self._context["call_number"]
+            if error.type_name == "TypeError" and not error.frames and error.__cause__ is None and not is_result:
                 raise TypeError(error.message)
             raise error
         finally:

@@ -10,6 +10,9 @@ from pinfold.library.native import attributes_of, host_version, refuse
 
 _ABSENT: Any = object()
 
+# The latest enum of each qualified name, for members that the host passes back.
+_enums: dict[str, Any] = {}
+
 
 class auto:
     """Within a class's body, `|` on these waits until their values are known."""
@@ -100,6 +103,21 @@ def _populate(cls: Any, entries: list[tuple[str, Any]]) -> None:
         cls.__members__[name] = member
     if entries:  # From here on, calling the class finds a member.
         cls.__new__, cls.__init__ = staticmethod(Enum.__new__), object.__init__
+        _enums[cls.__qualname__] = cls
+
+
+def _returning_member(parts: tuple[str, str | None, Any, bool]) -> Any:
+    """The member that one of the host's stands for. Without one, that of an `IntEnum`, say, is its plain value."""
+    enum_name, name, value, is_plain = parts
+    cls = _enums.get(enum_name)
+    if cls is not None and name in cls.__members__:
+        return cls.__members__[name]
+    if cls is not None and issubclass(cls, Flag):
+        member = _find(cls, value)
+        return Flag._missing_.__func__(cls, value) if member is None else member  # type: ignore[attr-defined]
+    if not is_plain:
+        raise TypeError(f"the script has no enum member {enum_name}.{name}")
+    return value
 
 
 def _derive(base: Any, typename: str, names: Any, start: int) -> Any:

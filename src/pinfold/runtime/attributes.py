@@ -117,7 +117,7 @@ def _load_and_remember(owner: Word, name: Str, cache: Cache) -> Word:
     resolution = _resolution(class_of(owner), name)
     is_plain_instance = holds(owner, Instance) and unbox(owner, Instance).extra is None
     if resolution.method and (
-        is_plain_instance or _has_ordinary_attributes(owner) and _own_attribute(owner, name) == UNIT
+        is_plain_instance or _has_ordinary_attributes(owner) and own_attribute(owner, name) == UNIT
     ):
         cache.version, cache.found = resolution.version, resolution.method
         context().passes_receiver = 1
@@ -147,7 +147,7 @@ def _is_data_descriptor(found: Word) -> bool:
     return specials[special("__set__")] != UNIT or specials[special("__delete__")] != UNIT
 
 
-def _own_attribute(owner: Word, name: Str) -> Word:
+def own_attribute(owner: Word, name: Str) -> Word:
     extra: Dict | None = None
     if holds(owner, Instance):
         instance = unbox(owner, Instance)
@@ -186,7 +186,7 @@ def _find_attribute(owner: Word, name: Str) -> Word:
         if own != UNIT:
             return get_attribute_of_class(unbox(owner, Class), own)
     if not _is_data_descriptor(found) or class_of(found).specials[special("__get__")] == UNIT:
-        own = _own_attribute(owner, name)
+        own = own_attribute(owner, name)
         if own != UNIT:
             return own
     if found != UNIT:
@@ -271,7 +271,7 @@ def store_attribute(self: Word, name: Str, value: Word, /) -> None:
         references.store(self, value)
     elif holds(self, Class):
         set_class_attribute(unbox(self, Class), name, value)
-    elif value == UNIT and _own_attribute(self, name) == UNIT:
+    elif value == UNIT and own_attribute(self, name) == UNIT:
         raise_missing(self, name)
     elif name.length and dicts.get_string(cls.fields, name) != UNIT:
         unbox(self, Instance).fields[as_short(dicts.get_string(cls.fields, name))] = value

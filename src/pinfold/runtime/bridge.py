@@ -8,7 +8,7 @@ from pinfold.runtime.exceptions import raise_message
 from pinfold.runtime.host_errors import builtin_named
 from pinfold.runtime.layouts import PyObject, Rest, Str
 from pinfold.runtime.limits import charge, refuse, stop, time_left
-from pinfold.runtime.marshal import from_host, to_host
+from pinfold.runtime.marshal import from_host, plain_to_host
 from pinfold.runtime.marshal_atoms import HOST_NONE, checked, release
 from pinfold.runtime.sequences import copy_words
 from pinfold.values.stops import Stop
@@ -26,7 +26,7 @@ def call(row: Str, args: Ptr[Word], count: int) -> Word:
     parts = tuples.new_unfilled(count + 1)
     parts.items[0] = box(row)
     copy_words(parts.items + 1, args, count)
-    request = to_host(box(parts))
+    request = plain_to_host(box(parts))
     try:
         _pay_for(request)
         return _perform(request)
@@ -61,7 +61,13 @@ def _pay_for(request: PyObject) -> None:
     memory = cpython.PyLong_AsLongLong(cpython.PyTuple_GetItem(cost, 1))
     release(cost)
     heap.reserve(memory)
-    charge(CROSSING_FUEL + nanoseconds // NANOSECONDS_PER_FUEL)
+    charge(CROSSING_FUEL)
+    pay_ahead(nanoseconds)
+
+
+def pay_ahead(nanoseconds: int) -> None:
+    """Charge for work of the host's, which cannot be stopped, or stop now if there is no time for it."""
+    charge(nanoseconds // NANOSECONDS_PER_FUEL)
     if nanoseconds > BRIEF_NANOSECONDS and nanoseconds > time_left():
         stop(Stop.TIMEOUT)
 

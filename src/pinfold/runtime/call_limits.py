@@ -6,7 +6,7 @@ next `timed_calls` to be timed from their very start.
 """
 
 from pinfold.dialect.vocabulary import bits, context, inline, stack_pointer, unlikely
-from pinfold.runtime import gil, host_errors, limits, loans
+from pinfold.runtime import gil, host_errors, limits, loans, opaque
 from pinfold.values.instances import Status
 from pinfold.values.word import NONE, UNIT
 
@@ -57,4 +57,5 @@ def end_call() -> None:
     if unlikely(state.host_error_count != 0):
         host_errors.forget()
     loans.end_all()
+    opaque.release_dropped()
     state.status = Status.IDLE

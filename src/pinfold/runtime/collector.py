@@ -15,7 +15,7 @@ from pinfold.dialect.vocabulary import (
     trailing_zeros,
     unlikely,
 )
-from pinfold.runtime import libc
+from pinfold.runtime import libc, opaque
 from pinfold.runtime.layouts import (
     GRANULE,
     UNIT_COUNT,
@@ -62,6 +62,8 @@ def mark_reachable() -> None:
         if frame.site:
             _forget_dead(frame.slots, frame.site.weak)
         frame = frame.parent
+    if state.opaques:
+        opaque.note_dropped(state.opaques)
 
 
 def forget_errors() -> None:
@@ -84,6 +86,10 @@ def _mark_context() -> None:
     _mark_pointer(state.being_printed)
     _mark_pointer(state.unicode_pages)
     _mark_pointer(state.twister)
+    _mark_pointer(state.opaques)
+    _mark_pointer(state.shapes)
+    _mark_pointer(state.known_keys)
+    _mark_pointer(state.sent_constants)
     _mark_pointer(state.host_classes)
     _mark_words(state.host_errors, min(state.host_error_count, KEPT_HOST_ERRORS))
     _mark_words(state.roots, state.root_count)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import cast
 
 from pinfold.dialect.vocabulary import U8, Ptr, bits, box, context
-from pinfold.runtime import call_limits, gil, heap, libc, limits, output, roots, snapshots, traceback, tuples
+from pinfold.runtime import call_limits, gil, heap, libc, limits, opaque, output, roots, snapshots, traceback, tuples
 from pinfold.runtime.classes import FIRST_SCRIPT_VERSION, finish_builtin_classes
 from pinfold.runtime.exceptions import pending_error
 from pinfold.runtime.layouts import UNIT_COUNT, PyObject, Unit
@@ -45,6 +45,7 @@ def close_instance() -> None:
     state = context()
     state.status = Status.CLOSED
     roots.advance_epoch()
+    opaque.release_all()
     libc.free(cast(Ptr[U8], state.roots))
     heap.free_all()
     snapshots.discard()

@@ -6,7 +6,6 @@ from pinfold.dialect.vocabulary import (
     Ptr,
     Struct,
     Tail,
-    bits,
     c_entry,
     cold,
     context,
@@ -17,14 +16,15 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import cpython_calls, gil, heap, host_generators, libc, output, tuples
+from pinfold.runtime import heap, host_generators, libc, output, tuples
 from pinfold.runtime.call_limits import begin_call, end_call, note_usage
 from pinfold.runtime.calls import call
 from pinfold.runtime.entry import hand_back
 from pinfold.runtime.host_errors import ask_owner
 from pinfold.runtime.layouts import Context, Generator, PyObject, Tuple, Unit
 from pinfold.runtime.marshal import from_host, to_host
-from pinfold.runtime.marshal_atoms import atom_from_host, checked, release, retain
+from pinfold.runtime.marshal_atoms import release, short_atom_from_host
+from pinfold.runtime.marshal_in import receive_all
 from pinfold.values.instances import Status
 from pinfold.values.stops import Stop
 from pinfold.values.word import UNIT, Word
@@ -43,12 +43,6 @@ class FunctionHandle(Handle):
     slot: int  # among the script's globals
     annotations: Tuple | None  # static; see `syntax/annotations.py`
     definition: Annotated[Tail[int], 4]  # the `PyMethodDef`, which must outlive the function
-
-
-class HostTuple(Struct):
-    header: Annotated[Tail[int], 2]
-    length: int
-    items: Tail[int]
 
 
 @c_entry
@@ -110,7 +104,7 @@ def deliver(word: Word) -> PyObject:
         output.flush()
     if unlikely(holds(word, Generator)):
         return host_generators.wrap(word)
-    return to_host(word, context().stand_in)
+    return to_host(word)
 
 
 @inline
@@ -133,25 +127,13 @@ def _receive(args: Ptr[int], count: int) -> Tuple:
     copies = tuples.new_tuple(count)
     container = -1
     for index in range(count):
-        word = atom_from_host(cast(PyObject, args[index]))
+        word = short_atom_from_host(cast(PyObject, args[index]))
         if likely(word != UNIT):
             copies.items[index] = word
         elif container < 0:
             container = index
         else:
-            return _receive_together(args, count)
+            return receive_all(args, count)
     if container >= 0:
         copies.items[container] = from_host(cast(PyObject, args[container]))
     return copies
-
-
-def _receive_together(args: Ptr[int], count: int) -> Tuple:
-    """Copying the arguments as one tuple keeps what they share."""
-    gil.hold()
-    packed = checked(cpython_calls.PyTuple_New(count))
-    for index in range(count):
-        cast(HostTuple, packed).items[index] = bits(retain(cast(PyObject, args[index])))
-    try:
-        return unbox(from_host(packed), Tuple)
-    finally:
-        release(packed)

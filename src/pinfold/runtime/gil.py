@@ -3,7 +3,7 @@
 from typing import cast
 
 from pinfold.dialect.vocabulary import U8, Ptr, bits, context
-from pinfold.runtime import cpython
+from pinfold.runtime import cpython, opaque
 from pinfold.runtime.limits import stop
 from pinfold.values.stops import Stop
 
@@ -27,6 +27,7 @@ def let_go() -> None:
 
 def between_slices(time: int) -> None:
     state = context()
+    opaque.release_dropped()
     if time - state.signals_checked > SIGNAL_NANOSECONDS:
         state.signals_checked = time
         hold()

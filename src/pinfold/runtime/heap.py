@@ -24,7 +24,7 @@ from pinfold.dialect.vocabulary import (
     unlikely,
 )
 from pinfold.ir.interface import IMMORTAL
-from pinfold.runtime import libc, loans
+from pinfold.runtime import libc, loans, opaque
 from pinfold.runtime.collector import forget_errors, mark_reachable
 from pinfold.runtime.layouts import GRANULE, SIZE_CLASSES, Bin, FreeBlock, LargeBlock, Object, Page
 from pinfold.runtime.limits import end_slice, start_clock, stop
@@ -256,7 +256,7 @@ def collect() -> None:
     start_clock()
     _finish_sweeping()
     mark_reachable()
-    loans.end_unreachable(False)
+    loans.end_unreachable()
     _sweep_large_blocks()
     for size_class in range(1, SIZE_CLASSES):
         bin = state.bins[size_class]
@@ -283,6 +283,7 @@ def shrink(keeps_room: bool) -> None:
     state = context()
     forget_errors()
     collect()
+    opaque.release_dropped()
     for size_class in range(1, SIZE_CLASSES):
         bin = state.bins[size_class]
         page = bin.unswept

@@ -19,7 +19,7 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import cpython_calls, gil, host_errors, limits, lists, output, tuples
 from pinfold.runtime.calls import FEW_ARGUMENTS, call_spread
-from pinfold.runtime.exported import HostTuple
+from pinfold.runtime.host_layouts import HostTuple
 from pinfold.runtime.layouts import Keywords, Object, PyObject, Rest, Str, Tuple
 from pinfold.runtime.marshal import from_host, to_host
 from pinfold.runtime.marshal_atoms import release

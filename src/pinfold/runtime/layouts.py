@@ -212,6 +212,7 @@ class Class(Object, kind=HeapKind.CLASS, name="type"):
     subclasses: List | None
     special_roots: Tuple | None  # a copy of `specials`, which the collector does not trace
     wraps: Class | None  # the builtin base, such as `dict`, whose value an instance keeps in field 0
+    host_class: Object | None  # for the class of a record that came from the host: the host's, as an `Opaque`
     constructor: Code | None
     is_builtin: bool
     is_exception: bool
@@ -412,6 +413,12 @@ class Context(Struct):
     being_printed: List | None
     unicode_pages: Dict | None
     twister: Object | None  # behind the functions of `random`
+    opaques: Dict | None  # see `opaque.py`
+    has_releases_due: bool
+    shapes: Dict | None  # these are caches for `marshal.py`
+    known_keys: Tuple | None
+    sent_constants: Tuple | None
+    refused_call: int  # the number of the last call in which a value could not leave
 
     output: Ptr[U8]
     output_length: int

@@ -8,8 +8,9 @@ from typing import cast
 
 from pinfold.dialect.vocabulary import I32, U8, Ptr, Struct, bits, context, inline, new, size_of, text, unlikely
 from pinfold.runtime import cpython, gil, heap, libc
+from pinfold.runtime.host_layouts import host_type
 from pinfold.runtime.layouts import Loan, PyObject, Str, View
-from pinfold.runtime.marshal_atoms import checked, release, type_of
+from pinfold.runtime.marshal_atoms import checked, release
 from pinfold.values.kinds import ItemKind
 
 WITH_STRIDES_AND_FORMAT = 0x1C
@@ -40,7 +41,7 @@ class HostBuffer(Struct):
 
 def view_of(value: PyObject) -> View | None:
     """None if the value is not a buffer, nor one in `pinfold.writable`. One that cannot be viewed is a `TypeError`."""
-    if type_of(value) is not context().writable_type:
+    if host_type(value) is not context().writable_type:
         return _borrow(value, False) if cpython.PyObject_CheckBuffer(value) else None
     wrapped = checked(cpython.PyObject_GetAttrString(value, text("_buffer\0").data))
     try:
@@ -113,17 +114,29 @@ def _read_shape(view: View, buffer: HostBuffer) -> None:
 def end_all() -> None:
     """A call has ended."""
     if unlikely(context().loans != 0):
-        end_unreachable(True)
+        give_back(True)
 
 
-def end_unreachable(is_all: bool) -> None:
-    """Call this between marking and sweeping, or else with `is_all`."""
+def end_unreachable() -> None:
+    """Call this between marking and sweeping. Giving a buffer back may run host code, so that waits."""
+    state = context()
+    loan = cast(Loan | None, state.loans)
+    state.bytes_borrowed = 0
+    while loan:
+        if not loan.mark:
+            loan.mark = 1
+            loan.has_ended = state.has_releases_due = True
+        loan = cast(Loan | None, loan.next)
+
+
+def give_back(is_all: bool) -> None:
+    """Release the buffers of all the loans, or of those that have ended."""
     state = context()
     loan = cast(Loan | None, state.loans)
     state.loans = state.bytes_borrowed = 0
     while loan:
         following = cast(Loan | None, loan.next)
-        if is_all or not loan.mark:
+        if is_all or loan.has_ended:
             loan.has_ended = True
             gil.hold()
             cpython.PyBuffer_Release(loan.buffer)

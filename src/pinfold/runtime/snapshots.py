@@ -10,7 +10,7 @@ Only live objects are saved, with their marks. Restoring leaves the heap as a co
 from typing import cast
 
 from pinfold.dialect.vocabulary import U8, Ptr, Struct, Tail, bits, context, fill_bytes, move_bytes, scratch, size_of
-from pinfold.runtime import heap, libc, roots
+from pinfold.runtime import heap, libc, opaque, roots
 from pinfold.runtime.collector import forget_errors
 from pinfold.runtime.layouts import (
     GRANULE,
@@ -23,6 +23,7 @@ from pinfold.runtime.layouts import (
     Object,
     Page,
     Resolution,
+    Tuple,
     Unit,
 )
 
@@ -48,6 +49,10 @@ class Snapshot(Struct):
     unicode_pages: Dict | None
     twister: Object | None
     host_classes: Dict | None
+    opaques: Dict | None
+    shapes: Dict | None
+    known_keys: Tuple | None
+    sent_constants: Tuple | None
     large: LargeBlock | None
     committed: int
     allowance: int
@@ -55,6 +60,7 @@ class Snapshot(Struct):
     live_bytes: int
     resting_size: int
 
+    kept_objects: Ptr[int]  # the snapshot's own references to the host's objects in `opaques`
     started_units: int  # a bit for each
     is_measuring: bool  # so that patches are counted, and not written
     size: int
@@ -71,7 +77,13 @@ def take() -> bool:
     saved = cast(Snapshot | None, libc.calloc(1, size_of(Snapshot) + measure.size))
     if saved is None:
         return False
+    saved.kept_objects = opaque.keep_all()
+    if not bits(saved.kept_objects):
+        libc.free(cast(Ptr[U8], saved))
+        return False
     _save_memory(saved)
+    saved.opaques, saved.shapes = state.opaques, state.shapes
+    saved.known_keys, saved.sent_constants = state.known_keys, state.sent_constants
     saved.recursion_limit, saved.extra_int_digits = state.recursion_limit, state.extra_int_digits
     saved.unicode_pages, saved.twister, saved.host_classes = state.unicode_pages, state.twister, state.host_classes
     saved.large, saved.committed, saved.live_bytes = state.large, state.committed, state.live_bytes
@@ -86,6 +98,7 @@ def restore() -> None:
     saved = cast(Snapshot, state.snapshot)
     roots.advance_epoch()
     forget_errors()
+    opaque.release_all()
     heap.free_blocks()
     for number in range(UNIT_COUNT):
         if not saved.started_units >> number & 1:
@@ -103,6 +116,9 @@ def restore() -> None:
     state.large, state.committed, state.live_bytes = saved.large, saved.committed, saved.live_bytes
     state.allowance, state.least_allowance = saved.allowance, saved.least_allowance
     state.resting_size, state.last_serial = saved.resting_size, saved.last_serial
+    state.opaques, state.shapes = saved.opaques, saved.shapes
+    state.known_keys, state.sent_constants = saved.known_keys, saved.sent_constants
+    opaque.retain_all()
     fill_bytes(state.resolutions, 0, RESOLUTION_COUNT * size_of(Resolution))
 
 
@@ -111,6 +127,7 @@ def discard() -> None:
     saved = cast(Snapshot | None, context().snapshot)
     if saved is None:
         return
+    opaque.release_kept(saved.kept_objects)
     offset = 0
     while offset < saved.size:
         patch = cast(Patch, saved.patches + offset)

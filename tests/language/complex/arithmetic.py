@@ -32,7 +32,9 @@ print(
     1j in {1j, 2j},
     2 in (1j, 2 + 0j),
 )
-print(complex, type(walker.place).__name__, complex.__module__, isinstance(1j, (int, float, complex)), copy.deepcopy([1j]))
+print(
+    complex, type(walker.place).__name__, complex.__module__, isinstance(1j, (int, float, complex)), copy.deepcopy([1j])
+)
 print(f"{1 / 3 + 2j:.2f}", cmath.sqrt(-4), cmath.exp(1j * cmath.pi), cmath.polar(1j), complex(-8) ** 0.5, cmath.infj)
 
 for subject in (1j, 1 - 2j, 3j, 4):
