@@ -34,11 +34,18 @@ def _numbers(world: World, stem: str, left: Ty, right: Ty) -> Ty:
     return Ty(scalars, intervals.BINARY[stem](first, second) if stem in intervals.BINARY else None)
 
 
+def _inherits_from_tuple(world: World, atom: Instances, name: str) -> bool:
+    is_a_tuples = atom.cls.item_names and classes.find_builtin(world.runtime, "tuple", name)
+    return bool(is_a_tuples) and not classes.class_attribute(world, atom.cls.mro, name)
+
+
 def _by_method(world: World, receivers: Ty, name: str, *args: Ty) -> list[Ty]:
     results = []
     for part in parts_of(Ty(0, None, receivers.atoms)):
         (atom,) = part.atoms
-        if isinstance(atom, Instances):
+        if isinstance(atom, Instances) and _inherits_from_tuple(world, atom, name):
+            results.append(protocols.unknown(world, part, *args))
+        elif isinstance(atom, Instances):
             results.append(protocols.implemented(protocols.invoke(world, atom, name, *args)))
         elif isinstance(atom, Closure | Method):
             continue

@@ -87,7 +87,11 @@ def call(world: World, callee: Ty, args: Sequence[Ty], names: Sequence[str]) -> 
     if isinstance(atom, Closure) and (direct := plan_call(world, atom, args, names)):
         world.plan = direct
         return result_of(world, direct.spec)
-    if isinstance(atom, ScriptClass):
+    if isinstance(atom, ScriptClass) and atom.item_names:
+        if direct := plan_method(world, classes.class_attribute(world, atom.mro, "__new__"), [callee, *args], names):
+            world.plan = Construction(atom, direct)
+            return result_of(world, direct.spec)
+    elif isinstance(atom, ScriptClass):
         instance = of_atom(Instances(atom))
         initialiser = classes.class_attribute(world, atom.mro, "__init__")
         direct = plan_method(world, initialiser, [instance, *args], names)
@@ -118,6 +122,9 @@ def _call_atom(world: World, atom: Atom, args: Sequence[Ty], names: Sequence[str
             return library.call(world, name, args, names)
         case Memoised():
             return library.call_memoised(world, atom, args, names)
+        case ScriptClass(mro=mro) if atom.item_names:
+            maker = classes.class_attribute(world, mro, "__new__")
+            return call_dynamically(world, maker, [of_atom(atom), *args], names)
         case ScriptClass(mro=mro):
             instance = of_atom(Instances(atom))
             initialiser = classes.bound(world, classes.class_attribute(world, mro, "__init__"), atom, instance)
@@ -148,18 +155,30 @@ def call_spread(world: World, callee: Ty, positional: Ty, keywords: Ty) -> Ty:
     if atom == NativeValue("builtins.print", False) and not keywords:
         protocols.show(world, items)
         return NONE
-    if not (callee.only_atoms and all(isinstance(atom, Closure) for atom in callee.atoms)):
-        return protocols.unknown(world, callee, items, named)
-    results = []
-    for closure in callee.atoms:
-        assert isinstance(closure, Closure)
-        flow = closure.flow
-        defaults = dict(zip(flow.defaults, map(world.read, closure.defaults), strict=True))
-        params = [world.union([items, named, defaults.get(index, NEVER)]) for index in range(len(flow.shape.names))]
-        params += [world.lattice.structured(Series("tuple", items))] * flow.shape.has_rest
-        params += [world.container("dict", STR, named, label=flow)] * flow.shape.has_keywords
-        results.append(_call_entry(world, closure, params) if all(params) else NEVER)
-    return world.union(results)
+    if callee.is_any:
+        return protocols.unknown(world, items, named)
+    return world.union([_spread_into(world, atom, [], items, named) for atom in callee.atoms])
+
+
+def _spread_into(world: World, atom: Atom, first: list[Ty], items: Ty, named: Ty) -> Ty:
+    """`first` has the receiver, if there is one."""
+    if isinstance(atom, Method) and not first:
+        return _spread_into(world, atom.function, [atom.receiver], items, named)
+    if isinstance(atom, ScriptClass) and not first:
+        made = of_atom(atom if atom.item_names else Instances(atom))
+        method = classes.class_attribute(world, atom.mro, "__new__" if atom.item_names else "__init__")
+        if isinstance(closure := only_atom(method), Closure):
+            result = _spread_into(world, closure, [made], items, named)
+            return result if atom.item_names else made
+    if not isinstance(atom, Closure) or len(first) > atom.flow.shape.positional:
+        return protocols.unknown(world, of_atom(atom), *first, items, named)
+    flow = atom.flow
+    defaults = dict(zip(flow.defaults, map(world.read, atom.defaults), strict=True))
+    places = range(len(first), len(flow.shape.names))
+    params = [*first, *(world.union([items, named, defaults.get(index, NEVER)]) for index in places)]
+    params += [world.lattice.structured(Series("tuple", items))] * flow.shape.has_rest
+    params += [world.container("dict", STR, named, label=flow)] * flow.shape.has_keywords
+    return _call_entry(world, atom, params) if all(params) else NEVER
 
 
 def call_method(world: World, loaded: Ty, owner: Ty, name: str, args: Sequence[Ty], names: Sequence[str]) -> Ty:

@@ -36,24 +36,25 @@ from pinfold.ir.interface import Builtin, Flavour, Interface
 from pinfold.syntax.flow import ClassFlow
 
 OBJECT = NativeValue("object", True)
+NAMED_TUPLE = LibraryValue("collections._NamedTuple", True)
 
 _HOOKS = frozenset(
     "__getattr__ __setattr__ __delattr__ __new__ __init_subclass__ __class_getitem__ __get__ __set__ __delete__"
     " __set_name__ __class__ __abstractmethods__".split()
 )
+_TUPLE_HOOKS = "__init__ __iter__ __getitem__ __len__ __contains__ _make _replace".split()
 
 
 def define(world: World, flow: ClassFlow, bases: Sequence[Ty], values: Sequence[Ty]) -> Ty:
-    if flow not in world.dynamic_classes and flow not in world.classes:
-        mro = _linearised(bases)
-        spec = world.reader.progress.spec
-        is_made_once = spec.flow.number == 0 and not spec.flow.blocks[world.reader.block].in_loop
-        if mro is not None and is_made_once and _HOOKS.isdisjoint(flow.attribute_names):
-            cls = world.classes[flow] = ScriptClass(flow)
+    if flow not in world.given_up and flow not in world.classes:
+        mro, item_names = _linearised(bases), _item_names(flow, bases, values)
+        if mro is not None and (item_names or _has_no_hook(flow, bases)) and world.runs_once():
+            cls = world.classes[flow] = ScriptClass(flow, item_names=item_names)
             cls.mro = (cls, *mro)
-            inherited = [
+            inherited = ["", *item_names] if item_names else []
+            inherited += (
                 name for base in bases if isinstance(atom := only_atom(base), ScriptClass) for name in atom.slots
-            ]
+            )
             cls.slots = {name: index for index, name in enumerate(dict.fromkeys((*inherited, *flow.fields)))}
             cls.attributes = {name: TypeCell(ty) for name, ty in zip(flow.attribute_names, values, strict=True)}
     if flow not in world.classes:
@@ -66,12 +67,26 @@ def define(world: World, flow: ClassFlow, bases: Sequence[Ty], values: Sequence[
     return of_atom(cls)
 
 
+def _has_no_hook(flow: ClassFlow, bases: Sequence[Ty]) -> bool:
+    return _HOOKS.isdisjoint(flow.attribute_names) and of_atom(NAMED_TUPLE) not in bases
+
+
+def _item_names(flow: ClassFlow, bases: Sequence[Ty], values: Sequence[Ty]) -> tuple[str, ...]:
+    """For a named tuple that leaves alone all that makes it a tuple: the parameters of its generated `__new__`."""
+    attributes = dict(zip(flow.attribute_names, values, strict=True))
+    maker = only_atom(attributes.pop("__new__", NEVER))
+    if list(bases) != [of_atom(NAMED_TUPLE)] or not isinstance(maker, Closure):
+        return ()
+    names = tuple(maker.flow.shape.names[1:])
+    return names if attributes.keys().isdisjoint({*_HOOKS, *_TUPLE_HOOKS, *names}) else ()
+
+
 def _linearised(bases: Sequence[Ty]) -> tuple[ScriptClass, ...] | None:
     """The ancestors in order, for bases that share none, where C3 is just one after another."""
     atoms = [only_atom(base) for base in bases]
-    if atoms == [OBJECT]:
+    if atoms in ([OBJECT], [NAMED_TUPLE]):
         return ()
-    if not all(isinstance(atom, ScriptClass) for atom in atoms):
+    if not all(isinstance(atom, ScriptClass) and not atom.item_names for atom in atoms):
         return None
     mro = tuple(ancestor for atom in atoms if isinstance(atom, ScriptClass) for ancestor in atom.mro)
     return mro if len(set(mro)) == len(mro) else None
@@ -191,7 +206,9 @@ def _get_from_instance(world: World, atom: Instances, name: str, cases: list[Att
         return calls.call_dynamically(world, descriptor.function, [instance], ())
     if name == "__class__":
         return of_atom(cls)
-    if not found and name.startswith("__"):
+    if cls.item_names and name == "_replace":
+        return world.lattice.structured(Method(LibraryValue(library.REPLACE, False), instance))
+    if not found and (name.startswith("__") or (cls.item_names and name not in cls.item_names)):
         return _unfollowed(world, instance, name)
     own = world.read(world.escapes.field(cls, name))
     if cases is not None and own and name in cls.slots:
@@ -223,7 +240,7 @@ def set_attribute(world: World, owner: Ty, name: str, value: Ty) -> list[Attribu
     for part in (owner,) if owner.is_any else map(of_atom, owner.atoms):
         atom = only_atom(part)
         if isinstance(atom, ScriptClass):
-            if not _is_data(value):
+            if not _is_data(value) or atom.item_names:
                 world.escapes.lose(atom)
             _assign_to_class(world, atom, name, value)
         elif isinstance(atom, Referent) and name == "value":
@@ -231,6 +248,8 @@ def set_attribute(world: World, owner: Ty, name: str, value: Ty) -> list[Attribu
         elif not isinstance(atom, Instances):
             world.escapes.note_store(name)
             protocols.unknown(world, part, value)
+        elif atom.cls.item_names:
+            world.escapes.lose(atom.cls)
         elif descriptor := _property_in(class_attribute(world, atom.cls.mro, name)):
             calls.call_dynamically(world, descriptor.setter, [part, value], ())
         else:

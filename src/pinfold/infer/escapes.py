@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 # With these, a script can get from an instance to its class or its plain functions, or store to any field.
 _REFLECTIVE_ATTRIBUTES = frozenset(
-    {"__class__", "__init__", "__func__", "__setattr__", "__delattr__", "__new__", "__get__", "__self__"}
+    "__class__ __init__ __func__ __self__ __setattr__ __delattr__ __new__ __get__ _make _replace".split()
 )
 REFLECTIVE_BUILTINS = frozenset(
     {"type", "super", "builtins.getattr", "builtins.setattr", "builtins.delattr", "_native.matched_positions"}
@@ -70,7 +70,7 @@ class Escapes:
         self.escape(cell.ty)
 
     def lose(self, cls: ScriptClass) -> None:
-        self._world.lost_classes.update(base.flow for base in cls.mro)
+        self._world.lost.update(base.flow for base in cls.mro)
 
     def _escape_atom(self, atom: Atom) -> None:
         world = self._world
@@ -97,7 +97,7 @@ class Escapes:
                 self.lose(after)
             case Instances(cls):
                 self._escape_instances(cls)
-            case LibraryValue(is_class=True):
+            case LibraryValue(name, is_class) if is_class or name.endswith("._replace"):
                 self.allow_reflection()
             case NativeValue(name) if name in REFLECTIVE_BUILTINS or name.startswith("object."):
                 self.allow_reflection()
@@ -125,7 +125,7 @@ class Escapes:
             self._expose_field(name, cell)
         for base in cls.mro:
             for name, cell in base.attributes.items():
-                if name != "__init__":
+                if name not in ("__init__", "__new__"):
                     self._expose_attribute(cls, cell)
 
     def _expose_attribute(self, cls: ScriptClass, cell: TypeCell) -> None:

@@ -9,6 +9,8 @@ from pinfold.syntax.flow import FlowBlock, Step, Var
 
 def always_set(cls: ScriptClass) -> frozenset[str]:
     """A field of a class that is being followed is never deleted, so reading one of these needs no check."""
+    if cls.item_names:
+        return frozenset(cls.item_names)
     cell = next((base.attributes["__init__"] for base in cls.mro if "__init__" in base.attributes), None)
     initialiser = only_atom(cell.ty) if cell else None
     if not (isinstance(initialiser, Closure) and initialiser.flow.shape.positional) or initialiser.flow.is_generator:

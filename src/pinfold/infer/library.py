@@ -29,11 +29,13 @@ from pinfold.infer.types import (
 from pinfold.infer.world import World
 
 DEFAULTDICT, COUNTER, RANDOM = "collections.defaultdict", "collections.Counter", "random.Random"
+REPLACE = "collections._NamedTuple._replace"
 
 # These modules and members never take the class of a script's object, store to its fields or look inside a
 # `KeyError`. The methods of their classes do all that to `self`, so a class counts only while it is just called.
 _INCURIOUS = frozenset(
     "bisect heapq itertools json math random re string sys time collections.defaultdict collections.Counter"
+    " collections.namedtuple collections._NamedTuple typing.NamedTuple"
     " collections.OrderedDict functools.reduce functools.cache functools.lru_cache functools.cmp_to_key"
     " functools.partial operator.itemgetter operator.add operator.sub operator.mul operator.truediv"
     " operator.floordiv operator.mod operator.and_ operator.or_ operator.xor operator.neg".split()
@@ -61,6 +63,11 @@ def load(world: World, module: str, member: str) -> Ty:
 
 
 def call(world: World, name: str, args: Sequence[Ty], names: Sequence[str]) -> Ty:
+    if name == REPLACE:
+        for instance in protocols.instances_in(args[0]):
+            for field, ty in zip(names, args[len(args) - len(names) :], strict=True):
+                world.widen(world.escapes.field(instance.cls, field), ty)
+        return args[0]
     if name.startswith(f"{RANDOM}."):  # Its methods do what the module's functions do, and keep `self` to themselves.
         name, args = name.replace(RANDOM, "random"), args[1:]
         if name in world.runtime.builtins:

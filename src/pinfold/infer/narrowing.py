@@ -101,7 +101,8 @@ def _named_classes(ty: Ty) -> list[Atom] | None:
 def _is_instance(world: World, part: Ty, classes: list[Atom]) -> bool | None:
     atom, name = only_atom(part), part.class_name
     if isinstance(atom, Instances):
-        return any(cls in atom.cls.mro or cls == NativeValue("object", True) for cls in classes)
+        bases = [NativeValue(base, True) for base in ("object", "tuple")[: 1 + bool(atom.cls.item_names)]]
+        return any(cls in atom.cls.mro or cls in bases for cls in classes)
     if name is None:
         return None
     while name and NativeValue(name, True) not in classes:

@@ -272,6 +272,16 @@ def _type(world: World, value: Ty) -> Ty | None:
     return None if value.is_any else world.union(found)
 
 
+@_rule("_native.wrap")
+def _wrap(world: World, wrapper: Ty, plain: Ty) -> Ty | None:
+    cls, items = only_atom(wrapper), only_atom(plain)
+    if not (isinstance(cls, ScriptClass) and isinstance(items, FixedTuple)):
+        return None
+    for name, ty in zip(cls.item_names, items.parts, strict=True):
+        world.widen(world.escapes.field(cls, name), ty)
+    return of_atom(Instances(cls))
+
+
 @_rule("super")
 def _super(world: World, after: Ty, receiver: Ty) -> Ty | None:
     cls = only_atom(after)

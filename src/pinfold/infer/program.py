@@ -12,7 +12,7 @@ from pinfold.infer.world import TooMuchWork, World
 from pinfold.ir.graphs import reverse_postorder
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Heat
-from pinfold.syntax.flow import ClassFlow, UnitFlow
+from pinfold.syntax.flow import ClassFlow, FunctionFlow, UnitFlow
 
 # The cap on work, in visits to steps.
 _WORK_FOR_ANY_SCRIPT = 100_000
@@ -22,20 +22,20 @@ _WORK_PER_STEP = 40
 def infer(unit: UnitFlow, runtime: Interface, libraries: Collection[str]) -> Analysis:
     """`libraries` are the library's modules, in the order of their unit numbers."""
     budget = _WORK_FOR_ANY_SCRIPT + _WORK_PER_STEP * unit.step_count
-    dynamic_classes: set[ClassFlow] = set()
+    given_up: set[ClassFlow | FunctionFlow] = set()
     analyser = BlockAnalyser()
     while True:
-        world = World(unit, runtime, list(libraries), dynamic_classes, budget, analyser)
+        world = World(unit, runtime, list(libraries), given_up, budget, analyser)
         try:
             world.solve()
         except TooMuchWork:
             return without_inference(unit)
-        if not world.lost_classes:
+        if not world.lost:
             _mark_hot(world)
             for cls in world.classes.values():
                 cls.always_set = always_set(cls)
             return Analysis(unit, world.entries, safe_loads(world), world.storage, world.closures)
-        dynamic_classes |= world.lost_classes
+        given_up |= world.lost
         budget = world.budget
 
 

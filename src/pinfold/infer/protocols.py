@@ -55,6 +55,13 @@ def is_dict(atom: Atom | None) -> TypeGuard[Container]:
     return isinstance(atom, Container) and atom.name == "dict"
 
 
+def as_tuple(world: World, atom: Atom) -> Atom:
+    """The items of a named tuple. Any other atom stays as it is."""
+    if not (isinstance(atom, Instances) and atom.cls.item_names):
+        return atom
+    return FixedTuple(tuple(world.read(world.escapes.field(atom.cls, name)) for name in atom.cls.item_names))
+
+
 def invoke(world: World, receiver: Instances, name: str, *args: Ty) -> Ty:
     """The runtime calls a special method, if the class has it."""
     method = classes.class_attribute(world, receiver.cls.mro, name)
@@ -83,17 +90,17 @@ def iterator_of(world: World, iterable: Ty) -> Ty:
 
 
 def _items_of_atom(world: World, atom: Atom) -> Ty:
-    match atom:
-        case Container():
-            return world.read(atom.items)
+    match as_tuple(world, atom):
+        case Container(items=cell):
+            return world.read(cell)
         case FixedTuple(parts):
             return world.union(parts)
         case Series(_, inner):
             return inner
         case Plain(name) if name in _PLAIN_ITEMS:
             return _PLAIN_ITEMS[name]
-        case Instances():
-            return invoke(world, atom, "__getitem__", SIZE)
+        case Instances() as instance:
+            return invoke(world, instance, "__getitem__", SIZE)
     return unknown(world, of_atom(atom))
 
 
@@ -148,7 +155,7 @@ def put(world: World, target: Ty, item: Ty, value: Ty = NEVER) -> None:
 
 
 def _contents(world: World, ty: Ty) -> list[Ty]:
-    found = [inner for atom in ty.atoms for inner in nested_types(atom)]
+    found = [inner for atom in ty.atoms for inner in nested_types(as_tuple(world, atom))]
     for atom in ty.atoms:
         if isinstance(atom, Container):
             found += world.read(atom.items), world.read(atom.values)
@@ -238,7 +245,7 @@ def index_with(world: World, key: Ty) -> bool:
 
 def get_item(world: World, container: Ty, key: Ty) -> Ty:
     found = [unknown(world, key)] if container.is_any else []
-    for atom in container.atoms:
+    for atom in [as_tuple(world, atom) for atom in container.atoms]:
         if isinstance(atom, Instances):
             found.append(invoke(world, atom, "__getitem__", key))
         elif is_dict(atom):

@@ -97,10 +97,8 @@ def _capture(world: World, step: Step) -> Ty:
 def _function(world: World, step: Step, *args: Ty) -> Ty:
     flow: FunctionFlow = step.attr
     if flow not in world.closures:
-        maker = world.reader.progress.spec.flow
-        is_made_once = maker.number == 0 and not maker.blocks[world.reader.block].in_loop
         defaults, captures = ([TypeCell() for _ in range(count)] for count in (len(flow.defaults), flow.capture_count))
-        world.closures[flow] = Closure(flow, defaults, captures, is_made_once, step)
+        world.closures[flow] = Closure(flow, defaults, captures, world.runs_once(), step)
     closure = world.closures[flow]
     for cell, ty in zip((*closure.defaults, *closure.captures), args, strict=True):
         world.widen(cell, ty)
@@ -231,9 +229,9 @@ def _iterate(world: World, step: Step, iterable: Ty) -> Ty:
 
 @_rule("unpack")
 def _unpack(world: World, step: Step, value: Ty) -> Ty:
-    fixed = frozenset(atom for atom in value.atoms if isinstance(atom, FixedTuple))
-    items = protocols.items_of(world, value._replace(atoms=value.atoms - fixed))
-    found = [of_atom(atom) for atom in fixed if len(atom.parts) == step.attr]
+    fixed = {atom: plain for atom in value.atoms if isinstance(plain := protocols.as_tuple(world, atom), FixedTuple)}
+    items = protocols.items_of(world, value._replace(atoms=value.atoms.difference(fixed)))
+    found = [of_atom(plain) for plain in fixed.values() if len(plain.parts) == step.attr]
     return world.union([*found, of_atom(FixedTuple((items,) * step.attr)) if items or not step.attr else NEVER])
 
 

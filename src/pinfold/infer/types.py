@@ -256,6 +256,7 @@ class ScriptClass(Atom):
     slots: dict[str, int] = field(default_factory=dict)  # the index of each field in an instance
     attributes: dict[str, TypeCell] = field(default_factory=dict)
     fields: dict[str, TypeCell] = field(default_factory=dict)
+    item_names: tuple[str, ...] = ()  # for a named tuple, whose items are also its fields
     always_set: frozenset[str] = frozenset()  # the fields that are assigned before anything can read them
 
 

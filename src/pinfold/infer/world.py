@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -58,7 +58,7 @@ class World:
         unit: UnitFlow,
         runtime: Interface,
         libraries: Sequence[str],
-        dynamic_classes: set[ClassFlow],
+        given_up: set[ClassFlow | FunctionFlow],
         budget: int,
         analyse_block: Callable[[World, Progress, int], None],
     ) -> None:
@@ -66,8 +66,9 @@ class World:
         self.runtime = runtime
         self.libraries = libraries
         self.budget = budget
-        self.dynamic_classes = dynamic_classes  # those whose instances an earlier attempt could not follow
-        self.lost_classes: set[ClassFlow] = set()  # those that this attempt cannot, so that it is void
+        self.given_up = given_up  # the classes and the guesses that an earlier attempt could not keep
+        self.lost: set[ClassFlow | FunctionFlow] = set()  # the same for this attempt, which is then void
+        self.guessed_once: dict[FunctionFlow, bool] = {}
         self.escapes = Escapes(self)
         self.lattice = Lattice(self.escapes.escape)
         self.join, self.union, self.escape = self.lattice.join, self.lattice.union, self.escapes.escape
@@ -94,6 +95,29 @@ class World:
         self.budget -= work
         if self.budget < 0:
             raise TooMuchWork
+
+    def runs_once(self) -> bool:
+        """Whether the current step does. For a function with a class statement this is a guess, which is checked."""
+        flow = self.reader.progress.spec.flow
+        if flow.blocks[self.reader.block].in_loop:
+            return False
+        if flow.number and flow not in self.guessed_once:
+            has_class = any(step.kind == "class" for block in flow.blocks for step in block.steps)
+            self.guessed_once[flow] = has_class and not flow.is_generator and flow not in self.given_up
+        return not flow.number or self.guessed_once[flow]
+
+    def _check_guesses(self) -> None:
+        """A function runs once if all that calls it is one step of the body, directly and outside any loop."""
+        guessed = {flow for flow, is_once in self.guessed_once.items() if is_once}
+        called: set[FunctionFlow] = set()
+        for caller in self.progress.values() if guessed else ():
+            for in_loop, callees in caller.callees.values():
+                for flow in guessed.intersection(callee.flow for callee in callees):
+                    if in_loop or caller.spec.flow.number or flow in called:
+                        self.lost.add(flow)
+                    called.add(flow)
+        versions = Counter(spec.flow for spec in self.progress)
+        self.lost.update(flow for flow in guessed if flow in self.entries or versions[flow] > 1)
 
     def read(self, cell: TypeCell) -> Ty:
         cell.readers[self.reader] = None
@@ -186,6 +210,7 @@ class World:
         self.entry(self.unit.functions[0]).result.leaks = True
         while self._pending:
             self._run(self._pending.popitem()[0])
+        self._check_guesses()
 
 
 def _shape(ty: Ty) -> Hashable:

@@ -3,10 +3,10 @@
 from collections import namedtuple
 from typing import Any
 
-from pinfold.library.native import attributes_of, discount_frames, host_version
+from pinfold.library.native import attributes_of, call_memoised
 
 _ABSENT: Any = object()
-_FREE_FRAMES = int(host_version() >= 0x030C_0000)  # From 3.12 on, a cache does not count towards the recursion limit.
+_LARGEST_CACHE = 1 << 40
 
 
 def reduce(function: Any, iterable: Any, initial: Any = _ABSENT, /) -> Any:
@@ -59,48 +59,22 @@ _CacheInfo = namedtuple("CacheInfo", ["hits", "misses", "maxsize", "currsize"], 
 
 
 def _memoised(function: Any, maxsize: int | None, typed: bool) -> Any:
-    """The table is kept in order of use. CPython keys a lone int or str by itself, so `1` and `1.0` differ."""
     table: dict[Any, Any] = {}
-    hits = misses = 0
+    cache = [function, table, -1 if maxsize is None else len(range(min(maxsize, _LARGEST_CACHE))), 0, 0]
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
-        nonlocal hits, misses
-        key: Any = args
-        if kwargs:
-            key += (_ABSENT, *kwargs.items())
+        key: Any = (*args, _ABSENT, *kwargs.items()) if kwargs else None
         if typed:
-            key += tuple([type(arg) for arg in (*args, *kwargs.values())])
-        elif len(key) == 1 and (type(key[0]) is int or type(key[0]) is str):
-            key = key[0]
-        result = _ABSENT if maxsize == 0 else table.get(key, _ABSENT)
-        if result is not _ABSENT:
-            hits += 1
-            if maxsize is not None:
-                del table[key]
-                table[key] = result
-            return result
-        misses += 1
-        discount_frames(_FREE_FRAMES)
-        try:
-            result = function(*args, **kwargs) if kwargs else function(*args)
-        finally:
-            discount_frames(-_FREE_FRAMES)
-        if maxsize is None:
-            table[key] = result
-        elif maxsize and key not in table:
-            if len(table) >= maxsize:
-                del table[next(iter(table))]
-            table[key] = result
-        return result
+            key = (*(key or args), *[type(arg) for arg in (*args, *kwargs.values())])
+        return call_memoised(cache, key, args, kwargs)
 
     def cache_clear() -> None:
-        nonlocal hits, misses
         table.clear()
-        hits = misses = 0
+        cache[3:] = 0, 0
 
     made = update_wrapper(wrapper, function)
     made.cache_clear = cache_clear
-    made.cache_info = lambda: _CacheInfo(hits, misses, maxsize, len(table))
+    made.cache_info = lambda: _CacheInfo(cache[3], cache[4], maxsize, len(table))
     made.cache_parameters = lambda: {"maxsize": maxsize, "typed": typed}
     return made
 

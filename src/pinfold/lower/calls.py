@@ -64,6 +64,8 @@ def _default(code: Lowering, closure: Closure, index: int, callee: Val | None) -
 
 
 def _construct(code: Lowering, plan: Construction, cls: Val, args: Sequence[Val]) -> Val:
+    if plan.cls.item_names and plan.initialiser:
+        return call_directly(code, plan.initialiser, [cls, *args])
     instance = code.apply("instances.new_instance_with", cls, integer(len(plan.cls.slots)))
     if plan.initialiser:
         result = call_directly(code, plan.initialiser, [instance, *args])

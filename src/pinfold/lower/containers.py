@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pinfold.infer.lattice import only_atom
-from pinfold.infer.types import FixedTuple
+from pinfold.infer.types import ANY, FixedTuple, Instances, of_atom
 from pinfold.ir.builder import WORDS, integer
 from pinfold.ir.ops import Const, Value
 from pinfold.lower.context import Lowering, rule
@@ -56,6 +56,15 @@ def _template(code: Lowering, step: Step) -> Val:
     return code.apply("templates.instantiate", code.runtime.word(step.attr))
 
 
+def _unwrapped(code: Lowering, val: Val) -> Val:
+    """The plain tuple inside a named tuple. Any other value stays as it is."""
+    atom = only_atom(val.ty)
+    if not (isinstance(atom, Instances) and atom.cls.item_names):
+        return val
+    plain = FixedTuple((ANY,) * len(atom.cls.item_names))
+    return Val(code.apply("words.unwrap", val).value, of_atom(plain))
+
+
 def _position(code: Lowering, index: Val) -> Value:
     if span(index).within(*SMALL_RANGE):
         return convert(code, index, INT)
@@ -72,7 +81,7 @@ def _tuple_item(code: Lowering, source: Val, index: int) -> Val:
 
 @rule("get_item")
 def _get_item(code: Lowering, step: Step) -> Val:
-    container, key = code.args()
+    container, key = _unwrapped(code, code.arg(0)), code.arg(1)
     name, atom = container.ty.class_name, only_atom(container.ty)
     if name in _SEQUENCES and key.ty.is_integral:
         index = span(key).constant
@@ -110,7 +119,7 @@ def _unpack(code: Lowering, step: Step) -> Val | Virtual:
     source = code.raw_arg(0)
     if isinstance(source, Parts) and len(source.parts) == step.attr:
         return source
-    value = code.arg(0)
+    value = _unwrapped(code, code.arg(0))
     if isinstance(atom := only_atom(value.ty), FixedTuple) and len(atom.parts) == step.attr:
         return value
     if value.ty.class_name == "list" and code.is_hot:

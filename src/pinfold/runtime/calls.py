@@ -215,9 +215,3 @@ def bind(function: Word, receiver: Word) -> Word:
     method = new(BoundMethod)
     method.function, method.receiver = function, receiver
     return box(method)
-
-
-@builtin("_native.discount_frames")
-def discount_frames(count: int, /) -> None:
-    """Leave library functions out of the depth, where CPython would not count them. A negative count undoes it."""
-    context().depth_left += count

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
+from keyword import iskeyword
 
 from pinfold.syntax.folding import constant_value
 from pinfold.syntax.rewriting import templates
@@ -105,6 +106,24 @@ def _match_args(node: ast.ClassDef) -> tuple[str, ...]:
     return found if isinstance(found, tuple) and all(isinstance(name, str) for name in found) else ()
 
 
+def named_tuple_statement(node: ast.stmt, meanings: Meanings) -> ast.stmt:
+    """`Name = namedtuple("Name", fields)` as a class statement, if the fields are spelt out and valid."""
+    match node:
+        case ast.Assign([ast.Name(name)], ast.Call(function, [ast.Constant(given), listed], [])) if given == name:
+            fields = constant_value(ast.Tuple(listed.elts) if isinstance(listed, ast.List) else listed)
+            fields = tuple(fields.replace(",", " ").split()) if isinstance(fields, str) else fields
+            if meanings.of(function) == "collections.namedtuple" and isinstance(fields, tuple) and fields:
+                if all(map(_is_field_name, fields)) and len(set(fields)) == len(fields):
+                    body = "; ".join(f"{field}: 0" for field in fields)
+                    base = ast.copy_location(ast.Name("typing.NamedTuple", ast.Load()), node)
+                    return templates.statements(node, f"class {name}(_base): {body}", _base=base)[0]
+    return node
+
+
+def _is_field_name(name: object) -> bool:
+    return isinstance(name, str) and name.isascii() and name.isidentifier() and name[0] != "_" and not iskeyword(name)
+
+
 def _rewrite_named_tuple(node: ast.ClassDef, source: Source) -> None:
     """The rest of a named tuple's methods come from its base, which `collections.namedtuple` shares."""
     names: dict[str, None] = {}
@@ -125,7 +144,9 @@ def _rewrite_named_tuple(node: ast.ClassDef, source: Source) -> None:
                 source.refuse(member, "invalid-field", f"a named tuple cannot define {name}", hint)
     node.bases = [templates.expression(node, "collections._NamedTuple")]
     table = ast.Dict([ast.copy_location(ast.Constant(name), node) for name in defaults], list(defaults.values()))
-    parameters = "".join(f", {name}=_field_defaults[{name!r}]" if name in defaults else f", {name}" for name in names)
+    endings = {name: f"=_field_defaults[{name!r}]" for name in defaults}
+    endings |= {name: f"={ast.unparse(value)}" for name, value in defaults.items() if isinstance(value, ast.Constant)}
+    parameters = "".join(f", {name}{endings.get(name, '')}" for name in names)
     text = (
         f"_field_defaults = _table; _fields = __match_args__ = __item_names__ = {tuple(names)!r}; __slots__ = ()\n"
         f"def __new__(_cls{parameters}): return _native.wrap(_cls, {templates.tuple_of(list(names))})"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from pinfold.syntax.environment import Environment
 from pinfold.syntax.rewriting import templates
-from pinfold.syntax.rewriting.classes import rewrite_class
+from pinfold.syntax.rewriting.classes import named_tuple_statement, rewrite_class
 from pinfold.syntax.rewriting.meanings import Meaning, Meanings
 from pinfold.syntax.rewriting.patterns import rewrite_patterns
 from pinfold.syntax.scopes import bound_order, elif_ladder, names_bound_by
@@ -83,7 +83,8 @@ class _Walk:
 
     def _block(self, body: list[ast.stmt]) -> None:
         body[:] = [part for node in body for part in self._simplified(node)]
-        for node in body:
+        for index, node in enumerate(body):
+            node = body[index] = named_tuple_statement(node, self.meanings)
             match node:
                 case ast.Import(aliases):
                     for alias, name in zip(aliases, names_bound_by(node, self.environment), strict=True):
