@@ -15,6 +15,7 @@ from pinfold.infer.types import (
     Ty,
     TypeCell,
 )
+from pinfold.infer.views import add_versions
 from pinfold.infer.world import Progress, Reader, World
 from pinfold.syntax.flow import FlowBlock, FunctionFlow, Operand, Step, Var
 
@@ -62,6 +63,8 @@ class BlockAnalyser:
             types = {var: world.read(cell) for var, cell in zip(spec.flow.params, spec.params, strict=True)}
             for var, ty in types.items():
                 _note_assignment(world, progress, var, ty)
+            if spec.is_entry:
+                add_versions(world, spec)
         else:
             types = dict(progress.entry_types[index])
         world.spend(len(block.steps) + len(types) // 4)

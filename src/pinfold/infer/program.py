@@ -48,6 +48,7 @@ def _mark_hot(world: World) -> None:
 
     order = {spec: index for index, spec in enumerate(reverse_postorder(body, callees))}
     pending = [spec for spec in world.entries.values() if spec is not body]
+    pending += [version.spec for entry in pending for version in entry.view_versions]
     for caller in order:
         for in_loop, found in world.progress[caller].callees.values():
             pending += [callee for callee in found if in_loop or order[callee] <= order[caller]]

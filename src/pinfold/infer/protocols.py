@@ -24,6 +24,7 @@ from pinfold.infer.types import (
     Generators,
     Instances,
     LibraryInstances,
+    NumberView,
     Plain,
     Series,
     Ty,
@@ -95,7 +96,7 @@ def _items_of_atom(world: World, atom: Atom) -> Ty:
             return world.read(cell)
         case FixedTuple(parts):
             return world.union(parts)
-        case Series(_, inner):
+        case Series(_, inner) | NumberView(items=inner):
             return inner
         case Plain(name) if name in _PLAIN_ITEMS:
             return _PLAIN_ITEMS[name]
@@ -253,6 +254,8 @@ def get_item(world: World, container: Ty, key: Ty) -> Ty:
             found.append(world.read(atom.values))
             if isinstance(atom, LibraryInstances):
                 put(world, of_atom(atom), key)
+        elif isinstance(atom, NumberView) and key.is_integral:
+            found.append(atom.items)
         elif atom.class_name in ("list", "tuple", "range", DEQUE, *_PLAIN_ITEMS):
             if index_with(world, key):
                 found.append(slice_of(world, of_atom(atom)))
@@ -273,6 +276,8 @@ def slice_of(world: World, source: Ty) -> Ty:
             found.append(world.container("list", _items_of_atom(world, atom)))
         elif atom.class_name in ("tuple", "range"):
             found.append(world.lattice.structured(Series(atom.class_name, _items_of_atom(world, atom))))
+        elif isinstance(atom, NumberView):
+            found.append(of_atom(atom))
         elif atom.class_name in _PLAIN_ITEMS:
             found.append(of_atom(Plain(str(atom.class_name))))
         else:
@@ -286,6 +291,8 @@ def set_item(world: World, container: Ty, key: Ty, value: Ty) -> None:
     for atom in container.atoms:
         if isinstance(atom, Instances):
             invoke(world, atom, "__setitem__", key, value)
+        elif isinstance(atom, NumberView):
+            unknown(world, key, value)
         elif is_dict(atom):
             put(world, of_atom(atom), key, value)
         elif atom.class_name in ("list", DEQUE):

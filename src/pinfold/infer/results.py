@@ -35,6 +35,15 @@ class Specialisation:
     facts: dict[Step, Fact] | None = None  # None if nothing is known; a step with no fact never runs
     variables: dict[Var, Ty] = field(default_factory=dict)  # all that each is ever assigned
     heat: Heat = Heat.REPEATED
+    view_versions: list[ViewVersion] = field(default_factory=list)
+
+
+class ViewVersion(NamedTuple):
+    """What an entry calls when the `tested` arguments are all plain views of one kind of item."""
+
+    spec: Specialisation
+    tested: list[int]
+    item_kind: int
 
 
 class DirectCall(NamedTuple):

@@ -135,6 +135,14 @@ class Character(Plain):
     """A string of one character."""
 
 
+@dataclass(frozen=True, slots=True)
+class NumberView(Plain):
+    """A 1-D view of the host's 64-bit numbers, in this machine's byte order."""
+
+    item_kind: int
+    items: Ty
+
+
 @dataclass(eq=False, slots=True)
 class Container(Atom):
     """Lists, sets, dicts or closure cells. For a dict, `items` holds the keys."""

@@ -17,6 +17,7 @@ from pinfold.infer.types import (
     Container,
     Instances,
     LibraryInstances,
+    NumberView,
     Referent,
     ScriptClass,
     Ty,
@@ -180,7 +181,9 @@ class World:
     def specialise(self, flow: FunctionFlow, params: Sequence[Ty]) -> Specialisation:
         """The version of a function for arguments of this shape. Past the cap, one version takes the rest."""
         receiver = only_atom(params[0]) if params else None
-        known = self._specialisations.setdefault((flow, isinstance(receiver, Instances) and receiver), {})
+        # The versions for views are only guesses, so they must not use up the others' allowance.
+        views = frozenset(atom for ty in params for atom in ty.atoms if isinstance(atom, NumberView))
+        known = self._specialisations.setdefault((flow, isinstance(receiver, Instances) and receiver, views), {})
         shape: Hashable = tuple(map(_shape, params))
         if shape not in known and len(known) >= MOST_SPECIALISATIONS:
             shape = None

@@ -9,12 +9,13 @@ from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import ANY, FixedTuple, Instances, of_atom
 from pinfold.ir.builder import WORDS, integer
 from pinfold.ir.ops import Const, Value
+from pinfold.lower import views
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert
 from pinfold.lower.integers import span
 from pinfold.lower.natives import call_builtin
 from pinfold.lower.operators import wrapped_table
-from pinfold.lower.values import BOOL, CHAR, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, natural
+from pinfold.lower.values import BOOL, CHAR, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, kind_of, natural
 from pinfold.syntax.flow import Step
 
 _BUILDERS = {"list": "lists.from_words", "dict": "dicts.from_pairs", "concatenate": "strings.concatenate_all"}
@@ -91,6 +92,8 @@ def _get_item(code: Lowering, step: Step) -> Val:
         return natural(code.builder.cast(item.value, CHAR)) if name == "str" else item
     if table := wrapped_table(code, container):
         return code.apply("dict_subclasses.get_item", container, table, key)
+    if (items := views.item_type(container)) and key.ty.is_integral:
+        return views.get_item(code, container, key, items)
     return code.apply("dicts.get_item" if name == "dict" else "subscripts.get_item", container, key)
 
 
@@ -101,6 +104,8 @@ def _set_item(code: Lowering, step: Step) -> None:
     name = container.ty.class_name
     if name == "list" and key.ty.is_integral:
         code.apply("lists.set_item", container, _position(code, key), value, _may_be_negative(key))
+    elif (items := views.item_type(container)) and key.ty.is_integral and views.fits(value, items):
+        views.set_item(code, container, key, convert(code, value, kind_of(items)))
     else:
         code.apply("dicts.store" if name == "dict" else "subscripts.set_item", container, key, value)
 

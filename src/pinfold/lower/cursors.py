@@ -10,7 +10,7 @@ from pinfold.infer import intervals, types
 from pinfold.infer.types import Ty
 from pinfold.ir.builder import WORDS, integer
 from pinfold.ir.ops import Access, Block, Reg, Value
-from pinfold.lower import integers
+from pinfold.lower import integers, views
 from pinfold.lower.containers import Parts
 from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert
@@ -94,6 +94,25 @@ class SequenceCursor(Cursor):
             holder, struct, tail = code.load_field(self.source, "List", "items"), "Buffer", "words"
         items = builder.offset(holder, code.offset_of(struct, tail))
         return natural(builder.load(WORD, items, builder.primitive("mul", index, integer(8)), WORDS))
+
+
+class ViewCursor(Cursor):
+    def __init__(self, code: Lowering, source: Val, items: Ty) -> None:
+        self.items = items
+        self.source = code.frozen(Val(code.pointer(source), source.ty))
+        self.length = code.apply("views.length", self.source).value
+        self.index = _counter(code, integer(0))
+
+    def expected_count(self, code: Lowering) -> Value:
+        return self.length
+
+    def advance(self, code: Lowering, done: Block) -> Val:
+        """The length is asked for again, since a generator may have been suspended past the end of the loan."""
+        builder = code.builder
+        index = builder.snapshot(self.index)
+        _continue_if(code, builder.primitive("ult", index, code.apply("views.length", self.source).value), done)
+        builder.assign(self.index, builder.primitive("add", index, integer(1)))
+        return views.get_item(code, self.source, Val(index, types.SIZE), self.items)
 
 
 class TableCursor(Cursor):
@@ -191,6 +210,8 @@ def cursor_over(code: Lowering, iterable: Val | Virtual) -> Cursor:
     name = val.ty.class_name
     if name in SequenceCursor.CLASSES:
         return SequenceCursor(code, val)
+    if items := views.item_type(val):
+        return ViewCursor(code, val, items)
     if name in ("dict", "set"):
         return TableCursor(code, val)
     return ObjectCursor(code.frozen(val) if name == "generator" else code.apply("iteration.iterate", val))

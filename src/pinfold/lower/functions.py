@@ -9,12 +9,13 @@ from typing import NamedTuple
 from pinfold.infer.results import Analysis, SpecialCall, Specialisation
 from pinfold.ir.builder import WORDS, Builder, integer, zero
 from pinfold.ir.effects import infer_effects
-from pinfold.ir.interface import Interface
+from pinfold.ir.interface import Interface, entry_signature
 from pinfold.ir.ops import Const, Function, Heat, Reg, ScriptFrame, Signature, Value
 from pinfold.lower import appending
 from pinfold.lower.context import RULES, Lowering, UnitLowering, start_signature
 from pinfold.lower.conversions import convert
 from pinfold.lower.values import BOOL, POINTER, WORD, Val, Virtual, kind_of, natural
+from pinfold.lower.views import choose_version
 from pinfold.syntax.flow import FlowBlock, Var
 from pinfold.values.frames import UNIT_SHIFT, FunctionInfo, LocalInfo
 from pinfold.values.slots import DebugSlotKind
@@ -81,6 +82,11 @@ def _boxed_arguments(code: Lowering) -> list[Value]:
 def _lower_specialisation(unit: UnitLowering, spec: Specialisation) -> Iterator[Function]:
     signature = unit.signatures[spec]
     code = Lowering(unit, spec, _new_function(spec, signature))
+    if spec.view_versions:
+        general = entry_signature(f"{signature.symbol}.general")
+        choose_version(code, spec.view_versions, general)
+        yield code.builder.function
+        code = Lowering(unit, spec, _new_function(spec, general))
     if spec.is_entry and spec.flow.is_generator:
         arguments = _boxed_arguments(code)
         starter = Signature(f"{signature.symbol}.start", tuple(value.kind for value in arguments), POINTER)

@@ -42,6 +42,8 @@ def length(code: Lowering, val: Val) -> Value | None:
     val = wrapped_table(code, val) or val
     if val.ty.class_name == "collections.deque":
         return code.apply("deques.length", val).value
+    if val.ty.class_name == "view":
+        return code.apply("views.length", val).value
     struct = SIZED.get(val.ty.class_name or "")
     return code.load_field(code.pointer(val), struct, "length") if struct else None
 
