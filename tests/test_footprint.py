@@ -1,0 +1,98 @@
+"""What instances and programs cost, and that dropping them gives it back.
+
+Each test runs in a process of its own. `PINFOLD_FULL_COUNTS=1` raises the counts to those that the docs quote.
+"""
+
+import os
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+SCALE = 10 if os.environ.get("PINFOLD_FULL_COUNTS") else 1
+
+PRELUDE = '''
+import gc, os, sys
+import pinfold
+
+RULE = """
+RATES = {"DE": 0.19, "FR": 0.2, "US": 0.0}
+
+def price(order):
+    lines = [line["qty"] * line["cost"] for line in order["lines"]]
+    label = f"{order['country']}-{len(lines)}"
+    return {"label": label, "total": sum(lines) * (1 + RATES[order["country"]]) * fx()}
+
+def spike(size):
+    return len([str(n) for n in range(size)])
+"""
+ORDER = {"country": "DE", "lines": [{"qty": n, "cost": 2.5} for n in range(4)]}
+
+def fx():
+    return 1.5
+
+def resident():
+    gc.collect()
+    with open("/proc/self/statm") as file:
+        return int(file.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+def compiled():
+    return pinfold.compile(RULE, host={"fx": fx})
+'''
+
+
+@pytest.fixture
+def measure(python):
+    def run(source):
+        python(PRELUDE + "compiled()")  # Memory that the compiler had freed would hide growth.
+        figures = [float(word) for word in python(PRELUDE + source).split()]
+        print(figures)
+        return figures
+
+    return run
+
+
+def test_live_instances_stay_small(measure):
+    fresh, used = measure(f"""
+program, count = compiled(), {1000 * SCALE}
+before = resident()
+functions = [(box.function("price"), box.function("spike")) for box in (program.start() for _ in range(count))]
+print((resident() - before) / count)
+for price, spike in functions:
+    spike(5000)
+    for _ in range(300):
+        price(ORDER)
+print((resident() - before) / count)
+""")
+    assert fresh < 50_000 and used < 100_000
+
+
+def test_calls_and_resets_leak_nothing(measure):
+    growth, references = measure(f"""
+box = compiled().start()
+price = box.function("price")
+def work(rounds):
+    for _ in range(rounds):
+        for _ in range(100):
+            price(ORDER)
+        box.reset()
+work(50)
+before, references = resident(), sys.getrefcount(ORDER) + sys.getrefcount(fx)
+work({1000 * SCALE})
+print(resident() - before, sys.getrefcount(ORDER) + sys.getrefcount(fx) - references)
+""")
+    assert growth < 200_000 and references == 0
+
+
+def test_dropped_programs_leak_nothing(measure):
+    growth, references, objects = measure(f"""
+def work(rounds):
+    for _ in range(rounds):
+        assert compiled().start().function("price")(ORDER)["label"] == "DE-4"
+work(128)
+before, references, objects = resident(), sys.getrefcount(fx), len(gc.get_objects())
+work({max(512, 200 * SCALE)})
+print(resident() - before, sys.getrefcount(fx) - references, len(gc.get_objects()) - objects)
+""")
+    assert growth < 1_000_000 and references == 0 and objects < 100
