@@ -26,7 +26,7 @@ def item_type(view: Val) -> types.Ty | None:
 def _address(code: Lowering, function: str, view: Val, index: Val) -> Value:
     reach = span(index)
     position = convert(code, index, INT) if reach.within(*SIGNED_RANGE) else code.apply("ints.clamp", index).value
-    return code.apply(function, view, position, Const(BOOL, reach.low < 0)).value
+    return code.call(function, code.pointer(view), position, Const(BOOL, reach.low < 0))
 
 
 def get_item(code: Lowering, view: Val, index: Val, items: types.Ty) -> Val:

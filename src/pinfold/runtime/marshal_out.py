@@ -4,12 +4,12 @@ from typing import NoReturn, cast
 
 from pinfold.dialect.vocabulary import bits, box, context, holds, inline, new, special, text, unbox
 from pinfold.ir.interface import IMMORTAL
-from pinfold.runtime import cpython, cpython_calls, dicts, gil, sets, tuples
+from pinfold.runtime import cpython, cpython_calls, dicts, gil, sets, tuples, views
 from pinfold.runtime.attributes import own_attribute
 from pinfold.runtime.bridge import pay_ahead
 from pinfold.runtime.calls import call1
 from pinfold.runtime.host_layouts import HostList, HostTuple, tuple_item
-from pinfold.runtime.layouts import BigInt, Bytes, Dict, FrozenSet, HashSet, Instance, List, PyObject, Str, Tuple
+from pinfold.runtime.layouts import BigInt, Bytes, Dict, FrozenSet, HashSet, Instance, List, PyObject, Str, Tuple, View
 from pinfold.runtime.limits import charge, charge_bulk, end_slice, enter, leave, start_clock
 from pinfold.runtime.marshal_atoms import (
     HOST_EXCEPTION,
@@ -188,6 +188,8 @@ def _begin(crossing: Crossing, word: Word) -> PyObject:
         gil.hold()
         empty = cpython.PyFrozenSet_New(None) if holds(word, FrozenSet) else cpython.PySet_New(None)
         return _by_parts(_add_task(crossing, word, empty, holds(word, FrozenSet)), members)
+    if holds(word, View):
+        return _keep(crossing, word, retain(_begin(crossing, box(views.to_list(unbox(word, View))))))
     atom = atom_to_host(word)
     return _keep(crossing, word, atom) if atom else _foreign(crossing, word)
 
