@@ -84,6 +84,22 @@ def test_huge_work_stops_at_a_limit(source):
     assert time.process_time() - started < 2
 
 
+@pytest.mark.parametrize(
+    "tampering",
+    [
+        "x._units = 'many'",
+        "x._exponent = 1.5",
+        "del x._sign",
+        "getcontext().flags._mask = []",
+        "object.__setattr__(getcontext(), '_rules', (1,) * 9)",
+        "object.__setattr__(getcontext(), 'prec', 'high')",
+    ],
+)
+def test_tampering_with_a_decimal_harms_only_the_script(tampering):
+    with pytest.raises(pinfold.ScriptError):
+        pinfold.run(f"{PRELUDE}x = Decimal('1.5')\n{tampering}\n(x * x / 7).sqrt() + None", gc_stress=True)
+
+
 def test_the_hosts_decimal_context_is_neither_read_nor_changed():
     with localcontext(prec=3, rounding=ROUND_UP, capitals=0, flags=[]) as context:
         result = pinfold.run(PRELUDE + "str(Decimal(2).sqrt()), f'{Decimal(\"0.121\"):.2f}', str(Decimal('1e9'))")

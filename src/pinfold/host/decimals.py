@@ -78,10 +78,10 @@ def estimate(name: str, settings: tuple[Any, ...], *operands: Any) -> tuple[int,
         steps, digits = 4 * (digits + spread), digits + min(precision, abs(_exponent(operands[2])))
     elif name == "power" and 0 <= _exponent(operands[1]) < 19 and not operands[1][0] and operands[1][2] != "F":
         times = operands[1][1] * 10 ** _exponent(operands[1])
-        steps, digits = times.bit_length() // 8, digits + min(precision, digits * times)
+        steps, digits = times.bit_length() // 2, digits + min(precision, digits * times)
     elif name in _BY_SERIES:
         digits += precision
-        steps = 2000 + 6 * digits
+        steps = 300 + 3 * digits
     elif name in _BY_PRECISION:
         digits += precision
         steps = 8 * (name == "sqrt")

@@ -1,7 +1,7 @@
 """`decimal`. A finite number is a signed count of units and the power of ten that a unit is worth.
 
-Arithmetic is done here on ints, while the operands are finite and the result is far from the context's extremes and
-traps nothing. Each such function gives None otherwise, and the host takes over: see `host/decimals.py`.
+The common operations are in `runtime/decimals.py`. They give None for the rare cases, and then the host takes over,
+as it does for the other operations: see `host/decimals.py`.
 """
 
 from collections import namedtuple
@@ -10,7 +10,18 @@ from math import copysign, gcd, isfinite
 from operator import index
 from typing import Any
 
-from pinfold.library.native import ask_host, blank, unwrap
+from pinfold.library.native import (
+    add_decimals,
+    ask_host,
+    blank,
+    count_digits,
+    divide_decimals,
+    multiply_decimals,
+    order_decimals,
+    quantize_decimal,
+    shorten,
+    unwrap,
+)
 
 ROUND_UP = "ROUND_UP"
 ROUND_DOWN = "ROUND_DOWN"
@@ -26,8 +37,11 @@ MIN_EMIN = -999_999_999_999_999_999
 MIN_ETINY = -1_999_999_999_999_999_997
 
 _MODES = (ROUND_HALF_EVEN, ROUND_HALF_UP, ROUND_DOWN, ROUND_UP, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_DOWN, ROUND_05UP)
+_MODE_NUMBERS = {mode: number for number, mode in enumerate(_MODES)}
+_FAR = 1 << 44  # Beyond this exponent, the host does all the work.
 _RANGES = {"prec": (1, MAX_PREC), "Emin": (MIN_EMIN, 0), "Emax": (0, MAX_EMAX), "capitals": (0, 1), "clamp": (0, 1)}
 _SETTINGS = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "flags", "traps")
+_MONEY_SPECS = {f"{comma}.{places}f": places for comma in ("", ",") for places in range(1, 5)}
 _REACH = 1000  # the most zeros that are appended to a number here
 _HASH_MODULUS = (1 << 61) - 1
 _HASH_OF_A_TENTH = 2_075_258_708_292_324_556
@@ -56,8 +70,6 @@ class Underflow(Inexact, Rounded, Subnormal): ...
 # A set of signals is a mask, with its bits in this order.
 _SIGNALS = (InvalidOperation, FloatOperation, DivisionByZero, Overflow, Underflow, Subnormal, Inexact, Rounded, Clamped)
 _FLOAT_OPERATION = 2
-_INEXACT = 64
-_ROUNDED = 128
 _CONDITIONS = {
     cls.__name__: cls for cls in (*_SIGNALS, ConversionSyntax, DivisionImpossible, DivisionUndefined, InvalidContext)
 }
@@ -116,9 +128,9 @@ def _checked_mode(rounding: Any) -> Any:
 
 
 class Context:
-    """Below `_limit` units, and with an exponent from `Emin` to `_top`, a result needs no more attention."""
+    """`_rules` holds the settings in the form that `runtime/decimals.py` reads."""
 
-    __slots__ = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "flags", "traps", "_limit", "_top")
+    __slots__ = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "flags", "traps", "_rules")
     prec: int
     rounding: str
     Emin: int
@@ -127,6 +139,7 @@ class Context:
     clamp: int
     flags: Any
     traps: Any
+    _rules: Any
 
     def __init__(
         self,
@@ -160,10 +173,10 @@ class Context:
         elif name in ("flags", "traps"):
             getattr(self, name)._mask = _mask_of(value)
             return
-        elif name in ("_limit", "_top") or type(self) is Context:
+        elif name == "_rules" or type(self) is Context:
             raise AttributeError(f"'decimal.Context' object has no attribute '{name}'")
         object.__setattr__(self, name, value)
-        _derive_bounds(self)
+        _derive_rules(self)
 
     def copy(self) -> Any:
         return _copy_settings(self, blank(Context))
@@ -192,10 +205,10 @@ class Context:
         return _by_host("create_decimal", self, Decimal.from_float(f))
 
     def add(self, a: Any, b: Any, /) -> Any:
-        return _add(_required(a), _required(b), 0, self)
+        return _add(_required(a), _required(b), self)
 
     def subtract(self, a: Any, b: Any, /) -> Any:
-        return _add(_required(a), _required(b), 1, self)
+        return _subtract(_required(a), _required(b), self)
 
     def multiply(self, a: Any, b: Any, /) -> Any:
         return _multiply(_required(a), _required(b), self)
@@ -204,7 +217,7 @@ class Context:
         return _divide(_required(a), _required(b), self)
 
     def quantize(self, a: Any, b: Any, /) -> Any:
-        return _quantize(_required(a), _required(b), self.rounding, self)
+        return Decimal.quantize(_required(a), b, None, self)
 
     def divmod(self, a: Any, b: Any, /) -> Any:
         return _whole_division("divmod", _required(a), _required(b), self)
@@ -217,15 +230,17 @@ class Context:
         return f"Context({settings}, flags={self.flags._names()}, traps={self.traps._names()})"
 
 
-def _derive_bounds(context: Any) -> None:
-    object.__setattr__(context, "_limit", 10 ** min(context.prec, _REACH))
-    object.__setattr__(context, "_top", context.Emax - context.prec + 1)
+def _derive_rules(context: Any) -> None:
+    extremes = max(context.Emin, -_FAR), max(min(context.Emax - context.prec + 1, _FAR), -_FAR - 1)
+    rules = min(context.prec, _FAR), _MODE_NUMBERS[context.rounding], *extremes, 10 ** min(context.prec, _REACH)
+    object.__setattr__(context, "_rules", (*rules, context.flags, context.traps, _Signals, Decimal))
 
 
 def _copy_settings(source: Any, target: Any) -> Any:
-    for name in Context.__slots__:
+    for name in _SETTINGS:
         value = getattr(source, name)
         object.__setattr__(target, name, _Signals(value._mask) if type(value) is _Signals else value)
+    _derive_rules(target)
     return target
 
 
@@ -234,13 +249,10 @@ def _first_context() -> Any:
     traps = _Signals(_mask_of([InvalidOperation, DivisionByZero, Overflow]))
     for name, value in zip(_SETTINGS, (28, ROUND_HALF_EVEN, -999_999, 999_999, 1, 0, _Signals(0), traps), strict=True):
         object.__setattr__(context, name, value)
-    _derive_bounds(context)
+    _derive_rules(context)
     return context
 
 
-DefaultContext = _first_context()
-BasicContext = Context(9, ROUND_HALF_UP, traps=[InvalidOperation, DivisionByZero, Overflow, Underflow, Clamped])
-ExtendedContext = Context(9, traps=[])
 _current: Any = None  # It is copied from `DefaultContext` when it is first needed.
 
 
@@ -329,134 +341,52 @@ def _required(value: Any) -> Any:
     return number
 
 
-def _count_digits(magnitude: int) -> Any:
-    fewest = int(magnitude.bit_length() * 0.3010299956639812)
-    return fewest + 1 if magnitude >= 10**fewest else fewest or 1
+def _add(a: Any, b: Any, context: Any) -> Any:
+    result = add_decimals(a, b, False, context._rules)
+    return _again("add", a, b, context) if result is None else result
 
 
-def _shorten(sign: int, magnitude: int, unit: int, mode: str) -> int:
-    """The magnitude in a larger unit, rounded."""
-    kept, twice_lost = magnitude // unit, magnitude % unit * 2
-    if not twice_lost:
-        return kept
-    if mode == ROUND_HALF_EVEN:
-        away = twice_lost + (kept & 1) > unit
-    elif mode == ROUND_HALF_UP:
-        away = twice_lost >= unit
-    elif mode == ROUND_HALF_DOWN:
-        away = twice_lost > unit
-    elif mode == ROUND_05UP:
-        away = kept % 5 == 0
-    else:
-        away = mode == ROUND_UP or mode == (ROUND_FLOOR if sign else ROUND_CEILING)
-    return kept + 1 if away else kept
-
-
-def _fit(sign: int, units: int, exponent: int, context: Any) -> Any:
-    """An exact result, rounded to the context."""
-    magnitude = -units if sign else units
-    if magnitude < context._limit:
-        return _make(sign, units, exponent) if context.Emin <= exponent <= context._top else None
-    excess = _count_digits(magnitude) - context.prec
-    if context.prec > _REACH or context.traps._mask & (_INEXACT | _ROUNDED):
-        return None
-    if not context.Emin <= exponent + excess < context._top:
-        return None
-    unit = 10**excess
-    kept = _shorten(sign, magnitude, unit, context.rounding)
-    context.flags._mask |= _ROUNDED if kept * unit == magnitude else _ROUNDED | _INEXACT
-    if kept == context._limit:
-        kept, excess = kept // 10, excess + 1
-    return _make(sign, -kept if sign else kept, exponent + excess)
-
-
-def _add(a: Any, b: Any, negates: int, context: Any) -> Any:
-    exponent, other = a._exponent, b._exponent
-    if type(exponent) is int and type(other) is int and -_REACH < (gap := exponent - other) < _REACH:
-        left, right = a._units, -b._units if negates else b._units
-        if gap > 0:
-            left, exponent = left * 10**gap, other
-        elif gap:
-            right *= 10**-gap
-        if units := left + right:
-            sign = 1 if units < 0 else 0
-        else:
-            sign = a._sign if a._sign == b._sign ^ negates else int(context.rounding == ROUND_FLOOR)
-        if (result := _fit(sign, units, exponent, context)) is not None:
-            return result
-    return _by_host("subtract" if negates else "add", context, a, b)
+def _subtract(a: Any, b: Any, context: Any) -> Any:
+    result = add_decimals(a, b, True, context._rules)
+    return _again("subtract", a, b, context) if result is None else result
 
 
 def _multiply(a: Any, b: Any, context: Any) -> Any:
-    if type(a._exponent) is int and type(b._exponent) is int:
-        if (result := _fit(a._sign ^ b._sign, a._units * b._units, a._exponent + b._exponent, context)) is not None:
-            return result
-    return _by_host("multiply", context, a, b)
-
-
-def _quotient(top: int, bottom: int, precision: int) -> Any:
-    """The units and how many places they are shifted. An inexact quotient has spare digits that round correctly."""
-    for shift in range(4):
-        if top * 10**shift % bottom == 0:
-            return top * 10**shift // bottom, shift
-    if precision > _REACH:
-        return None, 0
-    shift = max(precision + 1 + _count_digits(bottom) - _count_digits(top), 0)
-    units, rest = divmod(top * 10**shift, bottom)
-    if rest:
-        return units if units % 5 else units + 1, shift
-    while shift and units % 10 == 0:
-        units, shift = units // 10, shift - 1
-    return units, shift
+    result = multiply_decimals(a, b, context._rules)
+    return _again("multiply", a, b, context) if result is None else result
 
 
 def _divide(a: Any, b: Any, context: Any) -> Any:
-    if type(a._exponent) is int and type(b._exponent) is int and b._units:
-        units, shift = _quotient(abs(a._units), abs(b._units), context.prec)
-        if units is not None:
-            sign = a._sign ^ b._sign
-            if (
-                result := _fit(sign, -units if sign else units, a._exponent - b._exponent - shift, context)
-            ) is not None:
-                return result
-    return _by_host("divide", context, a, b)
+    result = divide_decimals(a, b, context._rules)
+    return _again("divide", a, b, context) if result is None else result
+
+
+def _again(name: str, a: Any, b: Any, context: Any) -> Any:
+    a, b = _operand(a), _operand(b)
+    return NotImplemented if a is None or b is None else _by_host(name, context, a, b)
 
 
 def _whole_division(name: str, a: Any, b: Any, context: Any) -> Any:
     """`divide_int`, `remainder` or `divmod`."""
+    a, b = _operand(a), _operand(b)
+    if a is None or b is None:
+        return NotImplemented
     if type(a._exponent) is int and type(b._exponent) is int and b._units and abs(a._exponent - b._exponent) < _REACH:
         exponent, sign = min(a._exponent, b._exponent), a._sign ^ b._sign
         top, bottom = abs(a._units) * 10 ** (a._exponent - exponent), abs(b._units) * 10 ** (b._exponent - exponent)
         whole, rest = divmod(top, bottom)
-        if max(whole, rest) < context._limit and context.Emin <= exponent and max(exponent, 0) <= context._top:
+        lowest, highest, limit = context._rules[2:5]
+        if max(whole, rest) < limit and lowest <= exponent and max(exponent, 0) <= highest:
             both = _make(sign, -whole if sign else whole, 0), _make(a._sign, -rest if a._sign else rest, exponent)
             return both if name == "divmod" else both[name == "remainder"]
     return _by_host(name, context, a, b)
 
 
-def _quantize(a: Any, pattern: Any, mode: str, context: Any) -> Any:
-    exponent, sign = pattern._exponent, a._sign
-    if type(exponent) is int and type(a._exponent) is int and -_REACH < (gap := exponent - a._exponent) < _REACH:
-        magnitude, flags = -a._units if sign else a._units, 0
-        if gap > 0:
-            unit = 10**gap
-            kept = _shorten(sign, magnitude, unit, mode)
-            flags = magnitude and (_ROUNDED if kept * unit == magnitude else _ROUNDED | _INEXACT)
-        else:
-            kept = magnitude * 10**-gap
-        if kept < context._limit and context.Emin <= exponent <= context._top and not flags & context.traps._mask:
-            context.flags._mask |= flags
-            return _make(sign, -kept if sign else kept, exponent)
-    return _by_host("quantize", context, a, pattern, rounding=mode)
-
-
-def _signed(name: str, a: Any, sign: int) -> Any:
-    """`plus`, `minus` or `abs`. The host knows which sign a zero gets."""
+def _signed(name: str, a: Any, factor: int) -> Any:
+    """`plus`, `minus` or `abs`. The host knows which sign a zero gets, unless it is plainly positive."""
     context = _current or getcontext()
-    if type(a._exponent) is int and (a._units or not sign and not a._sign):
-        if (result := _fit(sign, a._units if sign == a._sign else -a._units, a._exponent, context)) is not None:
-            return result
-    return _by_host(name, context, a)
+    result = multiply_decimals(a, factor, context._rules) if a._units or factor == 1 and not a._sign else None
+    return _by_host(name, context, a) if result is None else result
 
 
 def _meet_float(context: Any, may_trap: bool) -> None:
@@ -465,26 +395,16 @@ def _meet_float(context: Any, may_trap: bool) -> None:
         raise FloatOperation([FloatOperation])
 
 
-def _compare(name: str, a: Any, b: Any, below: bool, equal: bool, above: bool) -> Any:
-    """The last three arguments are the answers for each outcome."""
-    if type(b) is not Decimal:
-        if name == "eq" and not isinstance(b, (int, float)) and getattr(b, "_value_type_", None) == "complex":
-            if b.imag:
-                return NotImplemented
-            b = b.real
-        if isinstance(b, float):
-            _meet_float(getcontext(), name != "eq")
-            b = Decimal.from_float(b)
-        elif (b := _operand(b)) is None:
+def _compare(name: str, a: Any, b: Any) -> Any:
+    """For what `order_decimals` declines."""
+    if name == "eq" and getattr(b, "_value_type_", None) == "complex":
+        if b.imag:
             return NotImplemented
-    if type(a._exponent) is int and type(b._exponent) is int and -_REACH < (gap := a._exponent - b._exponent) < _REACH:
-        left, right = a._units, b._units
-        if gap > 0:
-            left *= 10**gap
-        elif gap:
-            right *= 10**-gap
-        return below if left < right else equal if left == right else above
-    return _by_host(name, getcontext(), a, b)
+        b = b.real
+    if isinstance(b, float):
+        _meet_float(getcontext(), name != "eq")
+        return getattr(Decimal, f"__{name}__")(a, Decimal.from_float(b))
+    return _again(name, a, b, getcontext())
 
 
 def _parse(text: str, context: Any) -> Any:
@@ -516,24 +436,18 @@ def _convert(value: Any, context: Any) -> Any:
     return _required(value)
 
 
-def _operator(function: Any, reflected: bool) -> Any:
-    def method(self: Any, other: Any) -> Any:
-        if type(other) is not Decimal and (other := _operand(other)) is None:
-            return NotImplemented
-        context = _current or getcontext()
-        return function(other, self, context) if reflected else function(self, other, context)
-
-    return method
-
-
 def _operators(function: Any) -> Any:
-    return _operator(function, False), _operator(function, True)
+    """A method and its reflection."""
+    return (
+        lambda self, other: function(self, other, _current or getcontext()),
+        lambda self, other: function(other, self, _current or getcontext()),
+    )
 
 
 class Decimal:
     """The exponent of a special value is "F", "n" or "N", and its units are a NaN's payload."""
 
-    __slots__ = ("_sign", "_units", "_exponent")
+    __slots__ = ("_exponent", "_sign", "_units")  # `runtime/decimals.py` relies on this order.
     _value_type_ = "decimal.Decimal"
     _sign: int
     _units: int
@@ -568,46 +482,43 @@ class Decimal:
         places = below.bit_length() - 1
         return cls(_make(sign, above * 5**places, -places))
 
-    def __add__(self, other: Any) -> Any:
-        if type(other) is not Decimal and (other := _operand(other)) is None:
-            return NotImplemented
-        return _add(self, other, 0, _current or getcontext())
-
-    __radd__ = _operator(lambda a, b, context: _add(a, b, 0, context), True)
-    __sub__, __rsub__ = _operators(lambda a, b, context: _add(a, b, 1, context))
+    __add__, __radd__ = _operators(_add)
+    __sub__, __rsub__ = _operators(_subtract)
     __mul__, __rmul__ = _operators(_multiply)
     __truediv__, __rtruediv__ = _operators(_divide)
     __floordiv__, __rfloordiv__ = _operators(lambda a, b, context: _whole_division("divide_int", a, b, context))
     __mod__, __rmod__ = _operators(lambda a, b, context: _whole_division("remainder", a, b, context))
     __divmod__, __rdivmod__ = _operators(lambda a, b, context: _whole_division("divmod", a, b, context))
-    __rpow__ = _operator(lambda a, b, context: context.power(a, b), True)
+
+    def __rpow__(self, other: Any) -> Any:
+        return _again("power", other, self, getcontext())
 
     def __pow__(self, other: Any, modulo: Any = None) -> Any:
         return NotImplemented if _operand(other) is None else getcontext().power(self, other, modulo)
 
     def __neg__(self) -> Any:
-        return _signed("minus", self, 1 - self._sign)
+        return _signed("minus", self, -1)
 
     def __pos__(self) -> Any:
-        return _signed("plus", self, self._sign)
+        return _signed("plus", self, 1)
 
     def __abs__(self) -> Any:
-        return _signed("abs", self, 0)
+        return _signed("abs", self, 1 - 2 * self._sign)
 
     def __eq__(self, other: Any) -> Any:
-        return _compare("eq", self, other, False, True, False)
+        return _compare("eq", self, other) if (order := order_decimals(self, other, Decimal)) is None else order == 0
 
     def __lt__(self, other: Any) -> Any:
-        return _compare("lt", self, other, True, False, False)
+        return _compare("lt", self, other) if (order := order_decimals(self, other, Decimal)) is None else order < 0
 
     def __le__(self, other: Any) -> Any:
-        return _compare("le", self, other, True, True, False)
+        return _compare("le", self, other) if (order := order_decimals(self, other, Decimal)) is None else order <= 0
 
     def __gt__(self, other: Any) -> Any:
-        return _compare("gt", self, other, False, False, True)
+        return _compare("gt", self, other) if (order := order_decimals(self, other, Decimal)) is None else order > 0
 
     def __ge__(self, other: Any) -> Any:
-        return _compare("ge", self, other, False, True, True)
+        return _compare("ge", self, other) if (order := order_decimals(self, other, Decimal)) is None else order >= 0
 
     def __hash__(self) -> Any:
         exponent = self._exponent
@@ -623,19 +534,22 @@ class Decimal:
 
     def quantize(self, exp: Any, rounding: Any = None, context: Any = None) -> Any:
         context = _chosen(context)
-        return _quantize(
-            self, _required(exp), context.rounding if rounding is None else _checked_mode(rounding), context
-        )
+        mode = context.rounding if rounding is None else _checked_mode(rounding)
+        result = quantize_decimal(self, exp, _MODE_NUMBERS[mode], context._rules)
+        return _by_host("quantize", context, self, _required(exp), rounding=mode) if result is None else result
 
-    def _whole(self, mode: str) -> Any:
+    def _whole(self, mode: str, places: int = 0) -> Any:
+        """The value times `10 ** places`, rounded to an int."""
         exponent, magnitude = self._exponent, abs(self._units)
         if exponent == "F":
             raise OverflowError("cannot convert Infinity to integer")
         if type(exponent) is not int:
             raise ValueError("cannot convert NaN to integer")
-        if exponent >= 0:
+        if (exponent := exponent + places) >= 0:
             return magnitude and self._units * 10**exponent
-        whole = _shorten(self._sign, magnitude, 10 ** min(-exponent, magnitude.bit_length() + 1), mode)
+        whole = shorten(
+            self._sign == 1, magnitude, 10 ** min(-exponent, magnitude.bit_length() + 1), _MODE_NUMBERS[mode]
+        )
         return -whole if self._sign else whole
 
     def to_integral_value(self, rounding: Any = None, context: Any = None) -> Any:
@@ -692,7 +606,7 @@ class Decimal:
         return DecimalTuple(self._sign, tuple(_by_host("digits", DefaultContext, self)), self._exponent)
 
     def adjusted(self) -> Any:
-        return self._exponent + _count_digits(abs(self._units)) - 1 if type(self._exponent) is int else 0
+        return self._exponent + count_digits(abs(self._units)) - 1 if type(self._exponent) is int else 0
 
     def is_finite(self) -> bool:
         return type(self._exponent) is int
@@ -752,7 +666,14 @@ class Decimal:
         return f"Decimal('{Decimal.__str__(self)}')"
 
     def __format__(self, spec: str) -> Any:
-        return _by_host("format", getcontext(), self, spec) if spec else Decimal.__str__(self)
+        if not spec:
+            return Decimal.__str__(self)
+        places = _MONEY_SPECS.get(spec)
+        if places is None or type(self._exponent) is not int or self._exponent > 0 or self._units.bit_length() > _REACH:
+            return _by_host("format", getcontext(), self, spec)
+        whole, fraction = divmod(abs(self._whole(getcontext().rounding, places)), 10**places)
+        sign, digits = "-" if self._sign else "", f"{whole:,}" if spec[0] == "," else str(whole)
+        return f"{sign}{digits}.{str(fraction).zfill(places)}"
 
 
 def _offer_on_context(name: str, operation: str) -> None:
@@ -802,3 +723,7 @@ def _offer_the_rest() -> None:
 
 
 _offer_the_rest()
+
+DefaultContext = _first_context()
+BasicContext = Context(9, ROUND_HALF_UP, traps=[InvalidOperation, DivisionByZero, Overflow, Underflow, Clamped])
+ExtendedContext = Context(9, traps=[])

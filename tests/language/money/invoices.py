@@ -20,6 +20,12 @@ total = sum(line.price * line.count * (1 - line.discount) for line in lines)
 print(sorted(lines), total, total.quantize(CENT, ROUND_HALF_UP), total.quantize(CENT, rounding=ROUND_DOWN))
 print(total / 3, total // 7, total % 7, divmod(-total, 7), round(total), round(total, 1), int(total), float(total))
 print(f"{total:,.2f}|{total:>12}|{total}|{total!r}|{Decimal('0.0725'):.1%}", "%.3f %d %s" % (total, total, total))  # noqa: UP031
+print(
+    [
+        f"{Decimal(text):.2f} {Decimal(text):,.1f}"
+        for text in "-0.001 0.005 0.015 999.999 -1234567.25 7 1E+3 NaN".split()
+    ]
+)
 print(math.floor(-total), math.ceil(total), math.sqrt(total), math.fsum([total, CENT]), math.prod([CENT, CENT]))
 print(Decimal("1.05") ** 10, 2 ** Decimal(3), Decimal("100.00").normalize(), Decimal(2).sqrt(), total.as_tuple())
 print(Decimal("0.1") * 3 == Decimal("0.30"), Decimal(0.1), Decimal("0.5") == 0.5, 1 < Decimal("1.5") < 2.0)
