@@ -61,8 +61,11 @@ def strptime(text: str, pattern: str) -> Plain:
         raise NotImplementedError("pinfold cannot parse the names in a date while the host has set a locale")
     if "Z" in letters and not re.search("utc|gmt", text, re.IGNORECASE):  # CPython would try the host's zone too.
         raise ValueError(f"time data {text!r} does not match format {pattern!r}")
-    with warnings.catch_warnings(action="ignore"):
-        return to_plain("datetime.datetime", datetime.strptime(text, pattern))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return to_plain("datetime.datetime", datetime.strptime(text, pattern))
+    except re.error:
+        raise NotImplementedError("a strptime format cannot give the same field twice") from None
 
 
 def estimate_parsing(text: str, pattern: str) -> tuple[int, int]:
