@@ -87,6 +87,14 @@ def tower():
     parts = ()
     for _ in range(60): parts = (parts, parts)
     return {Sly(parts)}
+@dataclasses.dataclass(unsafe_hash=True)
+class Colliding:
+    parts: list = dataclasses.field(hash=False)
+    def __eq__(self, other): return self is other
+def list_towers():
+    towers = [[], []]
+    for _ in range(60): towers = [[tower, tower] for tower in towers]
+    return {Colliding(tower) for tower in towers}, towers
 def twins(): return {Sly(()), Sly(())}
 def forged():
     @dataclasses.dataclass
@@ -129,7 +137,9 @@ def program(source, inference="on"):
     return pinfold.compile(source, inference=inference)
 
 
-@pytest.fixture(scope="module", params=[("on", False), ("off", False), ("on", True)], ids=["on", "off", "stressed"])
+@pytest.fixture(
+    scope="module", params=[("on", False), ("off", False), ("checked", True)], ids=["on", "off", "stressed"]
+)
 def mode(request):
     return request.param
 
@@ -293,7 +303,10 @@ def test_a_scripts_records_come_out_with_their_fields(own):
     assert {key: 1}[type(key)(1)] == 1 and key < type(key)(2)
     assert pair == (1, "b") and pair.right == "b"
     assert (red.name, red.value, mixed.value, high + 1, access.value) == ("RED", "r", (1, 2), 4, 3)
-    assert repr(samples[:4]) == "[Quote(price=1.5, notes=['a']), Key(number=1), Pair(left=1, right='b'), <Colour.RED: 'r'>]"
+    assert (
+        repr(samples[:4])
+        == "[Quote(price=1.5, notes=['a']), Key(number=1), Pair(left=1, right='b'), <Colour.RED: 'r'>]"
+    )
     assert samples == own("samples")() == pickle.loads(pickle.dumps(samples)) and red != mixed
 
 
@@ -308,7 +321,8 @@ def test_a_scripts_records_can_be_passed_back(own, bare):
 
 
 @pytest.mark.parametrize(
-    "which, name", list(enumerate(["function", "Plain", "type", "list_iterator", "generator", "builtin_function_or_method"]))
+    "which, name",
+    list(enumerate(["function", "Plain", "type", "list_iterator", "generator", "builtin_function_or_method"])),
 )
 def test_what_cannot_leave_is_named_with_its_path(own, which, name):
     with pytest.raises(pinfold.ScriptError) as caught:
@@ -317,9 +331,10 @@ def test_what_cannot_leave_is_named_with_its_path(own, which, name):
     assert caught.value.message == f"a '{name}' object cannot be passed to the host (at ['quotes'][1].notes.right)"
 
 
-def test_a_script_cannot_make_the_host_hash_without_end(own):
+@pytest.mark.parametrize("name", ["tower", "list_towers"])
+def test_a_script_cannot_make_the_host_hash_or_compare_without_end(own, name):
     with pytest.raises(pinfold.LimitExceeded, match="fuel"):
-        own("tower")()
+        own(name)()
 
 
 def test_keys_are_never_merged(own):

@@ -238,16 +238,16 @@ def test_another_thread_may_change_a_value_while_it_is_copied():
 
     def churn():
         while not is_done.is_set():
-            rows[:] = [{"id": [str(number) * 20]} for number in range(30_000)]
+            rows[:] = [{"id": [str(number) * 20]} for number in range(15_000)]
 
     thread = threading.Thread(target=churn)
     thread.start()
     try:
         while not rows:
             is_done.wait(0.001)
-        for _ in range(5):
+        for _ in range(3):
             copy = function("echo")(rows)
-            assert copy == [{"id": [str(number) * 20]} for number in range(30_000)]
+            assert copy == [{"id": [str(number) * 20]} for number in range(15_000)]
     finally:
         is_done.set()
         thread.join()

@@ -14,6 +14,7 @@ from pinfold.codegen.llvm import Library
 from pinfold.codegen.runtime_build import RuntimeImage, runtime_image
 from pinfold.codegen.text import C_PREFIX
 from pinfold.driver import CompiledUnit, compile_library, libraries
+from pinfold.host.platform import check_interpreter
 from pinfold.host.structs import Struct
 from pinfold.values.kinds import NativeKind
 
@@ -22,6 +23,7 @@ _ENTRY_MODULE = "entry."
 
 class Engine:
     def __init__(self) -> None:
+        check_interpreter()
         self.image = _prepared_runtime()
         functions = self.image.interface.functions
         self._entries = {name: found for name, found in functions.items() if name.startswith(_ENTRY_MODULE)}

@@ -1,4 +1,4 @@
-"""What depends on the operating system."""
+"""What depends on the operating system, or on the build of Python."""
 
 import ctypes
 import sys
@@ -18,6 +18,13 @@ _libc.pthread_getspecific.restype = ctypes.c_size_t
 STACK_KEY = ctypes.c_ulong()
 if _libc.pthread_key_create(ctypes.byref(STACK_KEY), None):
     raise OSError("there is no room for another thread-local value")
+
+
+def check_interpreter() -> None:
+    """Native code reads CPython's objects in place, as `runtime/host_layouts.py` describes them."""
+    sizes = object.__basicsize__, tuple.__basicsize__, sys.int_info.bits_per_digit
+    if sys.implementation.name != "cpython" or sizes != (16, 24, 30):
+        raise RuntimeError("pinfold needs a 64-bit CPython from 3.11 to 3.13, in a build that has the GIL")
 
 
 def stack_limit() -> int:

@@ -89,7 +89,7 @@ def _mark_context() -> None:
     _mark_pointer(state.opaques)
     _mark_pointer(state.shapes)
     _mark_pointer(state.known_keys)
-    _mark_pointer(state.sent_constants)
+    _mark_pointer(state.sent_strings)
     _mark_pointer(state.host_classes)
     _mark_words(state.host_errors, min(state.host_error_count, KEPT_HOST_ERRORS))
     _mark_words(state.roots, state.root_count)

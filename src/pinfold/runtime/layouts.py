@@ -417,7 +417,7 @@ class Context(Struct):
     has_releases_due: bool
     shapes: Dict | None  # these are caches for `marshal.py`
     known_keys: Tuple | None
-    sent_constants: Tuple | None
+    sent_strings: Tuple | None
     refused_call: int  # the number of the last call in which a value could not leave
 
     output: Ptr[U8]

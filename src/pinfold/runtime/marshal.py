@@ -4,7 +4,8 @@ Each container is first made empty, and remembered, with a task to fill it, so n
 can be hashed by its contents is filled at once, depth first. All the rest wait until nothing of that kind is
 unfinished, so a key is whole by the time that it is hashed, even where it lies on a cycle.
 
-Each item costs one unit of fuel, and a long atom more by its length. No cache changes that.
+Each item costs one unit of fuel, and a long atom more by its length. The first instance of a script's own class
+to leave also pays for the class's description. No other cache changes the fuel.
 """
 
 from pinfold.dialect.vocabulary import inline, likely

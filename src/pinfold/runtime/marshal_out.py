@@ -4,13 +4,13 @@ from typing import NoReturn, cast
 
 from pinfold.dialect.vocabulary import bits, box, context, holds, inline, new, special, text, unbox
 from pinfold.ir.interface import IMMORTAL
-from pinfold.runtime import cpython, cpython_calls, dicts, gil, sets, tuples, views
-from pinfold.runtime.attributes import own_attribute
+from pinfold.runtime import cpython, cpython_calls, dicts, gil, sets, strings, tuples, views
 from pinfold.runtime.bridge import pay_ahead
 from pinfold.runtime.calls import call1
+from pinfold.runtime.hashing import hash_string
 from pinfold.runtime.host_layouts import HostList, HostTuple, tuple_item
 from pinfold.runtime.layouts import BigInt, Bytes, Dict, FrozenSet, HashSet, Instance, List, PyObject, Str, Tuple, View
-from pinfold.runtime.limits import charge, charge_bulk, end_slice, enter, leave, start_clock
+from pinfold.runtime.limits import charge, end_slice, enter, leave, start_clock
 from pinfold.runtime.marshal_atoms import (
     HOST_EXCEPTION,
     HOST_NONE,
@@ -26,6 +26,7 @@ from pinfold.runtime.marshal_atoms import (
     scalar_to_host,
     string_to_host,
 )
+from pinfold.runtime.marshal_parts import fields_of, members_of, pay_for_hashing
 from pinfold.runtime.marshal_paths import path_to
 from pinfold.runtime.marshal_shapes import Shape, is_hashed_by_contents, leaving_shape, plan_of
 from pinfold.runtime.marshal_tasks import (
@@ -34,7 +35,6 @@ from pinfold.runtime.marshal_tasks import (
     add_task,
     close,
     end_task,
-    hash_address,
     recall,
     remember,
     take_later,
@@ -44,7 +44,8 @@ from pinfold.runtime.words import box_short, class_of, is_object, unwrap
 from pinfold.values.routes import Route
 from pinfold.values.word import NONE, UNIT, Word, get_payload
 
-CONSTANT_SLOTS = 64
+STRING_SLOTS = 128
+MOST_FAMILIAR_KEYS = 32
 
 # CPython hashes a key by recursion in C, with no limit of its own.
 DEEPEST_KEY = 100
@@ -92,26 +93,33 @@ def _short_object(word: Word) -> PyObject | None:
         string = unbox(word, Str)
         if string.length > SHORT_ATOM:
             return None
-        return _constant(string) if string.mark == IMMORTAL and string.length > 1 else string_to_host(string)
+        return _familiar(string) if string.mark == IMMORTAL and string.length > 1 else string_to_host(string)
     if holds(word, Bytes) and unbox(word, Bytes).length <= SHORT_ATOM:
         return atom_to_host(word)
     return atom_to_host(word) if holds(word, BigInt) and 8 * unbox(word, BigInt).length <= SHORT_ATOM else None
 
 
-def _constant(string: Str) -> PyObject:
-    """A literal's copy is kept, with the hash that the host gives it. Each slot is a string and an `Opaque`."""
-    known = context().sent_constants
+def _familiar(string: Str) -> PyObject:
+    """The copy of a literal or of a record-like dict's key is kept, with the hash that the host gives it.
+
+    Each slot has a string and an `Opaque`. A string may be in either of two slots, and only a literal evicts another.
+    """
+    known = context().sent_strings
     if known is None:
-        known = context().sent_constants = tuples.new_tuple(2 * CONSTANT_SLOTS)
-    slot = known.items + 2 * (hash_address(bits(string)) >> 32 & CONSTANT_SLOTS - 1)
-    if slot[0] == NONE:
-        copy = string_to_host(string)
-        try:
-            slot[1] = box(opaque_for(copy))
-            slot[0] = box(string)
-        finally:
-            release(copy)
-    return retain(unbox(slot[1], Opaque).target) if slot[0] == box(string) else string_to_host(string)
+        known = context().sent_strings = tuples.new_tuple(2 * STRING_SLOTS)
+    home = hash_string(string) & STRING_SLOTS - 1
+    for turn in range(2):
+        slot = known.items + 2 * (home ^ turn)
+        if slot[0] == NONE or turn and string.mark == IMMORTAL and unbox(slot[0], Str).mark != IMMORTAL:
+            copy = string_to_host(string)
+            try:
+                slot[1] = box(opaque_for(copy))
+                slot[0] = box(string)
+            finally:
+                release(copy)
+        if slot[0] == box(string) or strings.equal(unbox(slot[0], Str), string):
+            return retain(unbox(slot[1], Opaque).target)
+    return string_to_host(string)
 
 
 @inline
@@ -124,6 +132,7 @@ def _item(crossing: Crossing, word: Word, outer: Task, place: Word) -> PyObject:
     return retain(_meet(crossing, word))
 
 
+@inline
 def _whole(crossing: Crossing, word: Word, outer: Task, place: Word) -> PyObject:
     """A new reference to a copy that is ready to be hashed."""
     copy = _item(crossing, word, outer, place)
@@ -184,7 +193,7 @@ def _begin(crossing: Crossing, word: Word) -> PyObject:
     if holds(word, Tuple):
         return _begin_tuple(crossing, word, cpython_calls.PyTuple_New(unbox(word, Tuple).length)).copy
     if sets.is_set(word):
-        members = _members(unbox(word, HashSet))
+        members = members_of(unbox(word, HashSet))
         gil.hold()
         empty = cpython.PyFrozenSet_New(None) if holds(word, FrozenSet) else cpython.PySet_New(None)
         return _by_parts(_add_task(crossing, word, empty, holds(word, FrozenSet)), members)
@@ -192,14 +201,6 @@ def _begin(crossing: Crossing, word: Word) -> PyObject:
         return _keep(crossing, word, retain(_begin(crossing, box(views.to_list(unbox(word, View))))))
     atom = atom_to_host(word)
     return _keep(crossing, word, atom) if atom else _foreign(crossing, word)
-
-
-def _members(table: HashSet) -> Tuple:
-    members, position = tuples.new_tuple(table.length), -1
-    for index in range(table.length):
-        position = sets.next_position(table, position + 1)
-        members.items[index] = sets.key_at(table, position)
-    return members
 
 
 def _begin_tuple(crossing: Crossing, word: Word, made: PyObject | None) -> Task:
@@ -237,25 +238,17 @@ def _begin_by_shape(crossing: Crossing, word: Word, shape: Shape) -> PyObject:
         )
         task.shape = shape
         return task.copy
-    fields = _fields(word, shape.names)
+    fields = fields_of(word, shape.names)
     blank = call_host(plan.convert, retain(plan.cls))
     task = _add_task(crossing, word, blank, is_hashed_by_contents(class_of(word)))
     task.shape = shape
     return _by_parts(task, fields)
 
 
-def _fields(record: Word, names: Tuple) -> Tuple:
-    """A field that has not been set is UNIT."""
-    fields = tuples.new_tuple(names.length)
-    for index in range(names.length):
-        fields.items[index] = own_attribute(record, unbox(names.items[index], Str))
-    return fields
-
-
 def _build(crossing: Crossing, word: Word, shape: Shape) -> PyObject:
     """An enum's member is built from its fields, and a value such as a date from its plain form."""
     is_member = shape.maker == NONE
-    parts = box(_fields(word, shape.names)) if is_member else call1(shape.maker, word)
+    parts = box(fields_of(word, shape.names)) if is_member else call1(shape.maker, word)
     if not holds(parts, Tuple):
         return _foreign(crossing, word)
     for index in range(unbox(parts, Tuple).length):
@@ -266,9 +259,10 @@ def _build(crossing: Crossing, word: Word, shape: Shape) -> PyObject:
             pay_ahead(unbox(part, BigInt).length * unbox(part, BigInt).length * NANOSECONDS_PER_LIMB_SQUARED)
     enter()
     try:
-        built = call_host(plan_of(shape).convert, send(parts, crossing.stand_in, not is_member))
+        copy = send(parts, crossing.stand_in, not is_member)
     finally:
         leave()
+    built = call_host(plan_of(shape).convert, copy)
     if built is HOST_NONE:
         release(built)
         return _foreign(crossing, word)
@@ -291,7 +285,8 @@ def _fill_dict(crossing: Crossing, task: Task, source: Dict) -> None:
     while position >= 0:
         key, value = dicts.entry_at(source, position).key, dicts.entry_at(source, position).value
         _pay_for_key(crossing, task, key, count)
-        host_key = task.source = _whole(crossing, key, task, UNIT)
+        is_familiar = source.length <= MOST_FAMILIAR_KEYS and holds(key, Str) and unbox(key, Str).length <= SHORT_ATOM
+        host_key = task.source = _familiar(unbox(key, Str)) if is_familiar else _whole(crossing, key, task, UNIT)
         host_value = _whole(crossing, value, task, key)
         status = cpython.PyDict_SetItem(task.copy, host_key, host_value)
         release(host_value)
@@ -344,35 +339,8 @@ def _finish(crossing: Crossing, task: Task, parts: PyObject) -> None:
 def _pay_for_key(crossing: Crossing, table: Task, key: Word, count: int) -> None:
     if count % KEYS_PER_SLICE == KEYS_PER_SLICE - 1:
         end_slice()
-    if is_object(key) and not holds(key, Str) and not _pay_for_hashing(key, DEEPEST_KEY):
+    if is_object(key) and not holds(key, Str) and not pay_for_hashing(key, DEEPEST_KEY):
         _refuse_keys(crossing, table, text("a key that is nested so deeply"))
-
-
-def _pay_for_hashing(key: Word, depth: int) -> bool:
-    """The host cannot be stopped while it hashes or compares a key, so do as much work first. False if too deep."""
-    charge(1)
-    plain = unwrap(key)
-    if holds(plain, BigInt):
-        charge_bulk(8 * unbox(plain, BigInt).length)
-    if holds(plain, Tuple):
-        parts = unbox(plain, Tuple)
-    elif holds(plain, FrozenSet):
-        parts = _members(unbox(plain, HashSet))
-    elif holds(key, Instance) and is_hashed_by_contents(class_of(key)):
-        shape = leaving_shape(class_of(key))
-        if shape.route != Route.DATACLASS:
-            return True
-        parts = _fields(key, shape.names)
-    else:
-        return True
-    enter()
-    try:
-        for index in range(parts.length):
-            if depth == 0 or not _pay_for_hashing(parts.items[index], depth - 1):
-                return False
-        return True
-    finally:
-        leave()
 
 
 @inline

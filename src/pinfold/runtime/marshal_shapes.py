@@ -75,9 +75,12 @@ def plan_of(shape: Shape) -> HostPlan:
     return cast(HostPlan, shape.plan.target)
 
 
+def overrides(cls: Class, method: int) -> bool:
+    return cls.specials[method] != builtin_class("object").specials[method]
+
+
 def is_hashed_by_contents(cls: Class) -> bool:
-    method = cls.specials[special("__hash__")]
-    return method != NONE and method != builtin_class("object").specials[special("__hash__")]
+    return cls.specials[special("__hash__")] != NONE and overrides(cls, special("__hash__"))
 
 
 def arriving_shape(cls: PyObject) -> Shape:
@@ -124,14 +127,10 @@ def _description(cls: Class) -> Tuple:
         return tuples.from_words(words(literal("named tuple"), name, lookup(cls, text("__item_names__"))), 3)
     if not holds(rows, Tuple):
         return tuples.single(NONE)
-    compares, is_frozen = _overrides(cls, special("__eq__")), _overrides(cls, special("__setattr__"))
+    compares, is_frozen = box(overrides(cls, special("__eq__"))), box(overrides(cls, special("__setattr__")))
     hashes = NONE if cls.specials[special("__hash__")] == NONE else box_bool(is_hashed_by_contents(cls))
-    is_ordered = _overrides(cls, special("__lt__"))
+    is_ordered = box(overrides(cls, special("__lt__")))
     return tuples.from_words(words(literal("dataclass"), name, rows, compares, is_ordered, is_frozen, hashes), 7)
-
-
-def _overrides(cls: Class, method: int) -> Word:
-    return box_bool(cls.specials[method] != builtin_class("object").specials[method])
 
 
 def _ask(function: Str, argument: PyObject) -> Shape:

@@ -52,7 +52,7 @@ class Snapshot(Struct):
     opaques: Dict | None
     shapes: Dict | None
     known_keys: Tuple | None
-    sent_constants: Tuple | None
+    sent_strings: Tuple | None
     large: LargeBlock | None
     committed: int
     allowance: int
@@ -83,7 +83,7 @@ def take() -> bool:
         return False
     _save_memory(saved)
     saved.opaques, saved.shapes = state.opaques, state.shapes
-    saved.known_keys, saved.sent_constants = state.known_keys, state.sent_constants
+    saved.known_keys, saved.sent_strings = state.known_keys, state.sent_strings
     saved.recursion_limit, saved.extra_int_digits = state.recursion_limit, state.extra_int_digits
     saved.unicode_pages, saved.twister, saved.host_classes = state.unicode_pages, state.twister, state.host_classes
     saved.large, saved.committed, saved.live_bytes = state.large, state.committed, state.live_bytes
@@ -117,7 +117,7 @@ def restore() -> None:
     state.allowance, state.least_allowance = saved.allowance, saved.least_allowance
     state.resting_size, state.last_serial = saved.resting_size, saved.last_serial
     state.opaques, state.shapes = saved.opaques, saved.shapes
-    state.known_keys, state.sent_constants = saved.known_keys, saved.sent_constants
+    state.known_keys, state.sent_strings = saved.known_keys, saved.sent_strings
     opaque.retain_all()
     fill_bytes(state.resolutions, 0, RESOLUTION_COUNT * size_of(Resolution))
 
