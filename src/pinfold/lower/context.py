@@ -91,6 +91,7 @@ class Lowering:
         self.closure: Value = zero(POINTER)
         self.blocks: dict[FlowBlock, Block] = {}
         self.variables: dict[Var, Reg] = {}
+        self.float_copies: dict[Reg, Reg] = {}  # see `accumulators.py`
         self.bound_flags: dict[Var, Reg] = {}
         self.appends: set[Step] = set()  # see `appending.py`
         self.unshared: dict[Var, Reg] = {}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pinfold.infer.types import ALL_INTS, BOOL_BIT
 from pinfold.ir import boxing
 from pinfold.ir.builder import integer
-from pinfold.ir.ops import Const, Tagged, Value
+from pinfold.ir.ops import Const, Reg, Tagged, Value
 from pinfold.lower.values import (
     BOOL,
     CHAR,
@@ -89,6 +89,8 @@ def _to_exact(code: Lowering, val: Val) -> Value:
 def to_float(code: Lowering, val: Val) -> Value:
     """The value of any real number as a float."""
     interval = val.ty.interval
+    if isinstance(val.value, Reg) and val.value in code.float_copies:
+        return code.builder.snapshot(code.float_copies[val.value])
     if interval is None:
         return convert(code, val, FLOAT)
     if val.ty.scalars & ~BOOL_BIT:

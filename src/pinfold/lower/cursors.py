@@ -101,18 +101,22 @@ class ViewCursor(Cursor):
         self.items = items
         self.source = code.frozen(Val(code.pointer(source), source.ty))
         self.length = code.apply("views.length", self.source).value
-        self.index = _counter(code, integer(0))
+        self.stride = code.load_field(self.source.value, "View", "stride")
+        self.address = _counter(code, code.load_field(self.source.value, "View", "data"))
+        self.left = _counter(code, self.length)
 
     def expected_count(self, code: Lowering) -> Value:
         return self.length
 
     def advance(self, code: Lowering, done: Block) -> Val:
-        """The length is asked for again, since a generator may have been suspended past the end of the loan."""
         builder = code.builder
-        index = builder.snapshot(self.index)
-        _continue_if(code, builder.primitive("ult", index, code.apply("views.length", self.source).value), done)
-        builder.assign(self.index, builder.primitive("add", index, integer(1)))
-        return views.get_item(code, self.source, Val(index, types.SIZE), self.items)
+        # This keeps the loan open, and notices if it has ended while a generator was suspended.
+        code.apply("views.length", self.source)
+        _continue_if(code, builder.primitive("ne", self.left, integer(0)), done)
+        item = views.load(code, self.address, self.items)
+        builder.assign(self.left, builder.primitive("sub", self.left, integer(1)))
+        builder.assign(self.address, builder.offset(self.address, self.stride))
+        return item
 
 
 class TableCursor(Cursor):

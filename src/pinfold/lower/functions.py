@@ -12,8 +12,9 @@ from pinfold.ir.effects import infer_effects
 from pinfold.ir.interface import Interface, entry_signature
 from pinfold.ir.ops import Const, Function, Heat, Reg, ScriptFrame, Signature, Value
 from pinfold.lower import appending
+from pinfold.lower.accumulators import find_accumulators
 from pinfold.lower.context import RULES, Lowering, UnitLowering, start_signature
-from pinfold.lower.conversions import convert
+from pinfold.lower.conversions import convert, to_float
 from pinfold.lower.values import BOOL, POINTER, WORD, Val, Virtual, kind_of, natural
 from pinfold.lower.views import choose_version
 from pinfold.syntax.flow import FlowBlock, Var
@@ -139,6 +140,7 @@ def _lower_body(code: Lowering, arguments: list[Value]) -> None:
                 if isinstance(arg, Var):
                     code.uses.setdefault(arg, []).append(step)
     appending.find_appends(code)
+    find_accumulators(code)
     builder.jump(code.blocks[flow.blocks[0]])
     for block in flow.blocks:
         _lower_block(code, block)
@@ -186,6 +188,8 @@ def _assign(code: Lowering, var: Var, val: Val) -> None:
     if code.fact:
         val = code.settle(val, code.fact.result)
     reg = code.variable(var)
+    if reg in code.float_copies:
+        code.builder.assign(code.float_copies[reg], to_float(code, val))
     code.builder.assign(reg, convert(code, val, reg.kind))
     if var in code.bound_flags:
         code.builder.assign(code.bound_flags[var], Const(BOOL, 1))

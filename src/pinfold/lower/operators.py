@@ -110,7 +110,7 @@ def code_point(code: Lowering, char: Val) -> Val:
     return Val(code.builder.cast(convert(code, char, CHAR), INT), types.of_ints(0, sys.maxunicode))
 
 
-def _is_exact_as_float(ty: Ty) -> bool:
+def is_exact_as_float(ty: Ty) -> bool:
     return ty.is_real and (not ty.ints or ty.ints.within(*_EXACT_IN_FLOAT))
 
 
@@ -119,7 +119,7 @@ def test(code: Lowering, stem: str, left: Val, right: Val) -> Value:
     builder = code.builder
     if left.ty.is_integral and right.ty.is_integral:
         return integers.compare(code, stem, left, right)
-    if _is_exact_as_float(left.ty) and _is_exact_as_float(right.ty):
+    if is_exact_as_float(left.ty) and is_exact_as_float(right.ty):
         return builder.primitive(f"f{stem}", to_float(code, left), to_float(code, right))
     if left.ty == right.ty == types.CHAR:
         return integers.compare(code, stem, code_point(code, left), code_point(code, right))

@@ -29,9 +29,12 @@ def _address(code: Lowering, function: str, view: Val, index: Val) -> Value:
     return code.call(function, code.pointer(view), position, Const(BOOL, reach.low < 0))
 
 
-def get_item(code: Lowering, view: Val, index: Val, items: types.Ty) -> Val:
-    address = _address(code, "views.address_of", view, index)
+def load(code: Lowering, address: Value, items: types.Ty) -> Val:
     return Val(code.builder.load(kind_of(items), address, 0, _HOST_MEMORY), items)
+
+
+def get_item(code: Lowering, view: Val, index: Val, items: types.Ty) -> Val:
+    return load(code, _address(code, "views.address_of", view, index), items)
 
 
 def set_item(code: Lowering, view: Val, index: Val, item: Value) -> None:

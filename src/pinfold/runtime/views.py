@@ -66,15 +66,15 @@ def address_of(view: View, index: int, may_be_negative: bool = True) -> Ptr[U8]:
 
 
 @inline
-def plain_kind(value: Word) -> int:
-    """For a 1-D view of 64-bit items in this machine's byte order, their `ItemKind`. Otherwise -1.
+def is_plain(view: View) -> bool:
+    """Whether it is 1-D, with 64-bit items in this machine's byte order."""
+    return view.item_size == 8 and not view.is_swapped and not view.has_rows
 
-    Typed code reads and writes such items directly.
-    """
-    if not holds(value, View):
-        return -1
-    view = unbox(value, View)
-    return view.item_kind if view.item_size == 8 and not view.is_swapped and not view.has_rows else -1
+
+@inline
+def plain_kind(value: Word) -> int:
+    """The `ItemKind` of a plain view, or -1 for any other value."""
+    return unbox(value, View).item_kind if holds(value, View) and is_plain(unbox(value, View)) else -1
 
 
 @inline
