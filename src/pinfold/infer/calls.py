@@ -22,6 +22,7 @@ from pinfold.infer.types import (
     Descriptor,
     FixedTuple,
     Generators,
+    Getter,
     Instances,
     LibraryValue,
     Memoised,
@@ -87,6 +88,8 @@ def call(world: World, callee: Ty, args: Sequence[Ty], names: Sequence[str]) -> 
     if isinstance(atom, Closure) and (direct := plan_call(world, atom, args, names)):
         world.plan = direct
         return result_of(world, direct.spec)
+    if isinstance(atom, LibraryValue) and (getter := library.getter_made_by(world.step, atom)):
+        return getter
     if isinstance(atom, ScriptClass) and atom.item_names:
         if direct := plan_method(world, classes.class_attribute(world, atom.mro, "__new__"), [callee, *args], names):
             world.plan = Construction(atom, direct)
@@ -120,6 +123,8 @@ def _call_atom(world: World, atom: Atom, args: Sequence[Ty], names: Sequence[str
             return natives.call_native(world, name, args, names)
         case LibraryValue(name):
             return library.call(world, name, args, names)
+        case Getter():
+            return library.call_getter(world, atom, args)
         case Memoised():
             return library.call_memoised(world, atom, args, names)
         case ScriptClass(mro=mro) if atom.item_names:

@@ -18,6 +18,7 @@ from pinfold.infer.types import (
     STR,
     Closure,
     Descriptor,
+    Getter,
     Instances,
     LibraryInstances,
     LibraryValue,
@@ -64,6 +65,7 @@ def define(world: World, flow: ClassFlow, bases: Sequence[Ty], values: Sequence[
         world.escapes.lose(cls)
     for name, value in zip(flow.attribute_names, values, strict=True):
         _assign_to_class(world, cls, name, value)
+    world.plan = cls
     return of_atom(cls)
 
 
@@ -93,7 +95,7 @@ def _linearised(bases: Sequence[Ty]) -> tuple[ScriptClass, ...] | None:
 
 
 def _is_data(ty: Ty) -> bool:
-    may_bind = Closure | Descriptor | NativeValue | LibraryValue | Memoised
+    may_bind = Closure | Descriptor | NativeValue | LibraryValue | Memoised | Getter
     return not ty.is_any and not any(
         isinstance(atom, may_bind) and not getattr(atom, "is_class", False) for atom in ty.atoms
     )
@@ -119,6 +121,21 @@ def _assign_to_class(world: World, cls: ScriptClass, name: str, value: Ty) -> No
 def class_attribute(world: World, mro: Sequence[ScriptClass], name: str) -> Ty:
     cell = next((cls.attributes[name] for cls in mro if name in cls.attributes), None)
     return world.read(cell) if cell else NEVER
+
+
+def _holder(cls: ScriptClass, name: str) -> ScriptClass | None:
+    return next((base for base in cls.mro if name in base.attributes), None)
+
+
+def _note_constant(cls: ScriptClass, name: str, found: Ty) -> None:
+    if _is_data(found) and not name.startswith("__") and (holder := _holder(cls, name)):
+        holder.constants.add(name)
+
+
+def constant_holder(cls: ScriptClass, name: str) -> ScriptClass | None:
+    """Once the analysis is over: the class whose statement gave this attribute the only value that it ever has."""
+    holder = _holder(cls, name)
+    return holder if holder and name in holder.constants - holder.reassigned else None
 
 
 def find_builtin(runtime: Interface, class_name: str | None, name: str) -> Builtin | None:
@@ -172,6 +189,7 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
         return STR
     if isinstance(atom, ScriptClass):
         found = class_attribute(world, atom.mro, name)
+        _note_constant(atom, name, found)
         return bound(world, found, atom, None) if found else _unfollowed(world, owner, name)
     if name.startswith("__"):  # The flows of the builtins' special methods leave out `NotImplemented`.
         return _unfollowed(world, owner, name)
@@ -214,6 +232,7 @@ def _get_from_instance(world: World, atom: Instances, name: str, cases: list[Att
     if cases is not None and own and name in cls.slots:
         cases.append(AttributeCase(cls, slot=cls.slots[name], has_fallback=bool(found)))
     elif cases is not None and not own and found and _is_data(found):
+        _note_constant(cls, name, found)
         cases.append(AttributeCase(cls, has_fallback=True))
     return world.join(own, bound(world, found, cls, instance))
 
@@ -242,6 +261,7 @@ def set_attribute(world: World, owner: Ty, name: str, value: Ty) -> list[Attribu
         if isinstance(atom, ScriptClass):
             if not _is_data(value) or atom.item_names:
                 world.escapes.lose(atom)
+            atom.reassigned.add(name)
             _assign_to_class(world, atom, name, value)
         elif isinstance(atom, Referent) and name == "value":
             world.widen(atom.items, value)

@@ -17,6 +17,7 @@ from pinfold.infer.types import (
     Container,
     Descriptor,
     Generators,
+    Getter,
     Instances,
     LibraryInstances,
     LibraryValue,
@@ -91,6 +92,9 @@ class Escapes:
                 self.leak(spec.yielded)
                 self.leak(spec.result)
                 world.widen(spec.sent, ANY)
+            case Getter(True, names):
+                for name in names:
+                    self.note_load(str(name))
             case ScriptClass():
                 self.lose(atom)
             case SuperProxy(after):

@@ -6,8 +6,10 @@ A rule is a promise about the library's code, as a flow is about a builtin's.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import cast
 
-from pinfold.infer import arithmetic, calls, flows, natives, protocols
+from pinfold.infer import arithmetic, calls, classes, flows, natives, protocols
+from pinfold.infer.constants import constant_type
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import (
     ANY,
@@ -17,6 +19,7 @@ from pinfold.infer.types import (
     NONE,
     Closure,
     FixedTuple,
+    Getter,
     LibraryInstances,
     LibraryValue,
     Memoised,
@@ -27,8 +30,11 @@ from pinfold.infer.types import (
     of_atom,
 )
 from pinfold.infer.world import World
+from pinfold.syntax.flow import Literal, Step
 
 DEFAULTDICT, COUNTER, RANDOM = "collections.defaultdict", "collections.Counter", "random.Random"
+ITEMGETTER = "operator.itemgetter"
+ATTRGETTER = "operator.attrgetter"  # a class in CPython, and like one it reflects if it escapes
 REPLACE = "collections._NamedTuple._replace"
 
 # These modules and members never take the class of a script's object, store to its fields or look inside a
@@ -37,7 +43,7 @@ _INCURIOUS = frozenset(
     "bisect heapq itertools json math random re string sys time collections.defaultdict collections.Counter"
     " collections.namedtuple collections._NamedTuple typing.NamedTuple"
     " collections.OrderedDict functools.reduce functools.cache functools.lru_cache functools.cmp_to_key"
-    " functools.partial operator.itemgetter operator.add operator.sub operator.mul operator.truediv"
+    " functools.partial operator.itemgetter operator.attrgetter operator.add operator.sub operator.mul operator.truediv"
     " operator.floordiv operator.mod operator.and_ operator.or_ operator.xor operator.neg".split()
 )
 # Not even the methods of these classes do any of that, other than those whose very names count as reflection.
@@ -56,13 +62,15 @@ def load(world: World, module: str, member: str) -> Ty:
     name = f"{module}.{member}"
     if name in _HARMLESS:
         return ANY
-    is_class = member in world.unit.imports[module].classes
+    is_class = name == ATTRGETTER or member in world.unit.imports[module].classes
     if module not in _INCURIOUS and name not in _INCURIOUS:
         world.escapes.allow_reflection()
-    return of_atom(LibraryValue(name, is_class)) if is_class or name in _RULES else ANY
+    return of_atom(LibraryValue(name, is_class)) if is_class or name in (*_RULES, ITEMGETTER) else ANY
 
 
 def call(world: World, name: str, args: Sequence[Ty], names: Sequence[str]) -> Ty:
+    if name == ATTRGETTER:
+        world.escapes.allow_reflection()
     if name == REPLACE:
         for instance in protocols.instances_in(args[0]):
             for field, ty in zip(names, args[len(args) - len(names) :], strict=True):
@@ -74,6 +82,27 @@ def call(world: World, name: str, args: Sequence[Ty], names: Sequence[str]) -> T
             return natives.call_native(world, name, args, names)
     result = natives.by_rule(world, _RULES.get(name), args, names)
     return protocols.unknown(world, *args) if result is None else result
+
+
+def getter_made_by(step: Step, callee: LibraryValue) -> Ty | None:
+    """The result of a call of `itemgetter` or `attrgetter` that spells out its keys."""
+    kinds = {ATTRGETTER: (str,), ITEMGETTER: (int, str)}.get(callee.name, ())
+    keys = tuple(arg.value if isinstance(arg, Literal) else None for arg in step.args[1:])
+    if keys and not step.attr and all(type(key) in kinds and "." not in str(key) for key in keys):
+        return of_atom(Getter(callee.name == ATTRGETTER, cast("tuple[int | str, ...]", keys)))
+    return None
+
+
+def call_getter(world: World, atom: Getter, args: Sequence[Ty]) -> Ty:
+    if len(args) != 1:
+        return NEVER
+    found = tuple(
+        classes.get_attribute(world, args[0], str(key))
+        if atom.of_attributes
+        else protocols.get_item(world, args[0], constant_type(world, Literal(key)))
+        for key in atom.keys
+    )
+    return found[0] if len(found) == 1 else world.lattice.structured(FixedTuple(found))
 
 
 def call_memoised(world: World, atom: Memoised, args: Sequence[Ty], names: Sequence[str]) -> Ty:

@@ -240,6 +240,14 @@ class LibraryValue(Atom):
 
 
 @dataclass(frozen=True, slots=True)
+class Getter(Atom):
+    """What `itemgetter` or `attrgetter` makes of literals."""
+
+    of_attributes: bool
+    keys: tuple[int | str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Memoised(Atom):
     """What `functools.lru_cache` makes of a function."""
 
@@ -264,6 +272,8 @@ class ScriptClass(Atom):
     slots: dict[str, int] = field(default_factory=dict)  # the index of each field in an instance
     attributes: dict[str, TypeCell] = field(default_factory=dict)
     fields: dict[str, TypeCell] = field(default_factory=dict)
+    constants: set[str] = field(default_factory=set)  # the attributes that are read, and hold data
+    reassigned: set[str] = field(default_factory=set)
     item_names: tuple[str, ...] = ()  # for a named tuple, whose items are also its fields
     always_set: frozenset[str] = frozenset()  # the fields that are assigned before anything can read them
 

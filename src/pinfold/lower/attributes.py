@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from pinfold.infer.classes import constant_holder
+from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import AttributeCase, Specialisation
+from pinfold.infer.types import ScriptClass
 from pinfold.ir.builder import integer
 from pinfold.ir.ops import Access
 from pinfold.lower import references
 from pinfold.lower.calls import call_directly
 from pinfold.lower.context import Lowering, rule
+from pinfold.lower.definitions import class_constant
 from pinfold.lower.dispatch import by_class, without_none
 from pinfold.lower.values import WORD, Val, natural
 from pinfold.syntax.flow import Step
@@ -28,14 +32,18 @@ def _get_attribute(code: Lowering, step: Step) -> Val | None:
 
     if name == "value" and owner.ty.class_name == "pinfold.Ref":
         return references.load_through(code, owner)
+    if isinstance(cls := only_atom(owner.ty), ScriptClass) and (holder := constant_holder(cls, name)):
+        return class_constant(code, holder, name)
     if not cases:
         return dynamically()
     calls = {case.call.spec: case.call for case in cases if case.call}
 
-    def read(way: tuple[int | None, Specialisation | None, bool], instance: Val) -> Val:
-        slot, getter, has_fallback = way
+    def read(way: tuple[int | None, Specialisation | None, bool, ScriptClass | None], instance: Val) -> Val:
+        slot, getter, has_fallback, holder = way
         if getter:
             return call_directly(code, calls[getter], [instance])
+        if slot is None and holder:
+            return class_constant(code, holder, name)
         if slot is None:
             return code.apply("classes.lookup", code.load_field(instance.value, "Instance", "cls"), code.string(name))
         word = builder.load(WORD, instance.value, *_field(code, name, slot))
@@ -49,7 +57,10 @@ def _get_attribute(code: Lowering, step: Step) -> Val | None:
         builder.block = onward
         return natural(word)
 
-    ways = [(case.cls, (case.slot, case.call and case.call.spec, case.has_fallback)) for case in cases]
+    ways = [
+        (case.cls, (case.slot, case.call and case.call.spec, case.has_fallback, constant_holder(case.cls, name)))
+        for case in cases
+    ]
     return by_class(code, owner if name.startswith("__") else without_none(code, owner, name), ways, read, dynamically)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pinfold.infer.classes import constant_holder
+from pinfold.infer.types import ScriptClass
 from pinfold.ir import boxing
 from pinfold.ir.builder import integer
 from pinfold.ir.interface import Part
@@ -57,9 +59,18 @@ def _function(code: Lowering, step: Step) -> Val:
     return natural(function_word(flow))
 
 
+def class_constant(code: Lowering, holder: ScriptClass, name: str) -> Val:
+    """The class statement has put the value aside, and the class keeps it alive."""
+    return natural(code.builder.load(WORD, code.reserved((holder.flow, name), 8), 0, _STASH))
+
+
 @rule("class")
 def _class(code: Lowering, step: Step) -> Val:
     flow: ClassFlow = step.attr
     described = code.string(flow.name), code.string(flow.qualified_name), integer(flow.tag)
+    args = [natural(code.word(arg)) for arg in code.args()]
     names = code.heap_literal(flow.fields), code.heap_literal(flow.attribute_names)
-    return code.apply("classes.new_class", *described, *names, code.pack(code.args()), integer(flow.base_count))
+    for index, name in enumerate(flow.attribute_names, flow.base_count):
+        if code.plan and constant_holder(code.plan, name):
+            code.builder.store(code.reserved((flow, name), 8), 0, args[index].value, _STASH)
+    return code.apply("classes.new_class", *described, *names, code.pack(args), integer(flow.base_count))

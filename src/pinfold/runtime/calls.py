@@ -44,7 +44,7 @@ from pinfold.runtime.layouts import (
 )
 from pinfold.runtime.limits import charge_bulk, enter, leave
 from pinfold.runtime.sequences import copy_words
-from pinfold.runtime.tuples import new_tuple
+from pinfold.runtime.tuples import new_tuple, tuple_of
 from pinfold.runtime.words import class_of
 from pinfold.values.word import TAG_FUNCTION, TAG_MODULE_FN, UNIT, Word, get_payload, has_tag
 
@@ -181,6 +181,18 @@ def call_spread(callee: Word, positional: List, keywords: Dict | None = None, /)
         names.items[index], args.items[count + index] = entry.key, entry.value
         position += 1
     return call(callee, args.items, count + named, names)
+
+
+@builtin("_native.forward_call", "compare(keys(mapping), keys(mapping)); return call_spread(callee, source, mapping)")
+def forward_call(callee: Word, source: Word, mapping: Word = UNIT, /) -> Word:
+    """`callee(*source, **mapping)`, as a decorator's wrapper writes it. A tuple needs no copy."""
+    if mapping == UNIT or holds(mapping, Dict) and unbox(mapping, Dict).length == 0:
+        args = unbox(source, Tuple) if holds(source, Tuple) else tuple_of(source)
+        charge_bulk(args.length)
+        return call(callee, args.items, args.length, None)
+    positional, keywords = lists.list_of(source), dicts.new_dict()
+    add_keywords(keywords, mapping)
+    return call_spread(callee, positional, keywords)
 
 
 @builtin("function.__call__")

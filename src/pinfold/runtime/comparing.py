@@ -1,6 +1,17 @@
 """The six comparisons. Each is named by the index of its special method."""
 
-from pinfold.dialect.vocabulary import box, builtin, holds, inline, inline_in_loops, likely, literal, special, unbox
+from pinfold.dialect.vocabulary import (
+    box,
+    builtin,
+    builtin_class,
+    holds,
+    inline,
+    inline_in_loops,
+    likely,
+    literal,
+    special,
+    unbox,
+)
 from pinfold.runtime import byte_strings, floats, ints, strings
 from pinfold.runtime.calls import call2
 from pinfold.runtime.classes import is_subclass, name_in_errors
@@ -139,7 +150,32 @@ def _equal(left: Word, right: Word) -> bool:
         return strings.equal(unbox(left, Str), unbox(right, Str))
     if holds(left, Tuple) and holds(right, Tuple):
         return tuples_equal(unbox(left, Tuple), unbox(right, Tuple))
+    if holds(left, Instance) and holds(right, Instance) and _compare_by_default(EQ, left, right):
+        if unbox(left, Instance).cls.wraps is None:
+            return left == right
+        if holds(unwrap(left), Tuple):
+            return tuples_equal(unbox(unwrap(left), Tuple), unbox(unwrap(right), Tuple))
     return truth(compare(EQ, left, right))
+
+
+@inline
+def _compare_by_default(comparison: int, left: Word, right: Word) -> bool:
+    """Whether two instances have one class, which has no method of its own for the comparison."""
+    cls = unbox(left, Instance).cls
+    return (
+        cls is unbox(right, Instance).cls and cls.specials[comparison] == builtin_class("object").specials[comparison]
+    )
+
+
+@inline
+def are_ordered_as_tuples(left: Word, right: Word) -> bool:
+    """Whether two values are named tuples, or the like, of one class that compares just as `tuple` does."""
+    if not (holds(left, Instance) and holds(right, Instance) and holds(unwrap(left), Tuple)):
+        return False
+    for comparison in range(LT, GE + 1):
+        if not _compare_by_default(comparison, left, right):
+            return False
+    return True
 
 
 def order_of_reals(left: Word, right: Word) -> int:
@@ -158,6 +194,11 @@ def compare(comparison: int, left: Word, right: Word) -> Word:
     result = _compare_plain(comparison, left, right)
     if result != NOT_IMPLEMENTED:
         return result
+    if holds(left, Instance) and holds(right, Instance) and holds(unwrap(left), Tuple):
+        if comparison != NE and _compare_by_default(comparison, left, right):
+            order = order_of_plain_tuples(unbox(unwrap(left), Tuple), unbox(unwrap(right), Tuple))
+            if order != UNORDERED:
+                return box(satisfies(order, comparison))
     if is_object(left) or is_object(right):
         enter()
         try:

@@ -7,6 +7,7 @@ from pinfold.dialect.vocabulary import (
     Ptr,
     bits,
     builtin,
+    builtin_class,
     context,
     holds,
     inline,
@@ -22,7 +23,7 @@ from pinfold.runtime.calls import call1
 from pinfold.runtime.layouts import Class, FrozenSet, Function, Instance, Str, Tuple
 from pinfold.runtime.limits import BULK_SHIFT, charge, charge_bulk, enter, leave
 from pinfold.runtime.strings import word_count
-from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_object, is_short
+from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_object, is_short, unwrap
 from pinfold.values.word import NONE, TAG_REF, Word, get_payload, has_tag, is_number
 
 MODULUS_BITS = 61
@@ -65,6 +66,10 @@ def _hash_other(value: Word) -> int:
     if holds(value, FrozenSet):
         return sets.hash_frozenset(unbox(value, FrozenSet))
     method = class_of(value).specials[special("__hash__")]
+    if method == builtin_class("object").specials[special("__hash__")]:
+        return hash_identity(value)
+    if method == builtin_class("tuple").specials[special("__hash__")] and holds(unwrap(value), Tuple):
+        return hash_tuple(unbox(unwrap(value), Tuple))
     if method == NONE:
         raise TypeError(f"unhashable type: '{class_of(value).name}'")
     result = call1(method, value)

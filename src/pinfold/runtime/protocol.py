@@ -15,7 +15,7 @@ from pinfold.runtime import lists, strings
 from pinfold.runtime.arguments import to_index
 from pinfold.runtime.calls import call1
 from pinfold.runtime.classes import class_items
-from pinfold.runtime.layouts import BigInt, Dict, HashSet, List, Str, Tuple
+from pinfold.runtime.layouts import BigInt, Dict, HashSet, Instance, List, Str, Tuple
 from pinfold.runtime.limits import charge, enter, leave
 from pinfold.runtime.words import as_float, as_short, class_of, heap_kind, is_short, unwrap
 from pinfold.values.kinds import HeapKind
@@ -38,7 +38,7 @@ def _truth_of_other(value: Word) -> bool:
         return as_float(value) != 0.0
     if value == NONE:
         return False
-    length = plain_length(value)
+    length = -1 if holds(value, Instance) else plain_length(value)
     if length >= 0:
         return length > 0
     if holds(value, BigInt):

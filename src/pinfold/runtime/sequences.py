@@ -7,6 +7,7 @@ from pinfold.runtime.comparing import (
     EQ,
     NE,
     UNORDERED,
+    are_ordered_as_tuples,
     compare,
     holds_for_ints,
     order_of_ints,
@@ -18,7 +19,7 @@ from pinfold.runtime.heap import LARGEST_OBJECT
 from pinfold.runtime.layouts import List, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk, enter, leave, stop
 from pinfold.runtime.protocol import begin_printing, end_printing, repr_of
-from pinfold.runtime.words import is_short
+from pinfold.runtime.words import is_short, unwrap
 from pinfold.runtime.writer import finish, new_writer, write
 from pinfold.values.stops import Stop
 from pinfold.values.word import UNIT, Word
@@ -83,15 +84,17 @@ def order_of_plain_tuples(left: Tuple, right: Tuple, nested: bool = True) -> int
     for index in range(shared):
         if left.items[index] != right.items[index]:
             order = order_of_plain(left.items[index], right.items[index])
-            if order == UNORDERED and nested and holds(left.items[index], Tuple) and holds(right.items[index], Tuple):
-                order = _order_of_inner_tuples(unbox(left.items[index], Tuple), unbox(right.items[index], Tuple))
+            if order == UNORDERED and nested:
+                order = _order_of_inner_tuples(left.items[index], right.items[index])
             if order:
                 return order
     return order_of_ints(left.length, right.length)
 
 
-def _order_of_inner_tuples(left: Tuple, right: Tuple) -> int:
-    return order_of_plain_tuples(left, right, False)
+def _order_of_inner_tuples(left: Word, right: Word) -> int:
+    if not (holds(left, Tuple) and holds(right, Tuple) or are_ordered_as_tuples(left, right)):
+        return UNORDERED
+    return order_of_plain_tuples(unbox(unwrap(left), Tuple), unbox(unwrap(right), Tuple), False)
 
 
 def tuples_equal(left: Tuple, right: Tuple) -> bool:
