@@ -32,7 +32,7 @@ def test_a_script_is_compiled_once_for_each_text_and_mode(folder):
     "damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:99] + bytes([data[99] ^ 1]) + data[100:]]
 )
 def test_a_damaged_entry_is_made_again(folder, damage):
-    pinfold.compile(SOURCE)
+    pinfold.compile(SOURCE, exports=())
     damaged = {path: damage(path.read_bytes()) for path in folder.iterdir()}
     for path, data in damaged.items():
         path.write_bytes(data)

@@ -17,6 +17,7 @@ from pinfold.dialect.vocabulary import (
     unlikely,
 )
 from pinfold.runtime import heap, host_generators, libc, output, tuples
+from pinfold.runtime.annotations import check_arguments
 from pinfold.runtime.call_limits import begin_call, end_call, note_usage
 from pinfold.runtime.calls import call
 from pinfold.runtime.entry import hand_back
@@ -114,6 +115,8 @@ def _call(handle: FunctionHandle, args: Ptr[int], count: int, names: PyObject | 
         keywords = unbox(from_host(cast(PyObject, names)), Tuple)
         count += keywords.length
     copies = _receive(args, count)
+    if handle.annotations:
+        check_arguments(handle.annotations, copies.items, count, keywords)
     function = cast(Unit, context().units[0]).globals[handle.slot]
     if unlikely(function == UNIT):
         raise TypeError("the script has not defined this function, or has deleted it")

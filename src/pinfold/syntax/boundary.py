@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import ast
 
+from pinfold.syntax.annotations import Annotations
+from pinfold.syntax.builder import FlowBuilder
+from pinfold.syntax.flow import Exported, Global, Literal
 from pinfold.syntax.folding import constant_value
 from pinfold.syntax.rewriting import templates
-from pinfold.syntax.scopes import Scope
+from pinfold.syntax.scopes import Scope, Variable
 from pinfold.syntax.source import Source
 
 
@@ -51,3 +54,15 @@ def _listed_in_all(tree: ast.Module, module: Scope, source: Source) -> tuple[str
     hint = "assign it once, at the top level, with a list of strings"
     source.refuse(variable.bindings[-1], "unsupported", "__all__ is not known before the script runs", hint)
     return ()
+
+
+def export(builder: FlowBuilder, variable: Variable, annotations: Annotations) -> None:
+    """Offer a global to the host. If it is last bound by a `def`, a hidden global describes that one's annotations."""
+    unit, definition = builder.translation.unit, variable.bindings[-1]
+    described = annotations.describe_parameters(definition.args) if isinstance(definition, ast.FunctionDef) else None
+    hidden = None
+    if described:
+        hidden = len(unit.global_names)
+        unit.global_names.append("")
+        builder.effect("store_global", (Literal(described),), Global(unit.number, hidden, ""))
+    unit.exported[variable.name] = Exported(builder.translation.global_slots[variable], hidden)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import ast
 
 from pinfold.syntax import expressions, names, references, statements, support
-from pinfold.syntax.boundary import bind_provided, exported_names
+from pinfold.syntax.annotations import Annotations
+from pinfold.syntax.boundary import bind_provided, export, exported_names
 from pinfold.syntax.builder import FlowBuilder, Translation
 from pinfold.syntax.definitions import translate_function
 from pinfold.syntax.environment import Environment
-from pinfold.syntax.flow import CLOSED, Boundary, Exported, Exports, Literal, Operand, UnitFlow
+from pinfold.syntax.flow import CLOSED, Boundary, Exports, Literal, Operand, UnitFlow
 from pinfold.syntax.folding import NOT_CONSTANT, constant_value
 from pinfold.syntax.residence import place_in_frames
 from pinfold.syntax.rewriting.modules import rewrite_module
@@ -24,6 +25,7 @@ def translate_unit(
     tree = source.parse()
     start = ast.Pass(lineno=1, col_offset=0, end_lineno=1, end_col_offset=0)
     bind_provided(tree, boundary.provided, start)
+    annotations = Annotations(tree, source)
     rewrite_module(tree, source, environment)
     support.check_syntax(tree, source)
     unit = UnitFlow(module, number)
@@ -37,11 +39,11 @@ def translate_unit(
         if not variable.modules and not (unit.is_script and _is_loop_local(variable) and variable.name not in exported):
             translation.global_slots[variable] = len(unit.global_names)
             unit.global_names.append(variable.name)
-    for name in exported:
-        unit.exported[name] = Exported(translation.global_slots[scopes.module.variables[name]], None)
 
     def body(builder: FlowBuilder) -> Operand:
         _expose_hidden_builtins(builder, tree)
+        for name in exported:
+            export(builder, scopes.module.variables[name], annotations)
         match tree.body:
             case [*leading, ast.Expr(last)]:
                 statements.execute(builder, leading)

@@ -50,13 +50,17 @@ def _replace_markers(node: ast.ClassDef, meanings: Meanings) -> None:
     if getattr(node, "type_params", None):
         node.bases = [base.value if isinstance(base, ast.Subscript) else base for base in node.bases]
         node.body += templates.statements(node, _GENERIC)
-    is_typed_dict = any(meanings.of(base) == "typing.TypedDict" for base in node.bases)
     for keyword in list(node.keywords):
         if keyword.arg == "metaclass" and meanings.of(keyword.value) == "abc.ABCMeta":
             node.keywords.remove(keyword)
             node.body += templates.statements(keyword, _ABSTRACT)
-        elif keyword.arg == "total" and is_typed_dict:
+        elif keyword.arg == "total" and _is_typed_dict(node, meanings):
             node.keywords.remove(keyword)
+
+
+def _is_typed_dict(node: ast.ClassDef, meanings: Meanings) -> bool:
+    bases = map(meanings.of, node.bases)
+    return any(base.is_typed_dict if isinstance(base, KnownClass) else base == "typing.TypedDict" for base in bases)
 
 
 def _list_abstract_methods(node: ast.ClassDef, meanings: Meanings) -> None:
@@ -73,7 +77,7 @@ def _list_abstract_methods(node: ast.ClassDef, meanings: Meanings) -> None:
 
 def _inheritance(node: ast.ClassDef, meanings: Meanings) -> KnownClass | None:
     """What the class has from its bases. Those of the library have no fields."""
-    known = KnownClass()
+    known = KnownClass(is_typed_dict=_is_typed_dict(node, meanings))
     for base in reversed([meanings.of(base) for base in node.bases]):
         if base is None or (isinstance(base, KnownClass) and len(base.attributes) + len(base.fields) > _MOST_INHERITED):
             return None

@@ -31,6 +31,7 @@ class KnownClass:
     attributes: set[str] = field(default_factory=set)  # inherited ones included
     fields: dict[str, Field] = field(default_factory=dict)
     is_frozen: bool | None = None  # None unless it is a dataclass, or derives from one
+    is_typed_dict: bool = False
     match_args: tuple[str, ...] = ()  # its own `__match_args__`, if nothing can have changed it
 
 
