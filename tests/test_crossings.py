@@ -64,6 +64,8 @@ class Level(enum.IntEnum):
 class Access(enum.Flag):
     READ = 1
     WRITE = 2
+class Action(enum.Enum):
+    MEASURE = [len]
 class Plain: pass
 @dataclasses.dataclass
 class Sly:
@@ -79,9 +81,10 @@ def use_both(other):
     other.price = "text"
     return other.price, quote().doubled()
 def changed(record): return dataclasses.replace(record, qty=5), dataclasses.asdict(record)
+def remade(record, *fields): return type(record)(*fields)
 def containers(): return collections.Counter("aab"), collections.defaultdict(list, a=[1]), collections.OrderedDict(b=1)
 def unfit(which):
-    values = [unfit, Plain(), Plain, iter([]), (n for n in ()), len]
+    values = [unfit, Plain(), Plain, iter([]), (n for n in ()), Action.MEASURE]
     return {"quotes": [0, Quote(0.0, Pair(0, values[which]))]}
 def tower():
     parts = ()
@@ -231,6 +234,9 @@ def test_a_record_goes_back_as_the_hosts_class(bare, own):
     assert (copy, copy.secret, order.name) == (Order("new", [Line(2, 1.5)]), "hidden", "old")
     assert bare("echo")({Line(1, 2.0): {Line(3, 4.0)}}) == {Line(1, 2.0): {Line(3, 4.0)}}
     assert own("changed")(Line(1, 2.0)) == (Line(5, 2.0), {"qty": 1, "price": 2.0})
+    assert own("remade")(Line(1, 2.0), 3, 4.0) == Line(3, 4.0)
+    with pytest.raises(pinfold.ScriptError, match="takes each of its fields once: qty, price"):
+        own("remade")(Line(1, 2.0), 3)
 
 
 def test_a_hosts_named_tuple_is_a_tuple_with_names(bare):
@@ -322,7 +328,7 @@ def test_a_scripts_records_can_be_passed_back(own, bare):
 
 @pytest.mark.parametrize(
     "which, name",
-    list(enumerate(["function", "Plain", "type", "list_iterator", "generator", "builtin_function_or_method"])),
+    list(enumerate(["function", "Plain", "type", "list_iterator", "generator", "Action"])),
 )
 def test_what_cannot_leave_is_named_with_its_path(own, which, name):
     with pytest.raises(pinfold.ScriptError) as caught:

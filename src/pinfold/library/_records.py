@@ -33,17 +33,19 @@ def dataclass_base(request: tuple[Any, ...]) -> type:
     names = [row[0] for row in rows]
     compared = tuple([row[0] for row in rows if row[4]])
     hashed = tuple([row[0] for row in rows if (row[4] if row[5] is None else row[5])])
+    positional = tuple([row[0] for row in rows if not row[6]])
 
     class Record:
         __module__ = "__main__"
         __record__ = rows
-        __match_args__ = tuple([row[0] for row in rows if row[2] and not row[6]])  # type: ignore[literal-required]
+        __match_args__ = positional  # type: ignore[literal-required]
 
-        def __init__(self, /, **fields: Any) -> None:
-            """This serves `dataclasses.replace`."""
+        def __init__(self, /, *args: Any, **kwargs: Any) -> None:
+            """This serves `dataclasses.replace`. The host's defaults do not cross, so every field must be given."""
+            fields = dict(zip(positional, args, strict=False), **kwargs)
+            if len(args) + len(kwargs) != len(names) or set(fields) != set(names):
+                raise TypeError(f"{type(self).__name__}() takes each of its fields once: {', '.join(names)}")
             for name, value in fields.items():
-                if name not in names:
-                    raise TypeError(f"{type(self).__name__}.__init__() got an unexpected keyword argument {name!r}")
                 object.__setattr__(self, name, value)
 
         def __repr__(self) -> str:

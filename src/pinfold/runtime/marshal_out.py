@@ -257,16 +257,23 @@ def _build(crossing: Crossing, word: Word, shape: Shape) -> PyObject:
             return _foreign(crossing, word)
         if holds(part, BigInt) and not is_member:  # The host turns it into decimal digits.
             pay_ahead(unbox(part, BigInt).length * unbox(part, BigInt).length * NANOSECONDS_PER_LIMB_SQUARED)
-    enter()
     try:
-        copy = send(parts, crossing.stand_in, not is_member)
-    finally:
-        leave()
+        copy = _send_parts(parts, crossing.stand_in, not is_member)
+    except TypeError:
+        return _foreign(crossing, word)
     built = call_host(plan_of(shape).convert, copy)
     if built is HOST_NONE:
         release(built)
         return _foreign(crossing, word)
     return _keep(crossing, word, built)
+
+
+def _send_parts(parts: Word, stand_in: PyObject | None, is_plain_only: bool) -> PyObject:
+    enter()
+    try:
+        return send(parts, stand_in, is_plain_only)
+    finally:
+        leave()
 
 
 def _fill_list(crossing: Crossing, task: Task, source: List) -> None:
