@@ -16,7 +16,7 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import heap, host_generators, libc, output, tuples
+from pinfold.runtime import cpython, heap, host_generators, libc, output, tuples
 from pinfold.runtime.annotations import check_arguments
 from pinfold.runtime.call_limits import begin_call, end_call, note_usage
 from pinfold.runtime.calls import call
@@ -59,7 +59,7 @@ def call_function(handle: FunctionHandle, args: Ptr[int], count: int, names: PyO
 
 @inline
 def admit() -> bool:
-    """Begin a call, or else set the host's exception."""
+    """Begin a call, or else set the host's exception. Until then, the instance may be another thread's."""
     state = context()
     stack_limit = libc.pthread_getspecific(state.stack_key)
     if unlikely(stack_limit == 0 or state.status != Status.IDLE):
@@ -74,7 +74,7 @@ def admit() -> bool:
 def _admit_slowly() -> int:
     """The host measures this thread's stack, and claims the instance or says why it cannot."""
     answer = ask_owner(text("_claim\0"), None)
-    release(answer)
+    cpython.Py_DecRef(answer)
     return libc.pthread_getspecific(context().stack_key) if answer else 0
 
 

@@ -19,12 +19,15 @@ TRANSLATION_FUEL = 200
 
 
 def ask_owner(method: Str, argument: PyObject | None) -> PyObject | None:
-    """Call a method of the host's `Sandbox`, with at most one argument. Its name ends with a zero, for C."""
+    """Call a method of the host's `Sandbox`, with at most one argument. Its name ends with a zero, for C.
+
+    The caller has the GIL. Another thread may be running the instance, so this must not touch `gil.py`'s state.
+    """
     bound = cpython.PyObject_GetAttrString(context().owner, method.data)
     if bound is None:
         return None
     answer = cpython.PyObject_CallOneArg(bound, argument) if argument else cpython_calls.PyObject_CallNoArgs(bound)
-    release(bound)
+    cpython.Py_DecRef(bound)
     return answer
 
 

@@ -73,7 +73,8 @@ def _step(handle: GeneratorHandle, value: PyObject | None, is_thrown: bool) -> P
     if unlikely(handle.epoch != context().epoch):
         return host_errors.ask_owner(text("_raise_stale\0"), None)
     if unlikely(handle.root == FINISHED):
-        return _raise_finished(retain(HOST_NONE))
+        cpython.Py_IncRef(HOST_NONE)
+        return _raise_finished(HOST_NONE)
     if unlikely(not admit()):
         return None
     result: PyObject | None = None
