@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pinfold.infer import calls, library, protocols
+from pinfold.infer.initialisation import always_set
 from pinfold.infer.lattice import nested_types, only_atom, parts_of
 from pinfold.infer.results import AttributeCase
 from pinfold.infer.types import (
@@ -39,6 +40,8 @@ from pinfold.syntax.flow import ClassFlow
 OBJECT = NativeValue("object", True)
 NAMED_TUPLE = LibraryValue("collections._NamedTuple", True)
 
+_MOST_MERGED = 32  # ancestors of a class with several bases, since merging them takes cubic time
+
 _HOOKS = frozenset(
     "__getattr__ __setattr__ __delattr__ __new__ __init_subclass__ __class_getitem__ __get__ __set__ __delete__"
     " __set_name__ __class__ __abstractmethods__".split()
@@ -58,6 +61,7 @@ def define(world: World, flow: ClassFlow, bases: Sequence[Ty], values: Sequence[
             )
             cls.slots = {name: index for index, name in enumerate(dict.fromkeys((*inherited, *flow.fields)))}
             cls.attributes = {name: TypeCell(ty) for name, ty in zip(flow.attribute_names, values, strict=True)}
+            cls.always_set = always_set(cls, _is_data)
     if flow not in world.classes:
         return protocols.unknown(world, *bases, *values)
     cls = world.classes[flow]
@@ -84,14 +88,23 @@ def _item_names(flow: ClassFlow, bases: Sequence[Ty], values: Sequence[Ty]) -> t
 
 
 def _linearised(bases: Sequence[Ty]) -> tuple[ScriptClass, ...] | None:
-    """The ancestors in order, for bases that share none, where C3 is just one after another."""
+    """The ancestors in C3 order, if there is one."""
     atoms = [only_atom(base) for base in bases]
     if atoms in ([OBJECT], [NAMED_TUPLE]):
         return ()
     if not all(isinstance(atom, ScriptClass) and not atom.item_names for atom in atoms):
         return None
-    mro = tuple(ancestor for atom in atoms if isinstance(atom, ScriptClass) for ancestor in atom.mro)
-    return mro if len(set(mro)) == len(mro) else None
+    parents = [atom for atom in atoms if isinstance(atom, ScriptClass)]
+    if len(parents) < 2:
+        return parents[0].mro if parents else ()
+    chains, mro = [*(parent.mro for parent in parents), tuple(parents)], []
+    while chains:
+        head = next((chain[0] for chain in chains if not any(chain[0] in other[1:] for other in chains)), None)
+        if head is None or len(mro) == _MOST_MERGED:
+            return None
+        mro.append(head)
+        chains = [rest for chain in chains if (rest := chain[chain[0] is head :])]
+    return tuple(mro)
 
 
 def _is_data(ty: Ty) -> bool:
@@ -229,6 +242,8 @@ def _get_from_instance(world: World, atom: Instances, name: str, cases: list[Att
     if not found and (name.startswith("__") or (cls.item_names and name not in cls.item_names)):
         return _unfollowed(world, instance, name)
     own = world.read(world.escapes.field(cls, name))
+    if name in cls.always_set:  # The instance's own value hides the class's, such as a dataclass's default.
+        found = NEVER
     if cases is not None and own and name in cls.slots:
         cases.append(AttributeCase(cls, slot=cls.slots[name], has_fallback=bool(found)))
     elif cases is not None and not own and found and _is_data(found):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from pinfold.infer.lattice import only_atom
-from pinfold.infer.types import Closure, ScriptClass
+from pinfold.infer.types import Closure, ScriptClass, Ty
 from pinfold.syntax.flow import FlowBlock, Step, Var
 
 
-def always_set(cls: ScriptClass) -> frozenset[str]:
+def always_set(cls: ScriptClass, is_data: Callable[[Ty], bool]) -> frozenset[str]:
     """A field of a class that is being followed is never deleted, so reading one of these needs no check."""
     if cls.item_names:
         return frozenset(cls.item_names)
@@ -16,7 +18,8 @@ def always_set(cls: ScriptClass) -> frozenset[str]:
     if not (isinstance(initialiser, Closure) and initialiser.flow.shape.positional) or initialiser.flow.is_generator:
         return frozenset()
     flow = initialiser.flow
-    plain = result = frozenset(name for name in cls.slots if not any(name in base.attributes for base in cls.mro))
+    hooked = {name for base in cls.mro for name, cell in base.attributes.items() if not is_data(cell.ty)}
+    plain = result = frozenset(cls.slots.keys() - hooked)
     assigned_at: dict[FlowBlock, frozenset[str]] = {flow.blocks[0]: frozenset()}
     for block in flow.blocks:
         assigned = assigned_at[block]

@@ -6,7 +6,6 @@ from collections.abc import Collection
 
 from pinfold.infer.blocks import BlockAnalyser
 from pinfold.infer.definedness import safe_loads
-from pinfold.infer.initialisation import always_set
 from pinfold.infer.results import Analysis, Specialisation, without_inference
 from pinfold.infer.world import TooMuchWork, World
 from pinfold.ir.graphs import reverse_postorder
@@ -32,8 +31,6 @@ def infer(unit: UnitFlow, runtime: Interface, libraries: Collection[str]) -> Ana
             return without_inference(unit)
         if not world.lost:
             _mark_hot(world)
-            for cls in world.classes.values():
-                cls.always_set = always_set(cls)
             return Analysis(unit, world.entries, safe_loads(world), world.storage, world.closures)
         given_up |= world.lost
         budget = world.budget

@@ -248,7 +248,7 @@ def _unpack_other(value: Word, count: int) -> Tuple:
 @builtin("_native.unpack_starred", "return list(items(value))")
 def unpack_starred(value: Word, others: int, /) -> List:
     """All the items, of which there must be at least `others`."""
-    items = lists.list_of(_unpacking_iterator(value))
+    items = lists.list_of(value if holds(value, Tuple) or holds(value, List) else _unpacking_iterator(value))
     if items.length < others:
         raise ValueError(f"not enough values to unpack (expected at least {others}, got {items.length})")
     return items
