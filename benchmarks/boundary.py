@@ -1,13 +1,15 @@
 """Times calls from a Python host into pinfold, with its limits on, beside CPython and the other engines.
 
 An engine that is not installed is left out: they are `lupa`, `pydantic-monty` and `pykeleusma`. Each case's answer is
-checked first. The engines take turns, and a time is the best of its rounds.
+checked first. The engines take turns, and a time is the best of its rounds. With `numba`, it also sums an array.
 """
 
 import argparse
+import math
 import sys
 import timeit
 from contextlib import ExitStack
+from functools import partial
 
 import pinfold
 
@@ -132,6 +134,23 @@ KELEUSMA = {
     "doubler": "loop main(value: Word) -> Word { let next = yield value * 2; next }",
 }
 
+SUMS = """
+def builtin_sum(xs):
+    return sum(xs)
+
+def loop_over_items(xs):
+    total = 0
+    for x in xs:
+        total += x
+    return total
+
+def loop_over_indices(xs):
+    total = 0
+    for i in range(len(xs)):
+        total += xs[i]
+    return total
+"""
+
 
 def increment(value):
     return value + 1
@@ -247,6 +266,27 @@ def show(times):
         print(f"| {case}", *cells, sep=" | ", end=" |\n")
 
 
+def compare_sums(rounds):
+    """Each engine sums a million float64 values, from the same source."""
+    try:
+        import numba
+        import numpy
+    except ImportError:
+        print("Numba is not installed", file=sys.stderr)
+        return
+    xs, plain, program = numpy.random.default_rng(1).random(1_000_000), {}, pinfold.compile(SUMS)
+    exec(SUMS, plain)
+    print("\n| microseconds | pinfold | Numba | pinfold / Numba |\n|---|--:|--:|--:|")
+    with program.start(limits=pinfold.Limits(timeout=1, memory="16MiB", fuel=100_000_000)) as box:
+        for name in program.exports:
+            calls = [partial(function, xs) for function in (box.function(name), numba.njit(plain[name]))]
+            if not all(math.isclose(call(), xs.sum()) for call in calls):
+                sys.exit(f"{name} gave a wrong sum")
+            turns = [[timeit.timeit(call, number=1) * 1e6 for call in calls] for _ in range(rounds)]
+            ours, theirs = map(min, zip(*turns, strict=True))
+            print(f"| {name.replace('_', ' ')} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.2f} |")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--engines", nargs="+", choices=ENGINES, default=list(ENGINES))
@@ -254,6 +294,7 @@ def main():
     options = parser.parse_args()
     with ExitStack() as stack:
         show(measure(prepare(options.engines, stack), options.rounds))
+    compare_sums(options.rounds)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,8 @@ def keep(v):
     kept = v, v[1:], iter(v)
 def use(which):
     v, part, iterator = kept
-    return [lambda: len(v), lambda: v[0], lambda: sum(part), lambda: next(iterator), lambda: v.shape, lambda: v][which]()
+    uses = [lambda: len(v), lambda: v[0], lambda: sum(part), lambda: next(iterator), lambda: v.shape, lambda: v]
+    return uses[which]()
 def fail(v, how):
     while how == "fuel":
         pass
@@ -166,6 +167,22 @@ def test_membership_equality_and_text(box):
     assert equal(bytearray(b"ab"), b"ab") and equal(b"ab", memoryview(b"ab")) and not equal(bytearray(b"ab"), b"ac")
     assert equal(np.eye(2), np.eye(2, dtype="i1")) and not equal(np.eye(2), np.ones((2, 2)))
     assert box.function("show")(np.eye(2, dtype="f4")) == "<view of float32, shape (2, 2)>"
+
+
+def test_annotations_and_copying():
+    source = """
+import copy
+from collections.abc import Sequence
+def total(xs: Sequence[float]) -> float:
+    return sum(x * 2 for x in xs)
+def alias(xs):
+    return copy.copy(xs)
+"""
+    with pinfold.compile(source).start() as box:
+        assert box.function("total")(np.ones(3)) == 6.0
+        with pytest.raises(TypeError, match="xs"):
+            box.function("total")(np.ones((2, 2)))
+        assert error_of(box.function("alias"), np.ones(3)) == "TypeError"
 
 
 def test_other_exporters(box):

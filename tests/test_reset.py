@@ -2,6 +2,7 @@
 
 import io
 import time
+import weakref
 
 import pytest
 
@@ -126,6 +127,22 @@ def test_the_snapshot_takes_nothing_from_the_memory_limit(make):
         for _ in range(3):
             assert box.function("swap")() == size
             box.reset()
+
+
+def test_opaque_objects_follow_the_state():
+    class Thing:
+        pass
+
+    source = "held = make()\ndef swap(new):\n    global held\n    old, held = held, new\n    return old"
+    with pinfold.compile(source, host={"make": Thing}).start(gc_stress=True) as box:
+        swap, later = box.function("swap"), Thing()
+        first, second = weakref.ref(swap(later)), weakref.ref(later)
+        assert swap(later) is later
+        del later
+        box.reset()
+        assert second() is None and first() is not None
+        assert swap(None) is first()
+    assert first() is None
 
 
 def test_a_small_state_resets_quickly():

@@ -81,6 +81,6 @@ def _atom(x: Any) -> Any:
         if type(x).__name__ != "generator":
             refuse("pinfold cannot copy an iterator")
         raise TypeError("cannot pickle 'generator' object")
-    if type(x).__name__ in ("dict_keys", "dict_values", "dict_items"):
+    if type(x).__name__ in ("dict_keys", "dict_values", "dict_items", "view"):
         raise TypeError(f"cannot pickle '{type(x).__name__}' object")
     return x
