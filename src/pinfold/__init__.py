@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from pinfold.host.program import Result as Result
     from pinfold.host.program import compile as compile
     from pinfold.host.program import run as run
+    from pinfold.host.references import Ref as Ref
+    from pinfold.host.references import ref as ref
     from pinfold.host.sandbox import Sandbox as Sandbox
     from pinfold.values.slots import COLLECTED as COLLECTED
     from pinfold.values.slots import UNINIT as UNINIT
@@ -42,6 +44,7 @@ _NAMES_BY_MODULE = {
     "host.functions": ("HostFunction",),
     "host.limits": ("Limits", "Usage"),
     "host.program": ("Program", "Result", "compile", "run"),
+    "host.references": ("Ref", "ref"),
     "host.sandbox": ("Sandbox",),
     "values.slots": ("COLLECTED", "UNINIT"),
 }

@@ -19,7 +19,7 @@ from pinfold.syntax.flow import CLOSED, Boundary
 
 if TYPE_CHECKING:
     from pinfold.lower.functions import LoweredUnit
-    from pinfold.syntax.flow import Exported, Exports, Span, UnitFlow
+    from pinfold.syntax.flow import Exported, Exports, Span, Surface, UnitFlow
     from pinfold.values.frames import FunctionInfo
 
 SCRIPT_MODULE = "__main__"
@@ -46,6 +46,7 @@ class CompiledUnit:
     spans: tuple[Span, ...]
     global_names: tuple[str, ...]
     exported: dict[str, Exported]
+    surface: Surface
 
 
 @once
@@ -126,4 +127,5 @@ def _compile(
     generate = compile_module if flow.is_script else object_for
     objects = tuple(generate(*job) for job in unit_modules(functions, runtime.inline))
     debug_metadata = tuple(lowered.infos), tuple(flow.spans), tuple(flow.global_names)
-    return CompiledUnit(exports, objects, largest_frame(functions), tuple(flow.imports), *debug_metadata, flow.exported)
+    for_host = flow.exported, flow.surface
+    return CompiledUnit(exports, objects, largest_frame(functions), tuple(flow.imports), *debug_metadata, *for_host)

@@ -1,4 +1,4 @@
-"""The host objects whose methods are native code: exported functions, and a script's generators.
+"""The host objects whose methods are native code: exported functions, references, and a script's generators.
 
 Each derives from a type that only reserves room for a struct of the runtime, and names its native slots.
 """
@@ -86,6 +86,23 @@ def new_function(box: Sandbox, context: NativeContext, name: str, slot: int, ann
     return function
 
 
+@cache
+def _reference_type() -> Any:
+    slots = {_TP_FINALIZE: engine().c_entry("rooted_handles.drop")}
+    base = _base_type("ReferenceHandle", slots, {"serve": "host_references.serve"})
+    return type("Reference", (base,), {"__slots__": ("_box",)})
+
+
+def new_reference(box: Sandbox, context: NativeContext, slot: int) -> Callable[[tuple[Any, ...]], Any]:
+    """What serves the requests of a reference whose path starts at the global in this slot."""
+    handle = _allocate(_reference_type(), 0)
+    handle._box = box
+    fields = Struct(engine().image.interface.layouts["ReferenceHandle"], id(handle))
+    fields["context"], fields["slot"], fields["epoch"], fields["root"] = context.address, slot, context["epoch"], -1
+    serve: Callable[[tuple[Any, ...]], Any] = handle.serve
+    return serve
+
+
 def _throw(self: Any, exception: BaseException | type[BaseException], /) -> Any:
     """Raise the exception's counterpart where the generator waits. Uncaught, it causes a `ScriptError`."""
     if isinstance(exception, type) and issubclass(exception, BaseException):
@@ -115,7 +132,7 @@ def _close(self: Any) -> None:
 
 
 def _fields_of(generator: object) -> Struct:
-    return Struct(engine().image.interface.layouts["GeneratorHandle"], id(generator))
+    return Struct(engine().image.interface.layouts["RootedHandle"], id(generator))
 
 
 @cache
@@ -124,8 +141,8 @@ def generator_type() -> Any:
     slots = {
         _TP_ITER: ctypes.cast(ctypes.pythonapi.PyObject_SelfIter, ctypes.c_void_p).value,
         _TP_ITERNEXT: engine().c_entry("host_generators.advance"),
-        _TP_FINALIZE: engine().c_entry("host_generators.drop"),
+        _TP_FINALIZE: engine().c_entry("rooted_handles.drop"),
     }
-    base = _base_type("GeneratorHandle", slots, {"send": "host_generators.send", "_throw": "host_generators.throw"})
+    base = _base_type("RootedHandle", slots, {"send": "host_generators.send", "_throw": "host_generators.throw"})
     members = {"__slots__": ("_box",), "__module__": "pinfold", "throw": _throw, "close": _close}
     return type("ScriptGenerator", (base,), members)

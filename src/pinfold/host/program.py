@@ -54,6 +54,7 @@ class Program:
         inference: Inference,
         host: Mapping[str, object] | None = None,
         inputs: Mapping[str, object] | None = None,
+        is_open: bool = False,
     ) -> None:
         self.source = source
         self.name = name
@@ -61,7 +62,8 @@ class Program:
         self.host = MappingProxyType(_globals("host", host))
         self._inputs = _globals("inputs", inputs)
         self.provisions = provisions(self.host, self._inputs)
-        self.unit = compile_script(source, name, engine().image, inference, Boundary(exports, self.provisions.names))
+        self._boundary = Boundary(exports, self.provisions.names, is_open)
+        self.unit = compile_script(source, name, engine().image, inference, self._boundary)
         self.exports = tuple(self.unit.exported)
         self._code = engine().link(self.unit)
         self.body_address = self._code.address(f"start.{SCRIPT_MODULE}")
@@ -70,7 +72,8 @@ class Program:
         return f"<pinfold.Program {self.name!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Program, (self.source, self.name, self.exports, Inference(self.inference), dict(self.host), self._inputs)
+        boundary = dict(self.host), self._inputs, self._boundary.is_open
+        return Program, (self.source, self.name, self.exports, Inference(self.inference), *boundary)
 
     def start(self, *, stdout: Output = None, stderr: Output = None, **options: Unpack[RunOptions]) -> Sandbox:
         """A new instance, whose module body has run. Close it, or use it in a `with` statement."""
@@ -135,7 +138,7 @@ def compile(
     if isinstance(exports, str):
         raise TypeError("exports must be a list of names, not one string")
     chosen = None if exports is None else tuple(exports)
-    return Program(_checked_source(source), str(name), chosen, inference_mode(inference), host)
+    return Program(_checked_source(source), str(name), chosen, inference_mode(inference), host, is_open=True)
 
 
 def run(

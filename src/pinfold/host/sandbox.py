@@ -14,6 +14,7 @@ from pinfold.host.engine import NativeContext, engine
 from pinfold.host.functions import outline_exception
 from pinfold.host.limits import Limits, Usage
 from pinfold.host.platform import STACK_KEY, stack_limit
+from pinfold.host.references import Ref
 from pinfold.values.instances import Status
 from pinfold.values.word import NONE, UNIT
 
@@ -173,13 +174,26 @@ class Sandbox:
         if name not in self.program.unit.exported:
             offered = ", ".join(self.program.exports) or "nothing"
             raise KeyError(f"{self.program.name} does not export {name!r}; it exports {offered}")
+        self._require_ready()
+        slot, annotations = self.program.unit.exported[name]
+        described = 0 if annotations is None else self._context.call("static_global", annotations)
+        return handles.new_function(self, self._context, name, slot, described)
+
+    def ref(self, path: str) -> Ref[Any]:
+        """A live reference to a global, such as "RATE", or to a field, such as "config.rate"."""
+        if not isinstance(path, str):
+            raise TypeError(f"path must be a str, not {type(path).__name__}")
+        surface, name = self.program.unit.surface, path.partition(".")[0]
+        if name not in surface.slots:
+            raise KeyError(f"{self.program.name} has no global {name!r}")
+        self._require_ready()
+        return Ref(path, surface, handles.new_reference(self, self._context, surface.slots[name]))
+
+    def _require_ready(self) -> None:
         if self._context["status"] == Status.CLOSED:
             raise RuntimeError(_REFUSALS[Status.CLOSED])
         if not self._is_ready:  # Compiled code takes for granted the globals that the body assigns.
             raise RuntimeError("the script's module body has not run to its end")
-        slot, annotations = self.program.unit.exported[name]
-        described = 0 if annotations is None else self._context.call("static_global", annotations)
-        return handles.new_function(self, self._context, name, slot, described)
 
     @contextmanager
     def _exclusively(self) -> Iterator[None]:
@@ -239,6 +253,6 @@ class Sandbox:
     def _raise_stale(self) -> NoReturn:
         if self._context["status"] == Status.CLOSED:
             raise RuntimeError(_REFUSALS[Status.CLOSED])
-        raise StaleError("the generator is from before the sandbox was reset")
+        raise StaleError("this generator or reference is from before the sandbox was reset")
 
     _outline_exception = staticmethod(outline_exception)

@@ -48,7 +48,7 @@ class Escapes:
         self._world = world
         self._escaped: set[Atom] = set()
         self._waiting: list[Atom] = []
-        self._classes: list[ScriptClass] = []  # those whose instances have escaped
+        self.classes: list[ScriptClass] = []  # those whose instances have escaped
         self._stored_names: set[str] = set()
         self._carried: set[Atom] | None = set()
         self._is_reflective = False
@@ -120,7 +120,7 @@ class Escapes:
             self.escape(of_atom(Generators(entry)))
 
     def _escape_instances(self, cls: ScriptClass) -> None:
-        self._classes.append(cls)
+        self.classes.append(cls)
         if self._is_reflective:
             self.lose(cls)
         for name in self._stored_names:
@@ -149,7 +149,7 @@ class Escapes:
         """The cell for an attribute of a class's instances."""
         if name not in cls.fields:
             cls.fields[name] = TypeCell()
-            if cls in self._classes:
+            if cls in self.classes:
                 self._expose_field(name, cls.fields[name])
         return cls.fields[name]
 
@@ -180,11 +180,11 @@ class Escapes:
         """An attribute has been written on an unknown receiver."""
         if name not in self._stored_names:
             self._stored_names.add(name)
-            for cls in list(self._classes):
+            for cls in list(self.classes):
                 self._world.widen(self.field(cls, name), ANY)
 
     def allow_reflection(self) -> None:
         self._is_reflective = True
         self._open_errors()
-        for cls in self._classes:
+        for cls in self.classes:
             self.lose(cls)

@@ -56,6 +56,11 @@ def _peek(world: World, step: Step) -> Ty:
     return protocols.unknown(world, world.reader.progress.spec.variables.get(step.attr, NEVER))
 
 
+@_rule("glimpse")
+def _glimpse(world: World, step: Step) -> Ty:
+    return ANY
+
+
 @_rule("load_global")
 def _load_global(world: World, step: Step) -> Ty:
     if step.attr.unit == world.unit.number:

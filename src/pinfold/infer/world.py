@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pinfold.infer.escapes import Escapes
+from pinfold.infer.host_writes import allow_host_writes
 from pinfold.infer.lattice import Lattice, only_atom
 from pinfold.infer.results import Specialisation
 from pinfold.infer.types import (
@@ -213,6 +214,8 @@ class World:
         self.entry(self.unit.functions[0]).result.leaks = True
         while self._pending:
             self._run(self._pending.popitem()[0])
+            if not self._pending:
+                allow_host_writes(self)
         self._check_guesses()
 
 

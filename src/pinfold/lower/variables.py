@@ -42,7 +42,7 @@ def _unbind(code: Lowering, step: Step) -> None:
         code.builder.assign(code.bound_flags[step.attr], zero(BOOL))
 
 
-@rule("peek")
+@rule("peek", "glimpse")
 def _peek(code: Lowering, step: Step) -> Val:
     builder = code.builder
     result = builder.variable(WORD)

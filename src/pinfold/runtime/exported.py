@@ -4,7 +4,6 @@ from typing import Annotated, cast
 
 from pinfold.dialect.vocabulary import (
     Ptr,
-    Struct,
     Tail,
     c_entry,
     cold,
@@ -22,20 +21,14 @@ from pinfold.runtime.call_limits import begin_call, end_call, note_usage
 from pinfold.runtime.calls import call
 from pinfold.runtime.entry import hand_back
 from pinfold.runtime.host_errors import ask_owner
-from pinfold.runtime.layouts import Context, Generator, PyObject, Tuple, Unit
+from pinfold.runtime.host_layouts import Handle
+from pinfold.runtime.layouts import Generator, PyObject, Tuple, Unit
 from pinfold.runtime.marshal import from_host, to_host
 from pinfold.runtime.marshal_atoms import release, short_atom_from_host
 from pinfold.runtime.marshal_in import receive_all
 from pinfold.values.instances import Status
 from pinfold.values.stops import Stop
 from pinfold.values.word import UNIT, Word
-
-
-class Handle(Struct):
-    """The start of a host object that stands for something in an instance."""
-
-    header: Annotated[Tail[int], 2]
-    context: Context
 
 
 class FunctionHandle(Handle):
@@ -74,7 +67,7 @@ def admit() -> bool:
 def _admit_slowly() -> int:
     """The host measures this thread's stack, and claims the instance or says why it cannot."""
     answer = ask_owner(text("_claim\0"), None)
-    cpython.Py_DecRef(answer)
+    cpython.Py_DecRef(answer)  # Not `release`: the GIL state in the context may be that of another thread.
     return libc.pthread_getspecific(context().stack_key) if answer else 0
 
 

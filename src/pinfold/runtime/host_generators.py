@@ -4,24 +4,18 @@ from typing import cast
 
 from pinfold.dialect.vocabulary import Ptr, c_entry, cold, context, inline, linked, text, unbox, unlikely
 from pinfold.runtime import cpython, cpython_calls, generators, gil, host_errors, roots
-from pinfold.runtime.exported import Handle, admit, conclude, deliver
+from pinfold.runtime.exported import admit, conclude, deliver
 from pinfold.runtime.layouts import Generator, PyObject
 from pinfold.runtime.marshal import from_host
 from pinfold.runtime.marshal_atoms import HOST_NONE, checked, release, retain
+from pinfold.runtime.rooted_handles import NO_ROOT, RootedHandle, is_stale, let_go
 from pinfold.values.word import NONE, UNIT, Word
 
 HOST_STOP_ITERATION: Ptr[int] = linked("PyExc_StopIteration")
 
-FINISHED = -1
 
-
-class GeneratorHandle(Handle):
-    root: int  # or FINISHED
-    epoch: int
-
-
-class OwnedGeneratorHandle(GeneratorHandle):
-    """The host's subclass adds one slot."""
+class GeneratorHandle(RootedHandle):
+    """It has no root once it has finished. The host's subclass adds one slot."""
 
     owner: PyObject
 
@@ -30,49 +24,37 @@ def wrap(generator: Word) -> PyObject:
     """A new host object, which keeps the generator and the instance alive."""
     state = context()
     gil.hold()
-    handle = cast(OwnedGeneratorHandle, checked(cpython_calls.PyType_GenericAlloc(state.generator_type, 0)))
+    handle = cast(GeneratorHandle, checked(cpython_calls.PyType_GenericAlloc(state.generator_type, 0)))
     handle.context, handle.epoch, handle.owner = state, state.epoch, retain(state.owner)
-    handle.root = FINISHED
+    handle.root = NO_ROOT
     try:
         handle.root = roots.add(generator)
     finally:
-        if handle.root == FINISHED:
+        if handle.root == NO_ROOT:
             release(cast(PyObject, handle))
     return cast(PyObject, handle)
 
 
 @c_entry
-def drop(handle: GeneratorHandle) -> None:
-    _let_go(handle)
-
-
-def _let_go(handle: GeneratorHandle) -> None:
-    """The caller has the GIL. It may be another thread than the one that is running a script."""
-    if handle.root != FINISHED and handle.epoch == context().epoch:
-        roots.remove(handle.root)
-    handle.root = FINISHED
-
-
-@c_entry
-def advance(handle: GeneratorHandle) -> PyObject | None:
+def advance(handle: RootedHandle) -> PyObject | None:
     return _step(handle, None, False)
 
 
 @c_entry
-def send(handle: GeneratorHandle, value: PyObject) -> PyObject | None:
+def send(handle: RootedHandle, value: PyObject) -> PyObject | None:
     return _step(handle, value, False)
 
 
 @c_entry
-def throw(handle: GeneratorHandle, exception: PyObject) -> PyObject | None:
+def throw(handle: RootedHandle, exception: PyObject) -> PyObject | None:
     return _step(handle, exception, True)
 
 
 @inline
-def _step(handle: GeneratorHandle, value: PyObject | None, is_thrown: bool) -> PyObject | None:
-    if unlikely(handle.epoch != context().epoch):
+def _step(handle: RootedHandle, value: PyObject | None, is_thrown: bool) -> PyObject | None:
+    if unlikely(is_stale(handle)):
         return host_errors.ask_owner(text("_raise_stale\0"), None)
-    if unlikely(handle.root == FINISHED):
+    if unlikely(handle.root == NO_ROOT):
         cpython.Py_IncRef(HOST_NONE)
         return _raise_finished(HOST_NONE)
     if unlikely(not admit()):
@@ -92,16 +74,16 @@ def _step(handle: GeneratorHandle, value: PyObject | None, is_thrown: bool) -> P
         finally:
             if unlikely(generator.status == generators.FINISHED):
                 gil.hold()
-                _let_go(handle)
+                let_go(handle)
     finally:
         result = conclude(result)
         return _raise_finished(result) if result and item == UNIT else result  # noqa: B012
 
 
 @inline
-def _generator_of(handle: GeneratorHandle) -> Generator:
+def _generator_of(handle: RootedHandle) -> Generator:
     """Other threads may have run while this one's first call was admitted."""
-    if unlikely(handle.root == FINISHED or handle.epoch != context().epoch):
+    if unlikely(handle.root == NO_ROOT or is_stale(handle)):
         raise TypeError("the generator was ended by another thread")
     return unbox(context().roots[handle.root], Generator)
 

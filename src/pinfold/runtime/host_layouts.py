@@ -5,10 +5,10 @@ code could run. Host code may run wherever fuel is charged. It never runs in an 
 """
 
 from sys import hexversion
-from typing import cast
+from typing import Annotated, cast
 
 from pinfold.dialect.vocabulary import U8, U32, Ptr, Struct, Tail, inline, linked
-from pinfold.runtime.layouts import PyObject
+from pinfold.runtime.layouts import Context, PyObject
 
 HOST_BYTES_TYPE: PyObject = linked("PyBytes_Type")
 HOST_DICT_TYPE: PyObject = linked("PyDict_Type")
@@ -98,3 +98,10 @@ def compact_data(string: HostStr, is_ascii: bool) -> Ptr[U8]:
     if hexversion < PYTHON_3_12:
         return cast(Ptr[U8], string) + (48 if is_ascii else 72)
     return cast(Ptr[U8], string) + (40 if is_ascii else 56)
+
+
+class Handle(Struct):
+    """The start of a host object that stands for something in an instance."""
+
+    header: Annotated[Tail[int], 2]
+    context: Context

@@ -58,9 +58,12 @@ class Annotations:
 
     def describe(self, node: ast.expr | None) -> Annotation:
         """A constant for `runtime/annotations.py` to check a value against."""
-        if node is None:
-            return (_ANY,)
-        self._origin, self._places, self._waiting = node, {node: 0}, [node]
+        return self.describe_together([node]) if node else (_ANY,)
+
+    def describe_together(self, nodes: list[ast.expr]) -> Annotation:
+        """One table for several annotations, whose descriptions come first in it."""
+        self._origin, self._waiting = nodes[-1], [*nodes]
+        self._places = {node: place for place, node in enumerate(nodes)}
         # The list grows as this goes.
         return tuple(self._record(part) if isinstance(part, Record) else self._part(part, 0) for part in self._waiting)
 
@@ -108,8 +111,8 @@ class Annotations:
         if isinstance(definition, Record):
             return self._named(definition, definition.name, _sorts_of(definition))
         if isinstance(definition, ast.expr):
-            return self._named(definition, _last_name(node))
-        return self._generic(definition, _last_name(node), _arguments(node), depth + 1) if definition else _ANY
+            return self._named(definition, last_name(node))
+        return self._generic(definition, last_name(node), _arguments(node), depth + 1) if definition else _ANY
 
     def _generic(self, name: str, written: str, arguments: list[ast.expr] | None, depth: int) -> Description:
         if name in _SCALARS:
@@ -195,7 +198,7 @@ def _arguments(node: ast.expr) -> list[ast.expr] | None:
     return node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
 
 
-def _last_name(node: ast.expr) -> str:
+def last_name(node: ast.expr) -> str:
     while isinstance(node, ast.Subscript):
         node = node.value
     return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")

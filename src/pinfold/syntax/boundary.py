@@ -6,7 +6,8 @@ import ast
 
 from pinfold.syntax.annotations import Annotations
 from pinfold.syntax.builder import FlowBuilder
-from pinfold.syntax.flow import Exported, Global, Literal
+from pinfold.syntax.declarations import Declarations
+from pinfold.syntax.flow import Exported, Global, Literal, Operand
 from pinfold.syntax.folding import constant_value
 from pinfold.syntax.rewriting import templates
 from pinfold.syntax.scopes import Scope, Variable
@@ -60,9 +61,30 @@ def export(builder: FlowBuilder, variable: Variable, annotations: Annotations) -
     """Offer a global to the host. If it is last bound by a `def`, a hidden global describes that one's annotations."""
     unit, definition = builder.translation.unit, variable.bindings[-1]
     described = annotations.describe_parameters(definition.args) if isinstance(definition, ast.FunctionDef) else None
-    hidden = None
-    if described:
-        hidden = len(unit.global_names)
-        unit.global_names.append("")
-        builder.effect("store_global", (Literal(described),), Global(unit.number, hidden, ""))
+    hidden = _store_hidden(builder, Literal(described)) if described else None
     unit.exported[variable.name] = Exported(builder.translation.global_slots[variable], hidden)
+
+
+def open_surface(builder: FlowBuilder, declarations: Declarations) -> None:
+    """End the body by offering the host its globals, even those that it has kept as locals."""
+    translation, surface = builder.translation, builder.translation.unit.surface
+    for name, variable in builder.scope.variables.items():
+        if variable in translation.global_slots:
+            surface.slots[name] = translation.global_slots[variable]
+        elif variable in builder.vars:
+            surface.slots[name] = _store_hidden(builder, builder.compute("glimpse", (), builder.vars[variable]))
+    surface.annotations = declarations.table
+    surface.writable_globals = {name: place for name, place in declarations.globals.items() if name in surface.slots}
+    tags = translation.class_tags
+    surface.writable_fields = {
+        tags[cls]: places for cls, places in declarations.fields.items() if places and cls in tags
+    }
+
+
+def _store_hidden(builder: FlowBuilder, value: Operand) -> int:
+    """Gives the slot of a new global, which the script cannot name."""
+    unit = builder.translation.unit
+    slot = len(unit.global_names)
+    unit.global_names.append("")
+    builder.effect("store_global", (value,), Global(unit.number, slot, ""))
+    return slot

@@ -35,7 +35,7 @@ def drop_needless_checks(function: FunctionFlow) -> None:
         for step in steps:
             if step.kind == "unbind":
                 bound &= ~bits[step.attr]
-            elif step.kind == "peek":
+            elif step.kind in ("peek", "glimpse"):
                 step.attr.maybe_unbound = True
             elif step.kind == "check_bound":
                 if bound & bits[step.attr]:

@@ -29,6 +29,7 @@ class Translation:
     unit: UnitFlow
     storage: dict[Variable, Var] = field(default_factory=dict)  # of the locals that live in their frames
     global_slots: dict[Variable, int] = field(default_factory=dict)
+    class_tags: dict[ast.ClassDef, int] = field(default_factory=dict)
 
 
 class Loop(NamedTuple):

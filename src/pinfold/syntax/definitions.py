@@ -104,7 +104,7 @@ def _class(builder: FlowBuilder, node: ast.ClassDef) -> Operand:
         elif not variable.modules:
             attributes[name] = builder.compute("peek", (), builder.vars[variable])
     unit.class_count += 1
-    tag = unit.number << _CLASS_TAG_BITS | unit.class_count
+    tag = builder.translation.class_tags[node] = unit.number << _CLASS_TAG_BITS | unit.class_count
     flow = ClassFlow(tag, scope.name, scope.qualified_name, len(bases), tuple(attributes), _fields(builder, node))
     cls = builder.compute("class", (*bases, *attributes.values()), flow)
     if scope.class_cell:

@@ -3,7 +3,8 @@
 | kind | arguments | `attr` |
 |---|---|---|
 | copy | value | |
-| check_bound, unbind, peek | | the local; `peek` gives UNIT if it is unbound |
+| check_bound, unbind | | the local |
+| peek, glimpse | | the local, for which they give UNIT if it is unbound. Only the host sees a `glimpse` |
 | load_global, store_global, delete_global | (value) | `Global` |
 | new_cell | (value) | |
 | load_cell, store_cell, delete_cell | cell, (value) | the variable's name, and whether it was captured |
@@ -146,6 +147,7 @@ class Boundary(NamedTuple):
 
     exports: tuple[str, ...] | None = ()
     provided: tuple[str, ...] = ()
+    is_open: bool = False  # The host may take references to globals and fields.
 
 
 CLOSED = Boundary()  # that of a whole program, or of a library module
@@ -156,6 +158,16 @@ class Exported(NamedTuple):
 
     slot: int
     annotations: int | None
+
+
+@dataclass(slots=True)
+class Surface:
+    """What the host may refer to. What it may assign maps to the place of a description in `annotations`."""
+
+    slots: dict[str, int] = field(default_factory=dict)
+    writable_globals: dict[str, int] = field(default_factory=dict)
+    writable_fields: dict[int, dict[str, int]] = field(default_factory=dict)  # by the tag of the class
+    annotations: tuple[tuple[Any, ...], ...] = ()
 
 
 @dataclass(slots=True, eq=False)
@@ -169,6 +181,7 @@ class UnitFlow:
     spans: dict[Span, int] = field(default_factory=dict)  # each with its position
     imports: dict[str, Exports] = field(default_factory=dict)
     exported: dict[str, Exported] = field(default_factory=dict)
+    surface: Surface = field(default_factory=Surface)
     class_count: int = 0
     step_count: int = 0
 

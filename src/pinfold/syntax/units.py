@@ -6,8 +6,9 @@ import ast
 
 from pinfold.syntax import expressions, names, references, statements, support
 from pinfold.syntax.annotations import Annotations
-from pinfold.syntax.boundary import bind_provided, export, exported_names
+from pinfold.syntax.boundary import bind_provided, export, exported_names, open_surface
 from pinfold.syntax.builder import FlowBuilder, Translation
+from pinfold.syntax.declarations import Declarations
 from pinfold.syntax.definitions import translate_function
 from pinfold.syntax.environment import Environment
 from pinfold.syntax.flow import CLOSED, Boundary, Exports, Literal, Operand, UnitFlow
@@ -26,6 +27,7 @@ def translate_unit(
     start = ast.Pass(lineno=1, col_offset=0, end_lineno=1, end_col_offset=0)
     bind_provided(tree, boundary.provided, start)
     annotations = Annotations(tree, source)
+    declarations = Declarations(tree, annotations) if boundary.is_open else None
     rewrite_module(tree, source, environment)
     support.check_syntax(tree, source)
     unit = UnitFlow(module, number)
@@ -44,12 +46,10 @@ def translate_unit(
         _expose_hidden_builtins(builder, tree)
         for name in exported:
             export(builder, scopes.module.variables[name], annotations)
-        match tree.body:
-            case [*leading, ast.Expr(last)]:
-                statements.execute(builder, leading)
-                return expressions.evaluate(builder, last)
-        statements.execute(builder, tree.body)
-        return Literal(None)
+        result = _execute(builder, tree.body)
+        if declarations:
+            open_surface(builder, declarations)
+        return result
 
     translate_function(translation, start, scopes.module, ast.arguments([], [], None, [], [], None, []), body)
     if unit.is_script:
@@ -57,6 +57,15 @@ def translate_unit(
         support.check_attributes(tree, source, environment, unit)
     source.check()
     return unit, _exports(translation, tree)
+
+
+def _execute(builder: FlowBuilder, body: list[ast.stmt]) -> Operand:
+    match body:
+        case [*leading, ast.Expr(last)]:
+            statements.execute(builder, leading)
+            return expressions.evaluate(builder, last)
+    statements.execute(builder, body)
+    return Literal(None)
 
 
 def _is_loop_local(variable: Variable) -> bool:

@@ -18,6 +18,15 @@ class Variant(IntEnum):
     TYPED_INDEX = auto()
 
 
+class Request(IntEnum):
+    """What the host asks of one of its references. See `runtime/host_references.py`."""
+
+    FOLLOW = auto()  # takes the names of fields
+    RECEIVER = auto()
+    READ = auto()
+    WRITE = auto()  # takes a value and its annotation
+
+
 class RefTarget:
     """What a reference refers to: one of the four variants below."""
 
