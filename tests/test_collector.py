@@ -77,3 +77,28 @@ total
 def test_stress_collects_at_every_allocation():
     source = "for n in range(1000): xs = [n] * 20"
     assert pinfold.run(source, gc_stress=True).usage.peak_memory < 2000 < pinfold.run(source).usage.peak_memory
+
+
+SUBCLASSES = """
+class Base:
+    size = 0
+
+def derive():
+    class Derived(Base):
+        pass
+    return Derived
+
+kept = []
+for number in range(ROUNDS):
+    made = derive()
+    if number % (ROUNDS // 5) == 0:
+        kept.append(made)
+    Base.size = number
+[cls.size == ROUNDS - 1 for cls in kept]
+"""
+
+
+@pytest.mark.parametrize(("rounds", "gc_stress"), [(20_000, False), (50, True)])
+def test_a_class_does_not_keep_its_subclasses_alive(rounds, gc_stress):
+    limits = pinfold.Limits(memory="2MB")
+    assert pinfold.run(SUBCLASSES, inputs={"ROUNDS": rounds}, limits=limits, gc_stress=gc_stress).value == [True] * 5

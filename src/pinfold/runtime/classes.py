@@ -286,11 +286,12 @@ def _resolve_again(cls: Class, name: Str) -> None:
         dicts.store(cls.resolved, box(name), value)
     if not (_is_plain_data(previous) and _is_plain_data(value)) or name.data[0] == ord("_"):
         _refresh(cls)
-    if cls.subclasses:
+    subclasses = cls.subclasses
+    if subclasses:
         enter()
         try:
-            for index in range(cls.subclasses.length):
-                subclass = unbox(cls.subclasses.items.words[index], Class)
+            for index in range(subclasses.length):
+                subclass = unbox(subclasses.items.words[index], Class)
                 if subclass.version:  # Otherwise it failed while it was being made.
                     _resolve_again(subclass, name)
         finally:

@@ -62,6 +62,10 @@ def mark_reachable() -> None:
         if frame.site:
             _forget_dead(frame.slots, frame.site.weak)
         frame = frame.parent
+    while state.first_base:
+        base = cast(Class, state.first_base)
+        state.first_base = base.next_base
+        _forget_dead_subclasses(cast(List, base.subclasses))
     if state.opaques:
         opaque.note_dropped(state.opaques)
 
@@ -178,6 +182,25 @@ def _forget_dead(slots: Ptr[int], weak: Site) -> None:
             slots[weak.entries[index] >> SITE_KIND_BITS] = COLLECTED_BITS
 
 
+def _hold_subclasses_weakly(base: Class) -> None:
+    """Mark the list but not its items, and note it for `_forget_dead_subclasses`."""
+    state, subclasses = context(), base.subclasses
+    if subclasses and not subclasses.mark:
+        subclasses.mark = 1
+        state.live_bytes += subclasses.size_class * GRANULE
+        _scan_fields(subclasses)
+        base.next_base, state.first_base = state.first_base, bits(base)
+
+
+def _forget_dead_subclasses(subclasses: List) -> None:
+    kept = 0
+    for index in range(subclasses.length):
+        if as_object(subclasses.items.words[index]).mark:
+            subclasses.items.words[kept] = subclasses.items.words[index]
+            kept += 1
+    subclasses.length = kept
+
+
 @inline
 def _scan(grey: Object) -> None:
     match grey.kind:
@@ -200,6 +223,8 @@ def _scan(grey: Object) -> None:
             if table:
                 for index in range(cast(HashSet, grey).mask + 1):
                     _mark_word(cast(Ptr[SetEntry], table.words)[index].key)
+        case HeapKind.CLASS:
+            _hold_subclasses_weakly(cast(Class, grey))
         case HeapKind.GENERATOR:
             # Nothing would visit a suspended generator's weak slots, so here they are strong.
             frame = cast(Frame, cast(Generator, grey).frame)

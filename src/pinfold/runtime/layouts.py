@@ -209,7 +209,8 @@ class Class(Object, kind=HeapKind.CLASS, name="type"):
     parent: Class | None
     bases: Tuple
     mro: Tuple
-    subclasses: List | None
+    subclasses: List | None  # weak, unless a frame holds the list too
+    next_base: int  # while the collector marks: the address of another class that has subclasses
     special_roots: Tuple | None  # a copy of `specials`, which the collector does not trace
     wraps: Class | None  # the builtin base, such as `dict`, whose value an instance keeps in field 0
     host_class: Object | None  # for the class of a record that came from the host: the host's, as an `Opaque`
@@ -392,6 +393,7 @@ class Context(Struct):
     grey: Ptr[Object]
     grey_count: int
     grey_capacity: int
+    first_base: int  # see `Class.next_base`
     stressed: bool
     quarantine: LargeBlock | None
     quarantined: int

@@ -181,19 +181,11 @@ def _maker(shape: Shape, member: Word, request: Word) -> Word:
     wraps = builtin_class("tuple") if shape.route == Route.NAMED_TUPLE else None
     if not holds(base, Class) or unbox(base, Class).wraps is not wraps:
         raise TypeError("the library's classes of records have been changed")
-    _disown(unbox(base, Class))
     name, tag = unbox(unbox(request, Tuple).items[0], Str), unbox(base, Class).tag
     host_class = opaque_for(plan_of(shape).cls)
     cls = new_class(name, name, tag, shape.names, unbox(literal(("__slots__",)), Tuple), words(base, _slots(base)), 1)
     cls.host_class = host_class
     return box(cls)
-
-
-def _disown(base: Class) -> None:
-    """A class keeps its subclasses alive, but this one must be able to die with its records."""
-    siblings = unbox(base.bases.items[0], Class).subclasses
-    if siblings and siblings.length and siblings.items.words[siblings.length - 1] == box(base):
-        siblings.length -= 1
 
 
 def _slots(base: Word) -> Word:
