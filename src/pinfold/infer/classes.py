@@ -97,7 +97,7 @@ def _linearised(bases: Sequence[Ty]) -> tuple[ScriptClass, ...] | None:
     parents = [atom for atom in atoms if isinstance(atom, ScriptClass)]
     if len(parents) < 2:
         return parents[0].mro if parents else ()
-    chains, mro = [*(parent.mro for parent in parents), tuple(parents)], []
+    chains, mro = [*(parent.mro for parent in parents), tuple(parents)], list[ScriptClass]()
     while chains:
         head = next((chain[0] for chain in chains if not any(chain[0] in other[1:] for other in chains)), None)
         if head is None or len(mro) == _MOST_MERGED:
