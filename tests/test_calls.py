@@ -180,6 +180,21 @@ def test_fuel_is_exact_whether_or_not_a_call_is_timed(program, steps):
                     box.function("add")(1)
 
 
+def test_a_library_module_works_after_a_limit_has_cut_its_start_short():
+    source = (
+        "import statistics\ndef f(steps):\n    for _ in range(steps): pass\n    return statistics.median([3, 1, 2])"
+    )
+    program, endings = pinfold.compile(source), set()
+    for steps in range(0, 20_000, 20):
+        with program.start(limits=Limits(fuel=20_000)) as box:
+            try:
+                endings.add(box.function("f")(steps))
+            except LimitExceeded:
+                endings.add("stopped")
+            assert box.function("f")(0) == 2
+    assert endings == {2, "stopped"}
+
+
 def test_usage_is_of_the_last_call(box):
     add, work = box.function("add"), box.function("work")
     for _ in range(2000):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import threading
 import time
 import weakref
 
@@ -194,6 +195,31 @@ def test_time_in_the_host_counts_towards_the_timeout(start):
         box.function("repeat")(0)
     assert stop_of(box.function("relay"), 0.3) == "timeout" and box.usage.seconds >= 0.3
     assert box.function("relay")(0) is None
+
+
+def test_a_slow_function_that_raises_cannot_outlast_the_timeout():
+    calls = []
+
+    def fx():
+        calls.append(time.sleep(0.1))
+        raise ValueError
+
+    with pytest.raises(LimitExceeded, match="timeout"):
+        pinfold.run("while True:\n    try: fx()\n    except ValueError: pass", host={"fx": fx}, limits=Limits(0.15))
+    assert len(calls) <= 2
+
+
+def test_other_threads_run_beside_a_script_that_keeps_calling_a_builtin():
+    seen = set()
+    box = pinfold.compile("def f():\n    while True: fx(1)", host={"fx": seen.add}).start(limits=Limits(timeout=20))
+
+    def cancel():
+        while not seen:
+            time.sleep(0.01)
+        box.cancel()
+
+    threading.Thread(target=cancel).start()
+    assert stop_of(box.function("f")) == "cancelled"
 
 
 def test_a_host_function_may_cancel_but_not_reenter_its_instance(start):

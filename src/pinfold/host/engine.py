@@ -60,6 +60,15 @@ class Engine:
         exports = compile_library(module, self.image).exports
         return self._library(module).address(f"start.{module}"), exports.unit, exports.slots[name]
 
+    def library_starts(self, unit: CompiledUnit) -> dict[int, int]:
+        """The entry of each library module that a unit may need, by its number, and after those that it needs."""
+        starts: dict[int, int] = {}
+        for module in unit.imports:
+            library = compile_library(module, self.image)
+            starts |= self.library_starts(library)
+            starts[library.exports.unit] = self._library(module).address(f"start.{module}")
+        return starts
+
     def _library(self, module: str) -> Library:
         with _starting:
             if module not in self._libraries:

@@ -197,7 +197,8 @@ class Sandbox:
 
     @contextmanager
     def _exclusively(self) -> Iterator[None]:
-        self._claim()
+        if status := self._context.call("claim"):
+            raise RuntimeError(_REFUSALS[Status(status)])
         try:
             yield
         finally:
@@ -233,10 +234,15 @@ class Sandbox:
 
     # The runtime calls the methods below by name.
 
-    def _claim(self) -> None:
-        """Take the instance for this thread, whose stack is measured if it has not been."""
-        stack_limit()
-        if status := self._context.call("claim"):
+    def _prepare_call(self) -> None:
+        """Measure this thread's stack, finish any library module that a limit cut short, or refuse the call."""
+        context, lowest = self._context, stack_limit()
+        if context["unfinished_units"]:
+            with self._exclusively():
+                for number, start in engine().library_starts(self.program.unit).items():
+                    if context["unfinished_units"] >> number & 1:
+                        context.call("restart_unit", start, number, lowest)
+        if status := context["status"]:
             raise RuntimeError(_REFUSALS[Status(status)])
 
     def _raise_failure(self) -> NoReturn:

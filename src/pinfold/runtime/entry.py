@@ -106,6 +106,15 @@ def run(body: Callable[[], Word], stack_limit: int) -> Word:
     return result if hand_back() else UNIT
 
 
+def restart_unit(start: Callable[[], Word], number: int, stack_limit: int) -> None:
+    """Run a library module's body again. It is pinfold's own code, so it has no limit on time or fuel."""
+    call_limits.begin_call(stack_limit)
+    call_limits.set_limits(UNLIMITED, UNLIMITED)
+    context().restarting_units = 1 << number
+    _attempt(start)
+    hand_back()
+
+
 def static_global(slot: int) -> int:
     """The address of the static object that one of the script's hidden globals holds."""
     return bits(as_object(cast(Unit, context().units[0]).globals[slot]))

@@ -55,7 +55,7 @@ def admit() -> bool:
     """Begin a call, or else set the host's exception. Until then, the instance may be another thread's."""
     state = context()
     stack_limit = libc.pthread_getspecific(state.stack_key)
-    if unlikely(stack_limit == 0 or state.status != Status.IDLE):
+    if unlikely(stack_limit == 0 or state.status != Status.IDLE or state.unfinished_units != 0):
         stack_limit = _admit_slowly()
         if stack_limit == 0:
             return False
@@ -65,10 +65,14 @@ def admit() -> bool:
 
 @cold
 def _admit_slowly() -> int:
-    """The host measures this thread's stack, and claims the instance or says why it cannot."""
-    answer = ask_owner(text("_claim\0"), None)
-    cpython.Py_DecRef(answer)  # Not `release`: the GIL state in the context may be that of another thread.
-    return libc.pthread_getspecific(context().stack_key) if answer else 0
+    """Gives the thread's stack limit, or zero if the host refuses. Other threads may run while it prepares."""
+    while True:
+        answer = ask_owner(text("_prepare_call\0"), None)
+        if answer is None:
+            return 0
+        cpython.Py_DecRef(answer)
+        if context().status == Status.IDLE:
+            return libc.pthread_getspecific(context().stack_key)
 
 
 @inline

@@ -10,6 +10,9 @@ from pinfold.values.stops import Stop
 # Taking the GIL back from a busy thread costs 5 ms, so signals are polled only this often.
 SIGNAL_NANOSECONDS = 100_000_000
 
+# A script that keeps needing the GIL still gives other threads a turn this often.
+TURN_NANOSECONDS = 10_000_000
+
 
 def hold() -> None:
     state = context()
@@ -33,6 +36,7 @@ def between_slices(time: int) -> None:
         hold()
         if cpython.PyErr_CheckSignals():
             stop(Stop.HOST_ERROR)
-    elif not state.used_gil:
+    elif not state.used_gil or time - state.gil_offered > TURN_NANOSECONDS:
+        state.gil_offered = time
         let_go()
     state.used_gil = False

@@ -6,7 +6,7 @@ from pinfold.dialect.vocabulary import Ptr, bits, box, cold, context, linked, sc
 from pinfold.runtime import cpython, cpython_calls, dicts, exceptions, strings, tuples
 from pinfold.runtime.classes import CLASSES, new_class
 from pinfold.runtime.layouts import Class, PyObject, Str, Tuple
-from pinfold.runtime.limits import charge, stop
+from pinfold.runtime.limits import charge, check_after_host, stop
 from pinfold.runtime.marshal import from_host
 from pinfold.runtime.marshal_atoms import checked, release, retain
 from pinfold.values.instances import KEPT_HOST_ERRORS
@@ -41,6 +41,7 @@ def raise_pending() -> NoReturn:
     if parts[2]:
         cpython_calls.PyException_SetTraceback(cast(PyObject, parts[1]), cast(PyObject, parts[2]))
     try:
+        check_after_host()
         exceptions.throw(translate(cast(PyObject, parts[1])))
     finally:
         for index in range(3):

@@ -364,6 +364,8 @@ class Context(Struct):
     stack_key: int  # names the thread-local value that is each thread's stack limit
     stack_start: int
     largest_frame: int
+    unfinished_units: int  # a bit for each library module whose body has begun, and has not ended
+    restarting_units: int  # a bit for each whose body is to run again
     fuel_used: int
     time_used: int
     memory_used: int
@@ -438,6 +440,7 @@ class Context(Struct):
     thread_state: Ptr[U8]  # null while the GIL is held
     used_gil: bool
     signals_checked: int
+    gil_offered: int
     resolutions: Annotated[Tail[Resolution], RESOLUTION_COUNT]
     root_frame: Annotated[Tail[int], 2]
 

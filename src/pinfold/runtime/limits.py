@@ -61,7 +61,7 @@ def start_clock() -> None:
     """Call this before work that may take time which no fuel stands for. See `call_limits.py`."""
     state = context()
     if state.started == 0:
-        state.started = state.signals_checked = now()
+        state.started = state.signals_checked = state.gil_offered = now()
 
 
 def time_left() -> int:
@@ -75,8 +75,11 @@ def check_after_host() -> None:
     state = context()
     if unlikely(state.cancelled):
         stop(Stop.CANCELLED)
-    if unlikely(read_clock(COARSE_CLOCK) - state.started > state.time_allowed):
+    time = read_clock(COARSE_CLOCK)
+    if unlikely(time - state.started > state.time_allowed):
         stop(Stop.TIMEOUT)
+    if unlikely(time - state.gil_offered > gil.TURN_NANOSECONDS):
+        end_slice()
 
 
 @inline
@@ -119,7 +122,7 @@ def _next_slice(overdraft: int) -> int:
         stop(Stop.FUEL)
     time = now()
     if state.started == 0:
-        state.started = state.signals_checked = time
+        state.started = state.signals_checked = state.gil_offered = time
     if state.cancelled:
         stop(Stop.CANCELLED)
     if time - state.started >= state.time_allowed:

@@ -100,6 +100,7 @@ def restore() -> None:
     forget_errors()
     opaque.release_all()
     heap.free_blocks()
+    state.unfinished_units &= saved.started_units
     for number in range(UNIT_COUNT):
         if not saved.started_units >> number & 1:
             libc.free(cast(Ptr[U8], state.units[number]))

@@ -11,10 +11,12 @@ from pinfold.values.word import UNIT, Word
 
 
 def open_unit(number: int, global_count: int, cache_count: int) -> bool:
-    """Give the instance its copy of a module's state. False if it already has one."""
+    """Give the instance its copy of a module's state. False if the module's body is not to run again."""
     state = context()
     if bits(state.units[number]):
-        return False
+        is_restarting = state.restarting_units >> number & 1 == 1
+        state.restarting_units &= ~(1 << number)
+        return is_restarting
     size = size_of(Unit) + 8 * global_count + size_of(Cache) * cache_count
     unit = cast(Unit | None, libc.calloc(1, size))
     if unit is None:
@@ -23,7 +25,15 @@ def open_unit(number: int, global_count: int, cache_count: int) -> bool:
     for index in range(global_count):
         unit.globals[index] = UNIT
     state.units[number] = cast(Ptr[int], unit)
+    if number:
+        state.unfinished_units |= 1 << number
     return True
+
+
+@builtin("_native.finish_unit")
+def finish_unit(number: int, /) -> None:
+    """A library module starts when it is first needed, so a limit can cut it short. See `entry.restart_unit`."""
+    context().unfinished_units &= ~(1 << number)
 
 
 @inline

@@ -49,6 +49,8 @@ def translate_unit(
         result = _execute(builder, tree.body)
         if declarations:
             open_surface(builder, declarations)
+        if not unit.is_script:
+            builder.call("_native.finish_unit", Literal(number))
         return result
 
     translate_function(translation, start, scopes.module, ast.arguments([], [], None, [], [], None, []), body)
