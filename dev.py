@@ -4,6 +4,7 @@
     python3 dev.py test [ARG ...]       run the tests; the arguments go to pytest
     python3 dev.py lint                 run ruff and mypy
     python3 dev.py benchmark [ARG ...]  time pinfold beside CPython and PyPy
+    python3 dev.py boundary [ARG ...]   time calls from a host, beside CPython and other embedded engines
 
 The environment is `.venv`, or wherever PINFOLD_VENV says.
 """
@@ -23,6 +24,7 @@ TASKS = {
     "test": (".[dev]", ["-m pytest -n auto --maxprocesses 8"]),
     "lint": (".[dev]", ["-m ruff check .", "-m ruff format --check .", "-m mypy"]),
     "benchmark": (".", ["benchmarks/run.py"]),
+    "boundary": (".[peers]", ["benchmarks/boundary.py"]),
 }
 
 

@@ -185,3 +185,17 @@ def test_an_example_prints_what_cpython_prints(name):
 
 def test_the_embedding_example(python):
     assert "stopped by the timeout limit" in python((EXAMPLES / "embed.py").read_text("utf-8"))
+
+
+def test_the_pricing_example(python):
+    assert python((EXAMPLES / "pricing_rules.py").read_text("utf-8")).splitlines() == [
+        "dunmore was refused: dunmore.py:1:8: the module 'os' is not available",
+        "acme: 43.65 EUR",
+        "acme: 46.56 USD",
+        "acme: list price (KeyError: 'XXX' at line 19, from the host's KeyError)",
+        "acme: bad order (order['lines'][0]['qty']: expected int, got str)",
+        "birch: 48.50 EUR",
+        "birch: 36.00 USD",
+        "birch: list price (stopped by the host_calls limit)",
+        "corvid: list price (stopped by the fuel limit)",
+    ]
