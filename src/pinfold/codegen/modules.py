@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from pinfold.codegen.functions import function_fragment
 from pinfold.codegen.llvm import Effort
-from pinfold.codegen.text import Fragment, function_fragment, internal, module_text
+from pinfold.codegen.text import Fragment, internal, module_text
 from pinfold.ir.ops import Function, Heat
 
 # LLVM's time grows faster than a function's size. Past the first of these counts of operations a function

@@ -15,8 +15,9 @@ from pathlib import Path
 import llvmlite
 
 from pinfold.codegen import cache, symbols
+from pinfold.codegen.functions import function_fragment
 from pinfold.codegen.llvm import Effort, ObjectCode, compile_module, processor
-from pinfold.codegen.text import Fragment, c_entry_fragment, data_fragment, function_fragment, module_text
+from pinfold.codegen.text import Fragment, c_entry_fragment, data_fragment, module_text
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Inlining
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from pinfold.infer import arithmetic, calls, classes, flows, natives, protocols
+from pinfold.infer import arithmetic, calls, classes, flows, native_rules, natives, protocols
 from pinfold.infer.constants import constant_type
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import (
@@ -51,10 +51,10 @@ _HARMLESS = frozenset("enum.Enum enum.IntEnum enum.StrEnum enum.auto enum.unique
 _SHARED_METHODS = ("get", "keys", "values", "items", "pop", "setdefault", "popitem", "clear")
 _DRAWS = "random getrandbits randrange randint choice shuffle sample choices uniform gauss expovariate seed".split()
 
-_RULES: dict[str, natives.Rule] = {}
+_RULES: dict[str, native_rules.Rule] = {}
 
 
-def _rule(*names: str) -> Callable[[natives.Rule], None]:
+def _rule(*names: str) -> Callable[[native_rules.Rule], None]:
     return lambda rule: _RULES.update(dict.fromkeys(names, rule))
 
 
@@ -80,7 +80,7 @@ def call(world: World, name: str, args: Sequence[Ty], names: Sequence[str]) -> T
         name, args = name.replace(RANDOM, "random"), args[1:]
         if name in world.runtime.builtins:
             return natives.call_native(world, name, args, names)
-    result = natives.by_rule(world, _RULES.get(name), args, names)
+    result = native_rules.by_rule(world, _RULES.get(name), args, names)
     return protocols.unknown(world, *args) if result is None else result
 
 
@@ -236,7 +236,7 @@ def _reduce(world: World, function: Ty, source: Ty, initial: Ty = NEVER) -> Ty:
     return world.read(total)
 
 
-def _operator(stem: str) -> natives.Rule:
+def _operator(stem: str) -> native_rules.Rule:
     return lambda world, left, right: arithmetic.binary(world, stem, False, left, right)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pinfold.infer import arithmetic, calls, classes, intervals, library, natives, protocols
+from pinfold.infer import arithmetic, calls, classes, intervals, library, native_rules, protocols
 from pinfold.infer.constants import template_type
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import AttributeCase
@@ -227,7 +227,7 @@ def _iterate(world: World, step: Step, iterable: Ty) -> Ty:
     if call and facts and isinstance(atom, Series) and atom.items.ints:
         start = facts[call].args[1] if len(call.args) > 2 else Ty(0, Interval(0, 0))
         if start.is_int and start.ints:
-            reach = Interval(start.ints.low, start.ints.high + natives.MOST_PASSES)
+            reach = Interval(start.ints.low, start.ints.high + native_rules.MOST_PASSES)
             return of_atom(Series(None, Ty(0, intervals.meet(atom.items.ints, reach))))
     return protocols.iterator_of(world, iterable)
 

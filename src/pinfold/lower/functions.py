@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,7 +10,20 @@ from pinfold.ir.builder import WORDS, Builder, integer, zero
 from pinfold.ir.effects import infer_effects
 from pinfold.ir.interface import Interface, entry_signature
 from pinfold.ir.ops import Const, Function, Heat, Reg, ScriptFrame, Signature, Value
-from pinfold.lower import appending
+from pinfold.lower import (  # noqa: F401  Importing these registers their rules.
+    appending,
+    attributes,
+    calls,
+    containers,
+    control,
+    definitions,
+    loops,
+    methods,
+    operators,
+    references,
+    shortcuts,
+    variables,
+)
 from pinfold.lower.accumulators import find_accumulators
 from pinfold.lower.context import RULES, Lowering, UnitLowering, start_signature
 from pinfold.lower.conversions import convert, to_float
@@ -21,21 +33,6 @@ from pinfold.syntax.flow import FlowBlock, Var
 from pinfold.values.frames import UNIT_SHIFT, FunctionInfo, LocalInfo
 from pinfold.values.slots import DebugSlotKind
 from pinfold.values.word import NONE
-
-for _module in (
-    "attributes",
-    "calls",
-    "containers",
-    "control",
-    "definitions",
-    "loops",
-    "methods",
-    "shortcuts",
-    "operators",
-    "references",
-    "variables",
-):
-    importlib.import_module(f"pinfold.lower.{_module}")
 
 
 class LoweredUnit(NamedTuple):

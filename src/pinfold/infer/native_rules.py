@@ -1,0 +1,288 @@
+"""What some builtins give, where a flow cannot say it."""
+
+from __future__ import annotations
+
+import inspect
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+from pinfold.infer import arithmetic, calls, classes, flows, intervals, protocols, types
+from pinfold.infer.lattice import only_atom, parts_of
+from pinfold.infer.types import (
+    ANY,
+    INT,
+    NEVER,
+    SIZE,
+    STR,
+    Container,
+    Descriptor,
+    FixedTuple,
+    Instances,
+    Interval,
+    NativeValue,
+    ScriptClass,
+    Series,
+    SuperProxy,
+    Ty,
+    of_atom,
+)
+from pinfold.infer.world import World
+from pinfold.syntax.flow import Literal, Native
+
+# A rule gives None where it does not apply. It is tried only if its signature fits the call.
+Rule = Callable[..., Ty | None]
+
+RULES: dict[str, Rule] = {}
+
+
+def by_rule(world: World, rule: Rule | None, args: Sequence[Ty], names: Sequence[str]) -> Ty | None:
+    given = len(args) - len(names)
+    if not (rule and _fits(rule, given, tuple(names))):
+        return None
+    return rule(world, *args[:given], **dict(zip(names, args[given:], strict=True)))
+
+
+@cache
+def _fits(rule: Rule, given: int, names: tuple[str, ...]) -> bool:
+    """Only a rule's keyword-only parameters have the names of the builtin's."""
+    signature = inspect.signature(rule)
+    keywords = {name for name, param in signature.parameters.items() if param.kind is param.KEYWORD_ONLY}
+    try:
+        signature.bind(World, *range(given))
+    except TypeError:
+        return False
+    return keywords.issuperset(names)
+
+
+def _rule(*names: str) -> Callable[[Rule], None]:
+    return lambda rule: RULES.update(dict.fromkeys(names, rule))
+
+
+def _series(world: World, name: str | None, items: Ty) -> Ty:
+    return world.lattice.structured(Series(name, items))
+
+
+@_rule("builtins.len")
+def _length(world: World, value: Ty) -> Ty:
+    protocols.test(world, value)
+    is_in_memory = all(name not in (None, "range") for name in value.class_names())
+    return SIZE if is_in_memory else types.of_ints(0, (1 << 63) - 1)
+
+
+@_rule("range")
+def _range(world: World, first: Ty, second: Ty | None = None, step: Ty | None = None) -> Ty:
+    protocols.unknown(world, first, second or NEVER, step or NEVER)
+    start, stop, stride = (
+        ty.interval if ty.is_integral and ty.interval else types.ALL_INTS
+        for ty in (first if second else types.of_ints(0, 0), second or first, step or types.of_ints(1, 1))
+    )
+    rising, falling = Interval(start.low, stop.high - 1), Interval(stop.low + 1, start.high)
+    possible = [span for span, happens in ((rising, stride.high > 0), (falling, stride.low < 0)) if happens]
+    return _series(world, "range", world.union([Ty(0, intervals.meet(span, types.ALL_INTS)) for span in possible]))
+
+
+# No loop lives to take this many steps, so a counter that goes up by one cannot get further from its start.
+MOST_PASSES = 1 << 60
+
+
+@_rule("enumerate")
+def _enumerate(world: World, iterable: Ty, first: Ty | None = None, *, start: Ty | None = None) -> Ty:
+    origin = first or start or types.of_ints(0, 0)
+    world.escape(origin)
+    low, high = origin.interval if origin.is_integral and origin.interval else types.ALL_INTS
+    pair = FixedTuple((types.of_ints(low, high + MOST_PASSES), protocols.items_of(world, iterable)))
+    return _series(world, None, world.lattice.structured(pair))
+
+
+@_rule("zip")
+def _zip(world: World, *iterables: Ty) -> Ty:
+    row = FixedTuple(tuple(protocols.items_of(world, iterable) for iterable in iterables))
+    return _series(world, None, world.lattice.structured(row))
+
+
+@_rule("map")
+def _map(world: World, function: Ty, *iterables: Ty) -> Ty:
+    items = [protocols.items_of(world, iterable) for iterable in iterables]
+    return _series(world, None, calls.call_dynamically(world, function, items, ()) if all(items) else NEVER)
+
+
+@_rule("reversed")
+def _reversed(world: World, sequence: Ty) -> Ty | None:
+    return (
+        None
+        if sequence.is_any or protocols.instances_in(sequence)
+        else _series(world, None, protocols.items_of(world, sequence))
+    )
+
+
+@_rule("builtins.chr")
+def _character(world: World, code_point: Ty) -> Ty | None:
+    return types.CHAR if code_point.is_integral else None
+
+
+@_rule("builtins.iter")
+def _iterator(world: World, iterable: Ty) -> Ty:
+    return protocols.iterator_of(world, iterable)
+
+
+@_rule("builtins.abs")
+def _absolute(world: World, value: Ty) -> Ty:
+    return arithmetic.unary(world, "abs", value)
+
+
+@_rule("builtins.divmod")
+def _divmod(world: World, left: Ty, right: Ty) -> Ty:
+    return arithmetic.binary(world, "divmod", False, left, right)
+
+
+def _extreme(choose: Callable[..., object]) -> Rule:
+    def rule(world: World, first: Ty, *others: Ty, key: Ty = NEVER, default: Ty = NEVER) -> Ty:
+        candidates = world.union([first, *others]) if others else protocols.items_of(world, first)
+        if others and not key and candidates.is_int:
+            ranges = [ty.ints for ty in (first, *others) if ty.ints]
+            return types.of_ints(choose(span.low for span in ranges), choose(span.high for span in ranges))
+        keys = flows.keyed(world, key, candidates)
+        protocols.compare(world, keys, keys)
+        return world.join(candidates, default)
+
+    return rule
+
+
+RULES["builtins.min"], RULES["builtins.max"] = _extreme(min), _extreme(max)
+
+
+@_rule("str.__mod__", "str.format")
+def _format(world: World, template: Ty, *values: Ty) -> Ty | None:
+    """A template can ask for items, attributes and conversions, none of which change or call anything in plain data."""
+    return STR if all(protocols.is_plain_data(world, ty) for ty in values) else None
+
+
+@_rule("builtins.pow")
+def _power(world: World, base: Ty, exponent: Ty, modulus: Ty | None = None) -> Ty | None:
+    if modulus is None:
+        return arithmetic.binary(world, "pow", False, base, exponent)
+    if base.is_integral and exponent.is_integral and modulus.is_int and modulus.ints:
+        return Ty(0, intervals.BINARY["mod"](types.ALL_INTS, modulus.ints))
+    return None
+
+
+@_rule("builtins.round")
+def _round(world: World, number: Ty, digits: Ty | None = None) -> Ty | None:
+    if not number.is_real or (digits and not digits.is_integral):
+        return None
+    return Ty(number.scalars & types.FLOAT_BIT, number.interval and types.ALL_INTS) if digits else INT
+
+
+@_rule("int", "math.floor", "math.ceil", "math.trunc")
+def _to_int(world: World, number: Ty) -> Ty | None:
+    return Ty(0, number.interval) if number.is_integral else INT if number.is_real else None
+
+
+@_rule("math.isqrt")
+def _integer_root(world: World, number: Ty) -> Ty | None:
+    if not (number.is_integral and number.interval):
+        return None
+    high = number.interval.high
+    return types.of_ints(0, high if high == intervals.INFINITY else math.isqrt(max(high, 0)))
+
+
+def _between(world: World, first: Ty, last: Ty) -> Ty | None:
+    if not (first.is_int and first.ints and last.is_int and last.ints):
+        return None
+    return types.of_ints(first.ints.low, max(first.ints.low, last.ints.high))
+
+
+RULES["random.randint"] = _between
+
+
+@_rule("random.randrange")
+def _below(world: World, first: Ty, second: Ty | None = None) -> Ty | None:
+    return _between(world, first if second else types.of_ints(0, 0), second or first)
+
+
+@_rule("type")
+def _type(world: World, value: Ty) -> Ty | None:
+    found = []
+    for part in parts_of(value):
+        atom = only_atom(part)
+        if not (isinstance(atom, Instances) or part.class_name):
+            return None
+        found.append(of_atom(atom.cls if isinstance(atom, Instances) else NativeValue(str(part.class_name), True)))
+    return None if value.is_any else world.union(found)
+
+
+@_rule("_native.wrap")
+def _wrap(world: World, wrapper: Ty, plain: Ty) -> Ty | None:
+    cls, items = only_atom(wrapper), only_atom(plain)
+    if not (isinstance(cls, ScriptClass) and isinstance(items, FixedTuple)):
+        return None
+    for name, ty in zip(cls.item_names, items.parts, strict=True):
+        world.widen(world.escapes.field(cls, name), ty)
+    return of_atom(Instances(cls))
+
+
+@_rule("super")
+def _super(world: World, after: Ty, receiver: Ty) -> Ty | None:
+    cls = only_atom(after)
+    is_known = receiver.only_atoms and all(isinstance(atom, Instances | ScriptClass) for atom in receiver.atoms)
+    if isinstance(cls, ScriptClass) and is_known:
+        return world.lattice.structured(SuperProxy(cls, receiver))
+    # A dynamic class has no instance that the analysis follows, so nothing more can be reached this way.
+    return protocols.unknown(world, after, receiver) if after.is_any else None
+
+
+def _descriptor(name: str, world: World, function: Ty, /) -> Ty:
+    return world.lattice.structured(Descriptor(name, function))
+
+
+RULES.update({name: partial(_descriptor, name) for name in ("property", "staticmethod", "classmethod")})
+
+
+@_rule("property.setter")
+def _with_setter(world: World, original: Ty, setter: Ty) -> Ty | None:
+    atom = only_atom(original)
+    return (
+        world.lattice.structured(Descriptor(atom.name, atom.function, setter)) if isinstance(atom, Descriptor) else None
+    )
+
+
+def _literal_name(world: World, builtin: str) -> str | None:
+    """The attribute's name, if the current step is a plain call of this builtin that spells it out."""
+    step = world.step
+    if step.kind == "call" and step.args[0] == Native(builtin) and isinstance(name := step.args[2], Literal):
+        return name.value if isinstance(name.value, str) else None
+    return None
+
+
+@_rule("builtins.getattr")
+def _get_named(world: World, owner: Ty, _: Ty, default: Ty = NEVER) -> Ty | None:
+    name = _literal_name(world, "builtins.getattr")
+    return world.join(classes.get_attribute(world, owner, name), default) if name else None
+
+
+@_rule("builtins.hasattr")
+def _has_named(world: World, owner: Ty, _: Ty) -> Ty | None:
+    name = _literal_name(world, "builtins.hasattr")
+    if name:
+        classes.get_attribute(world, owner, name)
+    return types.BOOL if name else None
+
+
+@_rule("_native.field_reference")
+def _field_reference(world: World, owner: Ty, _: Ty) -> Ty:
+    name = str(_literal_name(world, "_native.field_reference"))
+    followed = [atom.cls for atom in protocols.instances_in(owner)]
+    is_field = all(name in cls.slots and not classes.class_attribute(world, cls.mro, name) for cls in followed)
+    if is_field and not owner.is_any:
+        return world.union([world.reference_to(world.escapes.field(cls, name)) for cls in followed])
+    world.escapes.note_load(name)
+    world.escapes.note_store(name)
+    return protocols.unknown(world, owner)
+
+
+@_rule("_native.element_reference", "_native.cell_reference")
+def _element_reference(world: World, owner: Ty, index: Ty) -> Ty:
+    protocols.index_with(world, index)
+    cells = [atom.items for atom in owner.atoms if isinstance(atom, Container) and atom.name in ("list", "cell")]
+    return ANY if owner.is_any else world.union(map(world.reference_to, cells))
