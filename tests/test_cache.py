@@ -18,13 +18,13 @@ def entries(folder):
 
 
 def test_a_script_is_compiled_once_for_each_text_and_mode(folder):
-    pinfold.compile(SOURCE, exports=(), inference="on")
+    pinfold.run(SOURCE, inference="on")
     first = entries(folder)
     assert first and folder.stat().st_mode & 0o077 == 0
     assert pinfold.run(SOURCE, name="other.py", inference="on").value == 285
     assert entries(folder) == first
     assert pinfold.run(SOURCE.replace("10", "11"), inference="on").value == 385
-    pinfold.compile(SOURCE, inference="off")
+    pinfold.run(SOURCE, inference="off")
     assert len(list(folder.glob("script-*"))) == 3
 
 
@@ -32,7 +32,7 @@ def test_a_script_is_compiled_once_for_each_text_and_mode(folder):
     "damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:99] + bytes([data[99] ^ 1]) + data[100:]]
 )
 def test_a_damaged_entry_is_made_again(folder, damage):
-    pinfold.compile(SOURCE, exports=())
+    pinfold.run(SOURCE)
     damaged = {path: damage(path.read_bytes()) for path in folder.iterdir()}
     for path, data in damaged.items():
         path.write_bytes(data)
