@@ -47,3 +47,11 @@ for attempt in (lambda: Pair(1), lambda: point.z, lambda: point._replace(z=1), l
         attempt()
     except (TypeError, AttributeError, ValueError, IndexError) as error:
         print(isinstance(error, AttributeError), isinstance(error, IndexError))
+
+
+def local():
+    Inner = namedtuple("Inner", "x")
+    return Inner
+
+
+print(local(), local()(1))

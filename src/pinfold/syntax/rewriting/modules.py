@@ -54,6 +54,7 @@ class _Walk:
 
     def __init__(self, source: Source, environment: Environment, outer: Meanings, shared: set[str]) -> None:
         self.source = source
+        self.is_module = len(outer.maps) == 1
         self.environment = environment
         self.shared = shared  # the names that a function might rebind at any time
         self.meanings = outer.new_child()
@@ -84,7 +85,8 @@ class _Walk:
     def _block(self, body: list[ast.stmt]) -> None:
         body[:] = [part for node in body for part in self._simplified(node)]
         for index, node in enumerate(body):
-            node = body[index] = named_tuple_statement(node, self.meanings)
+            if self.is_module:  # Elsewhere, a class statement would give it a longer qualified name.
+                node = body[index] = named_tuple_statement(node, self.meanings)
             match node:
                 case ast.Import(aliases):
                     for alias, name in zip(aliases, names_bound_by(node, self.environment), strict=True):
