@@ -469,3 +469,8 @@ def test_no_reference_leaks_wherever_a_records_copy_stops():
                 stops += 1
     gc.collect()
     assert 20 < stops < 200 and sys.getrefcount(marker) == before
+
+
+def test_a_field_may_have_the_name_of_a_method_in_the_library():
+    row = collections.namedtuple("Row", "total end pattern")(1, 2, 3)
+    assert pinfold.run("row.total + row.end + row.pattern", inputs={"row": row}).value == 6

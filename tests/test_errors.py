@@ -224,3 +224,16 @@ def test_a_compile_error_points_at_each_problem():
         "    x = '日本' + eval('1')",
         "                 ^",
     ]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "iter([1]).__length_hint__()",
+        "(n for n in ()).__name__",
+        "try:\n    b'\\xff'.decode()\nexcept UnicodeDecodeError as error:\n    getattr(error, 'reason', None)",
+    ],
+)
+def test_an_attribute_that_only_cpython_has_is_refused(source):
+    with pytest.raises(pinfold.ScriptError, match="pinfold does not support"):
+        pinfold.run(source)

@@ -188,6 +188,11 @@ def get_attribute(world: World, owner: Ty, name: str, cases: list[AttributeCase]
     return world.union([_get_from_part(world, part, name, cases) for part in parts_of(owner)])
 
 
+def _is_inherited_constructor(builtin: Builtin, class_name: str) -> bool:
+    """As in `bool.from_bytes`, which does not give the class that `int.from_bytes` does."""
+    return builtin.flavour not in (Flavour.METHOD, Flavour.GETTER) and builtin.name.rpartition(".")[0] != class_name
+
+
 def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase] | None) -> Ty:
     atom = only_atom(owner)
     if isinstance(atom, Instances):
@@ -209,7 +214,9 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
     if isinstance(atom, NativeValue) and atom.is_class:
         builtin = find_builtin(world.runtime, atom.name, name)
         is_plain = builtin and builtin.flavour is not Flavour.GETTER and not find_builtin(world.runtime, "type", name)
-        return of_atom(NativeValue(builtin.name, False)) if builtin and is_plain else _unfollowed(world, owner, name)
+        if builtin and is_plain and not _is_inherited_constructor(builtin, atom.name):
+            return of_atom(NativeValue(builtin.name, False))
+        return _unfollowed(world, owner, name)
     if isinstance(atom, Descriptor) and atom.name == "property" and name == "setter":
         return world.lattice.structured(Method(NativeValue("property.setter", False), owner))
     if isinstance(atom, LibraryInstances) and (method := library.method_of(world, atom, name)):
@@ -221,6 +228,8 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
     builtin = find_builtin(world.runtime, owner.class_name, name)
     if builtin is None:
         return NEVER
+    if _is_inherited_constructor(builtin, owner.class_name):
+        return _unfollowed(world, owner, name)
     function = NativeValue(builtin.name, False)
     if builtin.flavour is Flavour.GETTER:
         return calls.call_dynamically(world, of_atom(function), [owner], ())

@@ -24,7 +24,8 @@ def _code(code: Lowering, flow: FunctionFlow) -> Const:
     entry = unit.signature_of(spec) if spec else code.runtime.functions["variables.uncallable"]
     direct = range(shape.size, shape.size + 1) if shape.size == shape.positional else range(0)
     others: dict[str, Part] = {} if flow.doc is None else {"doc": code.runtime.string(flow.doc)}
-    parts = code.runtime.code_record(entry, flow.qualified_name, shape, direct, **others)
+    module = code.runtime.string(code.unit.analysis.unit.module)
+    parts = code.runtime.code_record(entry, flow.qualified_name, shape, direct, module=module, **others)
     return Const(NativeKind.ADDRESS, Static(f"code.{unit.analysis.unit.module}.{flow.number}", parts))
 
 

@@ -28,12 +28,16 @@ from pinfold.runtime import dicts, references, sequences, strings
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
 from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute
 from pinfold.runtime.descriptors import Super, inherited_attribute
-from pinfold.runtime.layouts import RESOLUTION_COUNT, BoundMethod, Cache, Class, Dict, Instance, Resolution, Str
+from pinfold.runtime.layouts import RESOLUTION_COUNT, BoundMethod, Cache, Class, Dict, Instance, Resolution, Str, Tuple
 from pinfold.runtime.limits import refuse
 from pinfold.runtime.words import as_short, class_of
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
 
+# What CPython's classes have and these lack. To ask for one is not the script's fault, so it is refused.
 BITWISE_METHODS = ("__and__", "__or__", "__xor__", "__rand__", "__ror__", "__rxor__", "__invert__")
+ITERATOR_METHODS = ("__length_hint__", "__setstate__")
+GENERATOR_NAMES = ("__name__", "__qualname__")
+UNICODE_ERROR_FIELDS = ("encoding", "object", "start", "end", "reason")
 
 
 @inline_in_loops
@@ -217,11 +221,19 @@ def attribute_or_unit(owner: Word, name: Str) -> Word:
         return UNIT
 
 
+def _refuse_if_lacking(cls: Class, name: Str, base: Class, lacking: Word) -> None:
+    if is_subclass(cls, base) and sequences.find(lacking, box(name), 0, unbox(lacking, Tuple).length) >= 0:
+        refuse(text(f"pinfold does not support {base.name}.{name}"))
+
+
 def raise_missing(owner: Word, name: Str) -> NoReturn:
     subject = unbox(owner, Super).receiver if holds(owner, Super) else owner
-    if is_subclass(unbox(subject, Class) if holds(subject, Class) else class_of(subject), builtin_class("int")):
-        if sequences.find(literal(BITWISE_METHODS), box(name), 0, 7) >= 0:
-            refuse(text(f"pinfold does not support int.{name} as a method; use the operator"))
+    cls = unbox(subject, Class) if holds(subject, Class) else class_of(subject)
+    _refuse_if_lacking(cls, name, builtin_class("int"), literal(BITWISE_METHODS))
+    _refuse_if_lacking(cls, name, builtin_class("iterator"), literal(ITERATOR_METHODS))
+    _refuse_if_lacking(cls, name, builtin_class("generator"), literal(GENERATOR_NAMES))
+    _refuse_if_lacking(cls, name, builtin_class("UnicodeDecodeError"), literal(UNICODE_ERROR_FIELDS))
+    _refuse_if_lacking(cls, name, builtin_class("UnicodeEncodeError"), literal(UNICODE_ERROR_FIELDS))
     if holds(owner, Class):
         raise AttributeError(f"type object '{unbox(owner, Class).name}' has no attribute '{name}'")
     raise AttributeError(f"'{class_of(owner).name}' object has no attribute '{name}'")

@@ -18,7 +18,7 @@ from pinfold.dialect.vocabulary import (
     unbox,
 )
 from pinfold.ir.interface import BUILTIN_COUNT
-from pinfold.runtime import abstract_classes, aliases, dict_methods, dicts, exceptions, lists, strings
+from pinfold.runtime import abstract_classes, aliases, class_methods, dicts, exceptions, lists, strings
 from pinfold.runtime.attributes import get_attribute_of_class
 from pinfold.runtime.calls import BUILTINS, call0, call3, is_function
 from pinfold.runtime.descriptors import as_special_method, class_method, static_method
@@ -74,7 +74,7 @@ def finish_builtin_classes() -> None:
             dicts.store(code.owner.attributes, box(code.name), make_tagged(TAG_MODULE_FN, number))
     # Lists are compared in `comparing.py`, so they have no `__eq__` to make them unhashable.
     dicts.store(builtin_class("list").attributes, literal("__hash__"), NONE)
-    dict_methods.install_class_method(builtin_class("dict").attributes)
+    class_methods.install()
     for index in range(count):
         cls = CLASSES[index]
         if cls.qualified_name.length > cls.name.length:  # The table gives it with its module's name in front.

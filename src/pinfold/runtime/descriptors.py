@@ -211,6 +211,12 @@ def function_qualified_name(self: Word, /) -> Str:
     return _code_of(self).qualified_name
 
 
+@builtin("function.__module__", getter=True)
+def function_module(self: Word, /) -> Word:
+    module = _code_of(self).module
+    return box(module) if module else NONE
+
+
 @builtin("function.__doc__", getter=True)
 def function_doc(self: Word, /) -> Word:
     doc = _code_of(self).doc

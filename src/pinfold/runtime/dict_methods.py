@@ -2,8 +2,8 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, literal, text, unbox
-from pinfold.runtime import descriptors, dict_subclasses, dicts, subscripts, tuples
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, text, unbox
+from pinfold.runtime import dict_subclasses, dicts, subscripts, tuples
 from pinfold.runtime.arguments import expect
 from pinfold.runtime.calls import call0
 from pinfold.runtime.comparing import same_or_equal
@@ -74,12 +74,6 @@ def from_keys_of_class(cls: Class, iterable: Word, value: Word = NONE, /) -> Wor
         if key == UNIT:
             return made
         subscripts.set_item(made, key, value)
-
-
-def install_class_method(attributes: Dict) -> None:
-    """`fromkeys` is a class method. The builtin of that name serves code that is known to call it on `dict`."""
-    method = descriptors.class_method(dicts.remove(attributes, literal("_fromkeys")))
-    dicts.store(attributes, literal("fromkeys"), box(method))
 
 
 @builtin("dict.__len__", "ignore(self)")

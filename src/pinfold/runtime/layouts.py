@@ -176,6 +176,7 @@ class Code(Struct):
     required: int  # for a builtin: a bit for each parameter that has no default
     owner: Class | None  # for a builtin: the class that it is an attribute of
     doc: Str | None
+    module: Str | None  # for a function that is not a builtin
 
 
 class Function(Object, kind=HeapKind.CLOSURE, name="function"):

@@ -52,14 +52,11 @@ _HOST_TYPES = (
     property,
     BaseException,
 )
-_HOST_LIBRARY_TYPES = (
-    abc.ABCMeta,
-    collections.deque,
-    collections.Counter,
-    collections.OrderedDict,
-    re.Pattern,
-    re.Match,
-)
+_HOST_LIBRARY_TYPES = {
+    "abc": (abc.ABCMeta,),
+    "collections": (collections.deque, collections.Counter, collections.OrderedDict),
+    "re": (re.Pattern, re.Match),
+}
 
 
 def check_syntax(tree: ast.Module, source: Source) -> None:
@@ -112,7 +109,9 @@ def check_attributes(tree: ast.Module, source: Source, environment: Environment,
     offered = {name.rpartition(".")[2] for name in environment.runtime.builtins}
     offered.update(("args", "__cause__", "__context__", "__suppress_context__"))
     suspects = [node for node in _attribute_reads(tree, environment) if node.attr not in offered]
-    suspects = [node for node in suspects if any(hasattr(cls, node.attr) for cls in _HOST_TYPES + _HOST_LIBRARY_TYPES)]
+    # Without its module, a name such as `total` can only be a field of a record from the host.
+    types = (*_HOST_TYPES, *(cls for module in unit.imports for cls in _HOST_LIBRARY_TYPES.get(module, ())))
+    suspects = [node for node in suspects if any(hasattr(cls, node.attr) for cls in types)]
     if suspects:
         defined = defined_attributes(tree).union(
             ("__module__", "__doc__"), *(found.attributes for found in unit.imports.values())

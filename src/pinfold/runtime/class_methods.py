@@ -1,0 +1,36 @@
+"""The builtin constructors that are class methods, as subclasses inherit them.
+
+Each has a twin without the underscore, for code that is known to call it on the builtin class itself.
+"""
+
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, literal, text
+from pinfold.runtime import bytes_methods, descriptors, dicts, number_methods
+from pinfold.runtime.calls import call1
+from pinfold.runtime.layouts import Class, Str
+from pinfold.values.word import Word
+
+
+@builtin("int._from_bytes", static=True)
+def int_from_bytes(cls: Class, /, bytes: Word, byteorder: Str = text("big"), *, signed: bool = False) -> Word:
+    return call1(box(cls), box(number_methods.from_bytes(bytes, byteorder, signed=signed)))
+
+
+@builtin("float._fromhex", static=True)
+def float_from_hex(cls: Class, string: Str, /) -> Word:
+    return call1(box(cls), box(number_methods.from_hex(string)))
+
+
+@builtin("bytes._fromhex", static=True)
+def bytes_from_hex(cls: Class, digits: Str, /) -> Word:
+    return call1(box(cls), box(bytes_methods.from_hex(digits)))
+
+
+def install() -> None:
+    _install(builtin_class("dict"), literal("fromkeys"), literal("_fromkeys"))
+    _install(builtin_class("int"), literal("from_bytes"), literal("_from_bytes"))
+    _install(builtin_class("float"), literal("fromhex"), literal("_fromhex"))
+    _install(builtin_class("bytes"), literal("fromhex"), literal("_fromhex"))
+
+
+def _install(cls: Class, name: Word, private_name: Word) -> None:
+    dicts.store(cls.attributes, name, box(descriptors.class_method(dicts.remove(cls.attributes, private_name))))
