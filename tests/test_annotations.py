@@ -2,6 +2,8 @@
 
 import collections
 import dataclasses
+import datetime
+import decimal
 import sys
 
 import pytest
@@ -206,3 +208,22 @@ def test_annotations_that_multiply_stay_small():
 def test_a_type_statement_is_an_alias():
     with pinfold.compile("type Ids = list[int]\ndef f(ids: Ids): pass").start() as box:
         assert complaint(box.function("f"), [""]) == "ids[0]: expected int, got str"
+
+
+VALUE_TYPES = """
+import datetime, enum
+from decimal import Decimal
+class Tier(enum.Enum):
+    GOLD = 1
+def gold(): return Tier.GOLD
+def take(price: Decimal | None = None, day: datetime.date = None, turn: complex = 0, tier: Tier = None): return "taken"
+"""
+
+
+def test_value_types_and_enums_are_checked():
+    box = pinfold.compile(VALUE_TYPES).start()
+    take, now = box.function("take"), datetime.datetime(2020, 1, 2)
+    assert take(decimal.Decimal(1), now, 1j, box.function("gold")()) == take(None, now.date(), 2.5) == "taken"
+    for name, value in [("price", 0.5), ("price", now), ("day", "2020-01-02"), ("turn", "1j"), ("tier", 1)]:
+        with pytest.raises(TypeError, match=f"{name}: expected .*, got {type(value).__name__}"):
+            take(**{name: value})

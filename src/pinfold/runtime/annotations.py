@@ -28,6 +28,7 @@ from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import (
     BigInt,
     Bytes,
+    Class,
     Dict,
     FrozenSet,
     HashSet,
@@ -245,6 +246,8 @@ def _judge_parts(state: Check, word: Word, alternative: Tuple, wanted: Str) -> S
             return _judge_entries(state, unbox(word, Dict), parts[0], parts[1])
         case Form.FIELDS:
             return _judge_fields(state, word, parts, count)
+        case Form.CLASS:
+            return _judge_class(word, unbox(parts[0], Str), wanted)
         case Form.ROW:
             return _judge_row(state, unbox(unwrap(word), Tuple), parts, count, wanted)
     for index in range(count):
@@ -271,6 +274,14 @@ def _judge_keys(state: Check, table: Dict, parts: Ptr[Word], count: int) -> Str 
         elif declared[2] == TRUE:
             return text(f": missing key {declared[0]!r}")
     return None
+
+
+def _judge_class(word: Word, name: Str, wanted: Str) -> Str | None:
+    mro = class_of(word).mro
+    for index in range(mro.length):
+        if strings.equal(unbox(mro.items[index], Class).name, name):
+            return None
+    return text(f": expected {wanted}, got {_type_name(word)}")
 
 
 def _judge_fields(state: Check, record: Word, parts: Ptr[Word], count: int) -> Str | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pinfold.syntax.folding import NOT_CONSTANT, constant_value
 from pinfold.syntax.source import Source
-from pinfold.syntax.type_names import Record, TypeNames, unquoted
+from pinfold.syntax.type_names import Enumeration, Record, TypeNames, unquoted
 from pinfold.values.annotations import ANYTHING, Form, Sort
 
 Description = tuple[Any, ...]
@@ -38,6 +38,9 @@ _CONTAINERS = {
     "Collection": _COLLECTIONS,
     "Iterable": _COLLECTIONS,
 }
+_VALUE_TYPES = {"complex": _SCALARS["float"]} | dict.fromkeys(
+    "decimal.Decimal datetime.date datetime.datetime datetime.time datetime.timedelta".split(), Sort(0)
+)
 _MAPPINGS = ("dict", "Mapping", "MutableMapping")
 _WRAPPERS = ("Annotated", "Final", "Required", "NotRequired", "ReadOnly")
 _LITERAL_SORTS = {type(None): Sort.NONE, bool: Sort.BOOL, int: Sort.INT, str: Sort.STR, bytes: Sort.BYTES}
@@ -110,6 +113,8 @@ class Annotations:
         definition = self._names.definition(node)
         if isinstance(definition, Record):
             return self._named(definition, definition.name, _sorts_of(definition))
+        if isinstance(definition, Enumeration):
+            return definition.name, 0, _alternative(Form.CLASS, Sort.INSTANCE, definition.name)
         if isinstance(definition, ast.expr):
             return self._named(definition, last_name(node))
         return self._generic(definition, last_name(node), _arguments(node), depth + 1) if definition else _ANY
@@ -117,6 +122,8 @@ class Annotations:
     def _generic(self, name: str, written: str, arguments: list[ast.expr] | None, depth: int) -> Description:
         if name in _SCALARS:
             return written, int(_SCALARS[name])
+        if name in _VALUE_TYPES:
+            return written, int(_VALUE_TYPES[name]), _alternative(Form.CLASS, Sort.INSTANCE, name.rpartition(".")[2])
         if arguments and name in _WRAPPERS:
             return self._part(arguments[0], depth)
         if arguments and name in ("Union", "Optional"):

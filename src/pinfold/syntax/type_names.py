@@ -25,8 +25,15 @@ class Record:
     is_total: bool = True
 
 
+@dataclass(eq=False)
+class Enumeration:
+    """An enum whose members are not also plain values."""
+
+    name: str
+
+
 # A string is an imported module or member, and an expression is the value of an alias. None is anything else.
-Definition = str | ast.expr | Record | None
+Definition = str | ast.expr | Record | Enumeration | None
 
 
 class TypeNames:
@@ -81,8 +88,10 @@ class TypeNames:
             case _ if type(node).__name__ == "TypeAlias":
                 self._define(vars(node)["name"].id, vars(node)["value"])
 
-    def _class(self, node: ast.ClassDef) -> Record | None:
+    def _class(self, node: ast.ClassDef) -> Record | Enumeration | None:
         bases = [self.definition(base) for base in node.bases]
+        if bases in (["enum.Enum"], ["enum.Flag"]):
+            return Enumeration(node.name)
         inherited = [base for base in bases if isinstance(base, Record)]
         marks = [self.definition(mark.func if isinstance(mark, ast.Call) else mark) for mark in node.decorator_list]
         is_dict = "TypedDict" in bases or any(base.is_dict for base in inherited)

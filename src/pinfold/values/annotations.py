@@ -38,4 +38,5 @@ class Form(IntEnum):
     ENTRIES = auto()  # the descriptions of a dict's keys and of its values
     KEYS = auto()  # `(key, description, is_required)` for each of a `TypedDict`'s keys
     FIELDS = auto()  # `(name, description)` for each of a record's fields
+    CLASS = auto()  # the name of the instance's class, or of one of its ancestors
     ONE_OF = auto()  # the values of a `Literal`
