@@ -215,7 +215,10 @@ def get_attribute(owner: Word, name: Str) -> Word:
 def attribute_or_unit(owner: Word, name: Str) -> Word:
     try:
         if class_of(owner).specials[special("__getattr__")] == UNIT:
-            return _find_attribute(owner, name)
+            found = _find_attribute(owner, name)
+            if found == UNIT:
+                _check_absence(owner, name)
+            return found
         return get_attribute(owner, name)
     except AttributeError:
         return UNIT
@@ -226,7 +229,8 @@ def _refuse_if_lacking(cls: Class, name: Str, base: Class, lacking: Word) -> Non
         refuse(text(f"pinfold does not support {base.name}.{name}"))
 
 
-def raise_missing(owner: Word, name: Str) -> NoReturn:
+def _check_absence(owner: Word, name: Str) -> None:
+    """Refuse an attribute that is missing here but not in CPython."""
     subject = unbox(owner, Super).receiver if holds(owner, Super) else owner
     cls = unbox(subject, Class) if holds(subject, Class) else class_of(subject)
     _refuse_if_lacking(cls, name, builtin_class("int"), literal(BITWISE_METHODS))
@@ -234,6 +238,10 @@ def raise_missing(owner: Word, name: Str) -> NoReturn:
     _refuse_if_lacking(cls, name, builtin_class("generator"), literal(GENERATOR_NAMES))
     _refuse_if_lacking(cls, name, builtin_class("UnicodeDecodeError"), literal(UNICODE_ERROR_FIELDS))
     _refuse_if_lacking(cls, name, builtin_class("UnicodeEncodeError"), literal(UNICODE_ERROR_FIELDS))
+
+
+def raise_missing(owner: Word, name: Str) -> NoReturn:
+    _check_absence(owner, name)
     if holds(owner, Class):
         raise AttributeError(f"type object '{unbox(owner, Class).name}' has no attribute '{name}'")
     raise AttributeError(f"'{class_of(owner).name}' object has no attribute '{name}'")
