@@ -20,7 +20,6 @@ HERE = Path(__file__).resolve().parent
 PINFOLD = [sys.executable, "-m", "pinfold", "run", "--timeout", "600", "--memory", "2GiB"]
 PEERS = {"CPython": ("python3", "python"), "PyPy": ("pypy3", "pypy")}
 
-START_UP_RUNS = 10
 SHORTEST = 0.001  # seconds; what is left after start-up cannot be measured more finely
 
 VERSION = """import platform, sysconfig
@@ -31,25 +30,36 @@ print(platform.python_implementation(), platform.python_version() + ", built wit
 class Engine(NamedTuple):
     name: str
     command: list[str]
-    start_up: float = 0.0
 
 
 class Timing(NamedTuple):
-    whole: float
-    net: float  # less the engine's start-up
+    seconds: float
     output: bytes | None  # None if it failed
 
 
-def measure(engine: Engine, program: Path, runs: int) -> Timing:
-    best, output = float("inf"), None
-    for _ in range(runs + (engine.name == "pinfold")):  # Its first run fills the cache.
-        started = time.perf_counter()
-        done = subprocess.run([*engine.command, str(program)], stdin=subprocess.DEVNULL, capture_output=True)
-        best, output = min(best, time.perf_counter() - started), done.stdout
-        if done.returncode:
-            print(f"{program.name} failed on {engine.name}:\n{done.stderr.decode(errors='replace')}", file=sys.stderr)
-            return Timing(best, best, None)
-    return Timing(best, max(best - engine.start_up, SHORTEST), output)
+def run_once(engine: Engine, program: Path) -> Timing:
+    started = time.perf_counter()
+    done = subprocess.run([*engine.command, str(program)], stdin=subprocess.DEVNULL, capture_output=True)
+    seconds = time.perf_counter() - started
+    if done.returncode:
+        print(f"{program.name} failed on {engine.name}:\n{done.stderr.decode(errors='replace')}", file=sys.stderr)
+    return Timing(seconds, None if done.returncode else done.stdout)
+
+
+def measure(engines: Sequence[Engine], program: Path, runs: int) -> list[float] | None:
+    """Each engine's best time, or None if they fail or differ. They take turns, since a machine's speed drifts."""
+    expected = run_once(engines[0], program).output  # This fills pinfold's cache.
+    rounds = [[run_once(engine, program) for engine in engines] for _ in range(runs)]
+    if expected is None or any(timing.output != expected for timings in rounds for timing in timings):
+        return None
+    return [min(timing.seconds for timing in timings) for timings in zip(*rounds, strict=True)]
+
+
+def measure_start_up(engines: Sequence[Engine]) -> list[float]:
+    with tempfile.TemporaryDirectory() as folder:
+        empty = Path(folder, "empty.py")
+        empty.touch()
+        return measure(engines, empty, runs=2) or sys.exit("an engine cannot run an empty script")
 
 
 def find_engines(options: argparse.Namespace) -> list[Engine]:
@@ -65,10 +75,7 @@ def find_engines(options: argparse.Namespace) -> list[Engine]:
             sys.exit(f"--{name.lower()}: cannot run {given}")
         else:
             print(f"{name}: not on PATH, so left out")
-    with tempfile.TemporaryDirectory() as folder:
-        empty = Path(folder, "empty.py")
-        empty.touch()
-        return [engine._replace(start_up=measure(engine, empty, START_UP_RUNS).whole) for engine in engines]
+    return engines
 
 
 def print_table(title: str, engines: Sequence[Engine], rows: dict[str, list[float]]) -> None:
@@ -99,18 +106,23 @@ def main() -> int:
         parser.error("--runs must be at least 1")
 
     engines = find_engines(options)
-    print("Start-up: " + ", ".join(f"{engine.name} {1000 * engine.start_up:.0f} ms" for engine in engines), flush=True)
-    results, faults = {}, []
+    results, faults, start_ups = {}, [], []
     for name in options.names or programs:
-        timings = [measure(engine, programs[name], options.runs) for engine in engines]
-        outputs = {timing.output for timing in timings}
-        if None in outputs or len(outputs) > 1:
-            faults.append(name)
+        start_ups.append(measure_start_up(engines))
+        if seconds := measure(engines, programs[name], options.runs):
+            results[name] = seconds
         else:
-            results[name] = timings
+            faults.append(name)
+    # Only the quickest start-up of the whole benchmark is taken off, so that noise cannot flatter an engine.
+    start_up = [min(column) for column in zip(*start_ups, strict=True)]
+    print("Start-up: " + ", ".join(f"{e.name} {1000 * s:.0f} ms" for e, s in zip(engines, start_up, strict=True)))
     if results:
-        print_table("Whole process", engines, {name: [t.whole for t in row] for name, row in results.items()})
-        print_table("Less start-up", engines, {name: [t.net for t in row] for name, row in results.items()})
+        print_table("Whole process", engines, results)
+        net = {
+            name: [max(whole - start, SHORTEST) for whole, start in zip(row, start_up, strict=True)]
+            for name, row in results.items()
+        }
+        print_table("Less start-up", engines, net)
     if faults:
         print(f"\nLeft out, because they failed or their outputs differ: {', '.join(faults)}")
     elif len(engines) > 1:
