@@ -1,6 +1,7 @@
 import pytest
 
 import pinfold
+from pinfold.codegen import cache
 
 SOURCE = "sum(n * n for n in range(10))"
 
@@ -44,3 +45,16 @@ def test_a_damaged_entry_is_made_again(folder, damage):
 def test_a_cache_that_cannot_be_written_is_only_slower(folder, obstruct):
     obstruct(folder)
     assert pinfold.run(SOURCE).value == 285
+
+
+def test_old_scripts_make_room_for_new_ones_and_nothing_else_does(folder, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 50_000)
+    runtime = f"runtime-{cache.digest('')}"
+    cache.write(runtime, "kept")
+    (folder / "script-notes.txt").write_text("kept")
+    keys = [f"script-{cache.digest(str(number))}" for number in range(1000)]
+    for key in keys:
+        cache.write(key, key * 20)
+    assert cache.read(keys[0]) is None and cache.read(keys[-1]) == keys[-1] * 20
+    assert cache.read(runtime) == (folder / "script-notes.txt").read_text()
+    assert len(list(folder.iterdir())) < 500

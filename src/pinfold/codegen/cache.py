@@ -19,7 +19,11 @@ import platformdirs
 
 T = TypeVar("T")
 
+_KEY_DIGITS = 40
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+MOST_BYTES = 256 << 20  # for each kind of entry, so that a flood of scripts cannot push out the runtime
+_WRITES_PER_PRUNING = 64  # on average
 
 
 def digest(*parts: str | bytes) -> str:
@@ -28,7 +32,7 @@ def digest(*parts: str | bytes) -> str:
     for part in parts:
         data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
         hasher.update(len(data).to_bytes(8, "little") + data)
-    return hasher.hexdigest()[:40]
+    return hasher.hexdigest()[:_KEY_DIGITS]
 
 
 def directory() -> Path:
@@ -48,16 +52,28 @@ def read(key: str) -> object | None:
 
 def write(key: str, value: object) -> None:
     payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-    folder = directory()
+    folder, checksum = directory(), hashlib.sha256(payload).digest()
     with contextlib.suppress(OSError):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(dir=folder, prefix="draft-")
         try:
             with os.fdopen(handle, "wb") as file:
-                file.write(hashlib.sha256(payload).digest() + payload)
+                file.write(checksum + payload)
             os.replace(draft, folder / key)
         finally:
             Path(draft).unlink(missing_ok=True)
+        if checksum[0] % _WRITES_PER_PRUNING == 0:
+            _prune(folder, kind=key.partition("-")[0])
+
+
+def _prune(folder: Path, kind: str) -> None:
+    """Keep the entries that were used last. A folder may be shared, so only names that are keys count."""
+    found = [(path.stat(), path) for path in folder.glob(f"{kind}-{'[0-9a-f]' * _KEY_DIGITS}")]
+    room = MOST_BYTES
+    for status, path in sorted(found, key=lambda entry: -max(entry[0].st_atime_ns, entry[0].st_mtime_ns)):
+        room -= status.st_size
+        if room < 0:
+            path.unlink(missing_ok=True)
 
 
 def cached(key: str, make: Callable[[], T]) -> T:
