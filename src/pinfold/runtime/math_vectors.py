@@ -30,7 +30,7 @@ from pinfold.runtime.operators import ADD, MULTIPLY, binary
 from pinfold.runtime.summing import ZERO, is_machine_int, rounding_error
 from pinfold.runtime.tuples import tuple_of
 from pinfold.runtime.words import is_int, is_real
-from pinfold.values.word import UNIT, Word, is_number
+from pinfold.values.word import TAG_BOOL, UNIT, Word, has_tag, is_number
 
 ONE: Word = literal(1)
 SMALLEST_NORMAL = 2.0**-1022
@@ -233,3 +233,4 @@ def sum_of_products(p: Word, q: Word, /) -> Word:
         term = binary(MULTIPLY, False, left, right)
         total = binary(ADD, False, total, term)
         may_run &= is_machine_int(left) & is_machine_int(right) & is_machine_int(term) & is_machine_int(total)
+        may_run &= not (has_tag(left, TAG_BOOL) or has_tag(right, TAG_BOOL))
