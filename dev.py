@@ -48,8 +48,8 @@ def set_up(requirement: str) -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"pinfold needs Python 3.11 or later, and this is {sys.version.split()[0]}")
+    if sys.version_info < (3, 15):  # noqa: UP036
+        sys.exit(f"pinfold needs Python 3.15 or later, and this is {sys.version.split()[0]}")
     if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
         sys.exit(__doc__)
     requirement, (*earlier, last) = TASKS[sys.argv[1]]

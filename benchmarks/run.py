@@ -3,8 +3,6 @@
 Every run is a process of its own, with pinfold's cache warm and its limits on. A time is the best of several runs.
 """
 
-from __future__ import annotations
-
 import argparse
 import shutil
 import subprocess

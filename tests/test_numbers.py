@@ -126,10 +126,7 @@ EXPRESSIONS = [
         "math.sqrt(v)",
     ),
 ]
-if sys.version_info >= (3, 12):
-    EXPRESSIONS += ["math.sumprod(l, l[::-1])", "math.nextafter(x, x2, steps=a)"]
-if sys.version_info >= (3, 13):
-    EXPRESSIONS += ["math.fma(x, x2, x3)"]
+EXPRESSIONS += ["math.sumprod(l, l[::-1])", "math.nextafter(x, x2, steps=a)", "math.fma(x, x2, x3)"]
 
 DRIVER = """
 def read():

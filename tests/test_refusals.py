@@ -1,6 +1,5 @@
 """A script either compiles, or is refused with a message and a hint. It never breaks the compiler."""
 
-import sys
 from pathlib import Path
 
 import pytest
@@ -45,13 +44,12 @@ ODD_PROGRAMS = {
         " object: list = field(default_factory=tuple)\n type: int = 1\n@dataclass\nclass E: pass\n"
         "int(C(1, 2) < C(self=1, other=3) and E() == E() and repr(E()) == 'E()')"
     ),
-}
-if sys.version_info >= (3, 12):
-    ODD_PROGRAMS["type parameters"] = (
+    "type parameters": (
         "type Pair[T] = tuple[T, Later]\ndef first[T](items: list[T]) -> T: return list[T](items)[0]\n"
         "class Box[T]: pass\nclass Crate[T](Box[T]): pass\nCrate[int]()\nfirst([1])"
-    )
-    ODD_PROGRAMS["nested quotes"] = 'int(f"{"1"}")'
+    ),
+    "nested quotes": 'int(f"{"1"}")',
+}
 
 TOO_MUCH = {
     "operator chain": "x = 1\n" + " + ".join(["x"] * 50_000),

@@ -16,6 +16,14 @@ from pinfold.codegen import cache
 from pinfold.codegen.llvm import ObjectCode, compile_module
 from pinfold.codegen.runtime_build import PACKAGE, RuntimeImage, digest_of, object_for, sources_in
 from pinfold.syntax.flow import CLOSED, Boundary
+lazy from pinfold.codegen.modules import largest_frame, unit_modules
+lazy from pinfold.infer.program import infer
+lazy from pinfold.infer.results import without_inference
+lazy from pinfold.lower.functions import lower_unit
+lazy from pinfold.passes import run_passes
+lazy from pinfold.syntax.environment import Environment
+lazy from pinfold.syntax.source import Source
+lazy from pinfold.syntax.units import translate_unit
 
 if TYPE_CHECKING:
     from pinfold.lower.functions import LoweredUnit
@@ -95,13 +103,6 @@ def lower_source(
     boundary: Boundary = CLOSED,
 ) -> tuple[UnitFlow, Exports, LoweredUnit]:
     """The stages that can refuse a script, and those that decide what its code will do."""
-    # A program that comes from the cache needs none of the compiler's stages, so they are imported here.
-    from pinfold.infer.program import infer
-    from pinfold.infer.results import without_inference
-    from pinfold.lower.functions import lower_unit
-    from pinfold.syntax.environment import Environment
-    from pinfold.syntax.source import Source
-    from pinfold.syntax.units import translate_unit
 
     interface = runtime.interface
     environment = Environment(interface, libraries(), lambda name: compile_library(name, runtime).exports, module)
@@ -115,8 +116,6 @@ def lower_source(
 def _compile(
     text: str, name: str, module: str, runtime: RuntimeImage, inference: Inference, boundary: Boundary = CLOSED
 ) -> CompiledUnit:
-    from pinfold.codegen.modules import largest_frame, unit_modules
-    from pinfold.passes import run_passes
 
     flow, exports, lowered = lower_source(text, runtime, inference, name, module, boundary)
     verifying = inference is Inference.CHECKED

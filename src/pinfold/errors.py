@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+lazy from pinfold.debug.report import compile_report, script_report, summary
+
 if TYPE_CHECKING:
     from pinfold.host.limits import Usage
 
@@ -40,7 +42,6 @@ class CompileError(Error):
 
     def report(self) -> str:
         """Each problem with its source line, a caret, and what to do."""
-        from pinfold.debug.report import compile_report
 
         return compile_report(self)
 
@@ -83,13 +84,11 @@ class ScriptError(Error):
         self.message = message
 
     def __str__(self) -> str:
-        from pinfold.debug.report import summary
 
         return summary(self)
 
     def report(self) -> str:
         """A traceback, with the failing frame's locals."""
-        from pinfold.debug.report import script_report
 
         return script_report(self)
 

@@ -33,7 +33,7 @@ def trial(draw):
     def act():
         try:
             actions[draw(len(actions))](container, Key())
-        except (IndexError, KeyError, RuntimeError, ValueError):
+        except IndexError, KeyError, RuntimeError, ValueError:
             pass
 
     def meddle():

@@ -4,6 +4,8 @@ import contextlib
 import sys
 from enum import IntEnum
 
+lazy from pinfold.debug.report import printable
+
 
 class Status(IntEnum):
     OK = 0
@@ -27,6 +29,5 @@ def tell(text: str) -> None:
 
 
 def complain(message: str) -> None:
-    from pinfold.debug.report import printable
 
     tell(f"pinfold: {printable(message)}")

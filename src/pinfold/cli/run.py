@@ -1,7 +1,5 @@
 """`pinfold run`."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections.abc import Callable
@@ -10,6 +8,10 @@ from importlib.util import decode_source
 from pinfold.cli.exits import Status, UsageError, tell
 from pinfold.errors import CompileError, LimitExceeded, ScriptError
 from pinfold.host.limits import Limits, format_size, parse_size
+lazy from pinfold.debug.report import printable
+lazy from pinfold.host.platform import enlarge_main_stack
+lazy from pinfold.host.program import Program, inference_mode
+lazy from pinfold.host.sandbox import Sandbox
 
 _LARGEST_FILE = 32 << 20  # more than the compiler accepts, and an end to reading a device
 
@@ -74,9 +76,6 @@ def run_script(options: argparse.Namespace) -> int:
     source = read_script(argv[0])
 
     # Loading LLVM takes a while, so it waits until the command is known to need it.
-    from pinfold.host.platform import enlarge_main_stack
-    from pinfold.host.program import Program, inference_mode
-    from pinfold.host.sandbox import Sandbox
 
     try:
         inference = inference_mode(options.inference)
@@ -111,8 +110,6 @@ def _exit_status(error: ScriptError) -> int:
         return Status.OK
     if isinstance(error.exit_code, int):
         return error.exit_code & 0xFF
-
-    from pinfold.debug.report import printable
 
     tell(printable(error.message, keep="\n\t"))
     return Status.FAILED

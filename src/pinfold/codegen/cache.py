@@ -4,8 +4,6 @@ An entry is a checksum and then a pickle. It is written under another name and r
 processes may race to make it. An entry that is damaged, or that cannot be written, is only a miss.
 """
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import os
@@ -13,11 +11,9 @@ import pickle
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 import platformdirs
-
-T = TypeVar("T")
 
 _KEY_DIGITS = 40
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -76,7 +72,7 @@ def _prune(folder: Path, kind: str) -> None:
             path.unlink(missing_ok=True)
 
 
-def cached(key: str, make: Callable[[], T]) -> T:
+def cached[T](key: str, make: Callable[[], T]) -> T:
     """The entry for `key`, which `make` supplies if there is none."""
     value = read(key)
     if value is None:

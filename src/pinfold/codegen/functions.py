@@ -1,7 +1,5 @@
 """One function of the IR as LLVM assembly."""
 
-from __future__ import annotations
-
 from pinfold.codegen.spelling import TYPES, Speller, access_text, has_two_results, result_type, symbol_text
 from pinfold.codegen.text import Fragment
 from pinfold.ir.ops import (

@@ -1,7 +1,5 @@
 """LLVM, through llvmlite: assembly to object code, and object code into the process."""
 
-from __future__ import annotations
-
 import itertools
 import re
 import threading

@@ -1,7 +1,5 @@
 """Groups a unit's functions into LLVM modules, by how much effort each deserves."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 
 from pinfold.codegen.functions import function_fragment

@@ -20,6 +20,8 @@ from pinfold.codegen.llvm import Effort, ObjectCode, compile_module, processor
 from pinfold.codegen.text import Fragment, c_entry_fragment, data_fragment, module_text
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Inlining
+lazy from pinfold.dialect.program import lower_runtime
+lazy from pinfold.passes import run_passes
 
 PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -73,8 +75,6 @@ def runtime_modules() -> dict[str, Path]:
 
 
 def _build(key: str, progress: Progress) -> RuntimeImage:
-    from pinfold.dialect.program import lower_runtime
-    from pinfold.passes import run_passes
 
     lowered = lower_runtime(runtime_modules())
     inline: dict[str, Fragment] = {}

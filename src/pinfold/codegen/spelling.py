@@ -1,7 +1,5 @@
 """How LLVM assembly spells types, symbols, constants and data. Users' text is always quoted."""
 
-from __future__ import annotations
-
 import struct
 from functools import cache
 

@@ -1,7 +1,5 @@
 """Names for native code in `gdb` and `perf`, when `PINFOLD_SYMBOLS` is set. Linux only."""
 
-from __future__ import annotations
-
 import os
 import struct
 from collections.abc import Callable, Sequence

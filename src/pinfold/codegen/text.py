@@ -5,8 +5,6 @@ stands by itself, metadata included, so the runtime's inline functions are kept 
 into whichever module calls them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 

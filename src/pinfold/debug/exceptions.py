@@ -1,7 +1,5 @@
 """Reads a script's exception objects."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from pinfold.debug.heap import HeapReader

@@ -1,7 +1,5 @@
 """Decodes the frames that an error has left, from the records of `runtime/traceback.py`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

@@ -4,8 +4,6 @@ Unlike `runtime/marshal.py`, this needs no fuel or memory of the script's, so it
 value, runs no script code, and does a bounded amount of work: what is past its allowance comes out `Abridged`.
 """
 
-from __future__ import annotations
-
 import ctypes
 import struct
 from collections.abc import Callable, Iterator

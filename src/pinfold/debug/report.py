@@ -1,7 +1,5 @@
 """Errors as text for people. Whatever came from a script is escaped, so that it cannot drive a terminal."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """What the host gets in place of a value that is not copied, and the short text of any copied value."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any

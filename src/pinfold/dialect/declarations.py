@@ -1,7 +1,5 @@
 """The runtime's modules, and what their top-level names mean: constants, structs and functions."""
 
-from __future__ import annotations
-
 import ast
 import importlib
 import operator

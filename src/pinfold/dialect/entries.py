@@ -1,7 +1,5 @@
 """Builtins: reads each `@builtin` declaration, and generates the entry through which scripts call it."""
 
-from __future__ import annotations
-
 import ast
 from typing import Any
 

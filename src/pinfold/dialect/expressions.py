@@ -1,7 +1,5 @@
 """Checks and lowers the dialect's expressions."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple

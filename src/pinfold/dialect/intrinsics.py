@@ -1,7 +1,5 @@
 """The functions of `vocabulary.pyi`."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable
 

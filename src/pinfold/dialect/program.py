@@ -1,7 +1,5 @@
 """Lowers a whole set of dialect modules."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple

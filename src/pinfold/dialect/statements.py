@@ -1,7 +1,5 @@
 """Checks and lowers the dialect's statements."""
 
-from __future__ import annotations
-
 import ast
 from typing import NamedTuple
 

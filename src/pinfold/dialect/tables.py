@@ -1,7 +1,5 @@
 """The runtime's static tables, generated from its declarations."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from pinfold.dialect.declarations import LAYOUT_COUNT, Declarations

@@ -1,7 +1,5 @@
 """The dialect's types."""
 
-from __future__ import annotations
-
 import ast
 from dataclasses import dataclass, field
 from typing import NamedTuple

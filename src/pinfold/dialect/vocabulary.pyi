@@ -21,23 +21,19 @@ reinterprets bits.
 """
 
 from collections.abc import Callable
-from typing import Any, Generic, NewType, Self, TypeAlias, TypeVar
+from typing import Any, NewType, Self
 
 from pinfold.runtime.layouts import Class, Context, Frame, Object, Str
 from pinfold.values.word import Word
-
-_T = TypeVar("_T")
-_F = TypeVar("_F", bound=Callable[..., Any])
-_O = TypeVar("_O", bound=Object)
 
 # An int of any size: 63 bits above a set low bit, or else the address of a `BigInt`.
 Exact = NewType("Exact", int)
 
 # Narrow ints, for fields, elements and C functions. They widen to `int` when read.
-U8: TypeAlias = int
-U16: TypeAlias = int
-U32: TypeAlias = int
-I32: TypeAlias = int
+U8 = int
+U16 = int
+U32 = int
+I32 = int
 
 class Struct:
     """Fields in declaration order, naturally aligned. `name` is the Python class of a heap object.
@@ -47,11 +43,11 @@ class Struct:
 
     def __init_subclass__(cls, kind: int = ..., name: str = ..., overlays: bool = ...) -> None: ...
 
-class Ptr(Generic[_T]):
+class Ptr[T]:
     """The address of an array. Elements that are raw structs lie inline; others are stored by value."""
 
-    def __getitem__(self, index: int) -> _T: ...
-    def __setitem__(self, index: int, value: _T) -> None: ...
+    def __getitem__(self, index: int) -> T: ...
+    def __setitem__(self, index: int, value: T) -> None: ...
     def __add__(self, count: int) -> Self: ...
     def __sub__(self, count: int) -> Self: ...
 
@@ -59,25 +55,27 @@ class Ptr(Generic[_T]):
 # tail of words is traced when the struct has a `length` field. Other arrays are never traced.
 Tail = Ptr
 
-def inline(function: _F) -> _F:
+def inline[F: Callable[..., Any]](function: F) -> F:
     """Copy the body into optimised callers. Each branch and call in it adds to every script's compile time."""
 
-def inline_in_loops(function: _F) -> _F:
+def inline_in_loops[F: Callable[..., Any]](function: F) -> F:
     """Copy the body into the loops of optimised callers."""
 
-def cold(function: _F) -> _F:
+def cold[F: Callable[..., Any]](function: F) -> F:
     """Treat the paths that call this as rare."""
 
-def isolated(function: _F) -> _F:
+def isolated[F: Callable[..., Any]](function: F) -> F:
     """Promise that the function touches no memory that its callers' own code does, such as the heap."""
 
-def collector(function: _F) -> _F:
+def collector[F: Callable[..., Any]](function: F) -> F:
     """Mark the function that collects. The compiler checks that nothing it calls can allocate."""
 
-def c_entry(function: _F) -> _F:
+def c_entry[F: Callable[..., Any]](function: F) -> F:
     """Let C call the function, which must not fail. Its first parameter is a `Handle`, which gives the context."""
 
-def builtin(name: str, flow: str | None = None, *, static: bool = False, getter: bool = False) -> Callable[[_F], _F]:
+def builtin[F: Callable[..., Any]](
+    name: str, flow: str | None = None, *, static: bool = False, getter: bool = False
+) -> Callable[[F], F]:
     """Offer the function to scripts as `module.name`, as the method `class.name`, or as the constructor `class`.
 
     Arguments are converted to the parameters' types, and the result is boxed. Parameters annotated `Rest`
@@ -87,11 +85,11 @@ def builtin(name: str, flow: str | None = None, *, static: bool = False, getter:
 
 def context() -> Context: ...
 def caller_frame() -> Frame: ...
-def new(struct: type[_O], tail: int = 0) -> _O:
+def new[O: Object](struct: type[O], tail: int = 0) -> O:
     """Allocate an object with zeroed fields. Fill a tail of words before anything else allocates."""
 
 def size_of(struct: type[Struct]) -> int: ...
-def scratch(element: type[_T], count: int) -> Ptr[_T]:
+def scratch[T](element: type[T], count: int) -> Ptr[T]:
     """A constant amount of uninitialised memory in the native frame. It is not traced."""
 
 def words(*items: Word) -> Ptr[Word]:
@@ -104,7 +102,7 @@ def box(value: int | float | Object) -> Word: ...
 def holds(word: Word, struct: type[Object]) -> bool:
     """Whether the word is exactly such an object."""
 
-def unbox(word: Word, struct: type[_O]) -> _O:
+def unbox[O: Object](word: Word, struct: type[O]) -> O:
     """The object in a word, unchecked."""
 
 def literal(value: object) -> Word:

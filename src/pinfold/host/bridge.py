@@ -11,6 +11,7 @@ import struct
 from collections.abc import Callable, Sized
 from functools import lru_cache
 from typing import Any, NamedTuple
+lazy from hashlib import sha512
 
 from pinfold.host import complex_numbers, dates, decimals, regex_compiler, transcoding
 from pinfold.host.functions import builtin_base
@@ -101,7 +102,6 @@ def _listing_members(spelling: str, page: int) -> Cost:
 
 
 def _seed_from_text(text: str | bytes) -> int:
-    from hashlib import sha512
 
     data = text.encode() if isinstance(text, str) else text
     return int.from_bytes(data + sha512(data).digest())
@@ -150,7 +150,7 @@ def estimate(request: tuple[Any, ...]) -> tuple[int, int]:
     """The time and the memory for a request, which is a row's name and then its arguments."""
     try:
         nanoseconds, memory = ROWS[request[0]].estimate(*request[1:])
-    except (TypeError, ValueError, LookupError, AttributeError):  # The script has tampered with a library's object.
+    except TypeError, ValueError, LookupError, AttributeError:  # The script has tampered with a library's object.
         nanoseconds = memory = _BEYOND_ANY_LIMIT
     return min(nanoseconds, _BEYOND_ANY_LIMIT), min(memory, _BEYOND_ANY_LIMIT)
 

@@ -1,7 +1,5 @@
 """Lending a buffer that a script may write to. See `runtime/loans.py`."""
 
-from __future__ import annotations
-
 from typing import Any, final
 
 
@@ -14,7 +12,7 @@ class Writable:
     def __init__(self, buffer: Any) -> None:
         try:
             view = memoryview(buffer)
-        except (TypeError, ValueError, BufferError):
+        except TypeError, ValueError, BufferError:
             raise TypeError(f"expected a buffer of numbers, got {type(buffer).__name__}") from None
         with view:
             if view.readonly:

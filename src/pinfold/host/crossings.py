@@ -3,8 +3,6 @@
 `runtime/marshal_shapes.py` asks once for each class, and native code then follows the plan.
 """
 
-from __future__ import annotations
-
 import dataclasses
 import sys
 from collections.abc import Callable

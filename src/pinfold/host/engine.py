@@ -1,7 +1,5 @@
 """The native code that a process loads once: the runtime, and the library's modules."""
 
-from __future__ import annotations
-
 import ctypes
 import os
 import sys

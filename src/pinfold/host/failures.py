@@ -1,7 +1,5 @@
 """The host's error for a call that has ended with an exception or a stop."""
 
-from __future__ import annotations
-
 import ctypes
 from typing import TYPE_CHECKING, Any
 

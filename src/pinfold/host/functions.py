@@ -1,7 +1,5 @@
 """What a host gives to a script: values, and functions with their costs."""
 
-from __future__ import annotations
-
 import keyword
 import unicodedata
 from collections.abc import Callable, Mapping

@@ -3,8 +3,6 @@
 Each derives from a type that only reserves room for a struct of the runtime, and names its native slots.
 """
 
-from __future__ import annotations
-
 import ctypes
 from collections.abc import Callable, Mapping
 from functools import cache

@@ -1,7 +1,5 @@
 """What a script may use, and what it has used."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import NamedTuple

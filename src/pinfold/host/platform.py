@@ -23,8 +23,8 @@ if _libc.pthread_key_create(ctypes.byref(STACK_KEY), None):
 def check_interpreter() -> None:
     """Native code reads CPython's objects in place, as `runtime/host_layouts.py` describes them."""
     sizes = object.__basicsize__, tuple.__basicsize__, sys.int_info.bits_per_digit
-    if sys.implementation.name != "cpython" or sizes != (16, 24, 30):
-        raise RuntimeError("pinfold needs a 64-bit CPython from 3.11 to 3.13, in a build that has the GIL")
+    if sys.implementation.name != "cpython" or sizes != (16, 32, 30):
+        raise RuntimeError("pinfold needs a 64-bit CPython 3.15, in a build that has the GIL")
 
 
 def stack_limit() -> int:

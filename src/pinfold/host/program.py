@@ -1,7 +1,5 @@
 """Compiling a script, and running it."""
 
-from __future__ import annotations
-
 import io
 import os
 from collections.abc import Iterable, Mapping, Sequence

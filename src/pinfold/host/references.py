@@ -1,8 +1,6 @@
 """Live references from the host to a script's globals and fields."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from pinfold.values.kinds import NativeKind
 from pinfold.values.references import ModuleBinding, RefTarget, Request, TypedField
@@ -12,10 +10,8 @@ if TYPE_CHECKING:
 
     from pinfold.syntax.flow import Surface
 
-T = TypeVar("T")
 
-
-class Ref(Generic[T]):
+class Ref[T]:
     """A global or a field of a running script. `Sandbox.ref` makes one, and it keeps that sandbox alive.
 
     In a script, `Ref[T]` annotates a parameter that takes `ref(...)`.
@@ -67,6 +63,6 @@ class Ref(Generic[T]):
         self._request(Request.WRITE, value, self._annotation)
 
 
-def ref(target: T, /) -> Ref[T]:
+def ref[T](target: T, /) -> Ref[T]:
     """In a script, a reference to a variable, a field or an element. It is here for type checkers and editors."""
     raise RuntimeError("ref() works only in a script that pinfold runs; the host has Sandbox.ref")

@@ -5,8 +5,6 @@ only ever sees patterns for one character: that settles what classes and case fo
 A program is proportional to its pattern, since repeats are counted rather than unrolled.
 """
 
-from __future__ import annotations
-
 import re
 import sys
 import threading
@@ -242,10 +240,6 @@ def parse_template(template: str | bytes, groups: int, names: dict[str, int]) ->
         parsed = _quietly(_parser.parse_template, template, SimpleNamespace(groups=groups, groupindex=names))
     except re.error as error:
         return error.msg, error.pos
-    if sys.version_info < (3, 12):
-        references, parsed = parsed
-        for place, group in references:
-            parsed[place] = group
     return [piece for piece in parsed if piece or piece == 0]
 
 

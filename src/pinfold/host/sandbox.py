@@ -1,7 +1,5 @@
 """One instance of a program: a heap, its globals, and the limits that it runs within."""
 
-from __future__ import annotations
-
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,9 +15,10 @@ from pinfold.host.platform import STACK_KEY, stack_limit
 from pinfold.host.references import Ref
 from pinfold.values.instances import Status
 from pinfold.values.word import NONE, UNIT
+lazy from pinfold.debug.heap import HeapReader
+lazy from pinfold.host.failures import failure
 
 if TYPE_CHECKING:
-    from pinfold.debug.heap import HeapReader
     from pinfold.host.program import Program
 
 _UNLIMITED = 1 << 61
@@ -43,7 +42,6 @@ class _StandIns:
         self._readers: dict[int, HeapReader] = {}
 
     def __call__(self, word: int) -> Any:
-        from pinfold.debug.heap import HeapReader
 
         number = self._context["call_number"]
         if number not in self._readers:
@@ -225,7 +223,6 @@ class Sandbox:
         return bool(self._context.call("copy_result", word, id(receive), self._context["stand_in"]))
 
     def _failure(self) -> ScriptError:
-        from pinfold.host.failures import failure
 
         return failure(self._context, self.program, self.limits, self.usage)
 

@@ -5,8 +5,6 @@ values from different calls and instances compare equal, and can be pickled. A s
 each function here raises `TypeError` or `ValueError` for one that no class statement could have given.
 """
 
-from __future__ import annotations
-
 import collections
 import dataclasses
 import threading

@@ -1,7 +1,5 @@
 """The host's end of a script's standard streams: the functions that native code calls."""
 
-from __future__ import annotations
-
 import codecs
 import io
 from collections.abc import Callable

@@ -4,15 +4,10 @@ Looking up a codec imports a module, and the host may have registered codecs and
 So only the names listed here ever reach CPython's registry.
 """
 
-from __future__ import annotations
-
 import encodings
 import encodings.aliases
 import re
 from collections.abc import Callable
-from typing import TypeVar
-
-_T = TypeVar("_T")
 
 _OFFERED = re.compile(
     r"ascii|latin_1|utf_8(_sig)?|utf_(16|32)(_[bl]e)?|cp(437|850|866|125[0-8])|iso8859_([1-9]|1[013-6])"
@@ -51,7 +46,7 @@ def _codec(encoding: str) -> str:
     raise LookupError(f"unknown encoding: {encoding}")
 
 
-def _convert(method: Callable[[str, str], _T], encoding: str, errors: str) -> _T:
+def _convert[T](method: Callable[[str, str], T], encoding: str, errors: str) -> T:
     """As in CPython, an unknown handler is an error only once it is needed."""
     if "\0" in encoding or "\0" in errors:
         raise ValueError("embedded null character")

@@ -15,8 +15,6 @@ and is made from one with `cls._from_plain_(plain)`. A script can tamper with it
 nothing, and raises `TypeError`, `ValueError` or `ArithmeticError`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Context, Decimal, InvalidOperation

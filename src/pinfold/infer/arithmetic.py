@@ -1,7 +1,5 @@
 """The types of the operators' results."""
 
-from __future__ import annotations
-
 from pinfold.infer import classes, intervals, natives, protocols
 from pinfold.infer.lattice import parts_of
 from pinfold.infer.types import BOOL, BOOL_BIT, FLOAT, FLOAT_BIT, Closure, FixedTuple, Instances, Method, Ty

@@ -1,7 +1,5 @@
 """Matching a call's arguments to parameters, ahead of time."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Analyses one block: runs its steps on types, and passes the variables' types along its edges."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache

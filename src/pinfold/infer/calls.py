@@ -4,8 +4,6 @@ A call whose target is known goes straight to a specialisation. Any other goes t
 function's entry, whose parameters are the join of all that reaches it that way.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pinfold.infer import classes, library, natives, protocols

@@ -5,8 +5,6 @@ could change how attributes work, and never has a function assigned to it later.
 it and its instances are simply unknown values.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pinfold.infer import calls, library, protocols

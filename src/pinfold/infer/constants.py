@@ -1,7 +1,5 @@
 """The types of literals and templates."""
 
-from __future__ import annotations
-
 from pinfold.infer import intervals, types
 from pinfold.infer.types import FixedTuple, NativeValue, Plain, Ty, of_atom
 from pinfold.infer.world import World

@@ -1,7 +1,5 @@
 """Which reads of a global cannot find it unassigned."""
 
-from __future__ import annotations
-
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import Atom, Descriptor, NativeValue, Plain, ScriptClass
 from pinfold.infer.world import World

@@ -5,8 +5,6 @@ methods of an escaped instance. It writes only the fields that some store to an 
 It can do anything at all with a class, so the analysis starts again without any class that escapes.
 """
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from pinfold.infer.lattice import nested_types

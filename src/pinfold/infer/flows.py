@@ -27,8 +27,6 @@ builtin stores, returns, calls, iterates, compares, hashes or prints. When in do
 | `ignore(x)` | runs no script code on `x`, and keeps nothing of it |
 """
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Mapping
 from functools import cache

@@ -1,7 +1,5 @@
 """What the host may store through references. An annotation seeds the type of each place that the host can name."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from pinfold.infer.types import ANY, BOOL, BYTES, FLOAT, INT, NONE, STR, Instances, ScriptClass, Ty, TypeCell

@@ -1,7 +1,5 @@
 """Which fields `__init__` surely assigns before anything else can see the instance."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from pinfold.infer.lattice import only_atom

@@ -1,7 +1,5 @@
 """Arithmetic on ranges of ints."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 from typing import Any

@@ -1,7 +1,5 @@
 """Joining types, and taking them apart."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 
 from pinfold.infer import intervals

@@ -3,8 +3,6 @@
 A rule is a promise about the library's code, as a flow is about a builtin's.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import cast
 

@@ -3,8 +3,6 @@
 Only locals and temporaries are narrowed: a field, a global or a captured variable could change under a call.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from pinfold.infer import intervals

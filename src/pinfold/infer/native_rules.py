@@ -1,7 +1,5 @@
 """What some builtins give, where a flow cannot say it."""
 
-from __future__ import annotations
-
 import inspect
 import math
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """Calls of builtins. Most are described by their flows, and the rest by `native_rules.py`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pinfold.infer import flows, intervals, native_rules, protocols, types

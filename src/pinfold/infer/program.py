@@ -1,7 +1,5 @@
 """Infers a whole script."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from pinfold.infer.blocks import BlockAnalyser

@@ -4,8 +4,6 @@ The runtime reaches a script's special methods through their entries, so each of
 of its arguments to the entries that it might call. Nothing has to escape for that.
 """
 
-from __future__ import annotations
-
 from typing import TypeGuard
 
 from pinfold.infer import calls, classes

@@ -1,7 +1,5 @@
 """What inference hands to lowering."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto

@@ -1,7 +1,5 @@
 """What each kind of step does to types. A rule gets the types of the step's arguments, none of them empty."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from pinfold.infer import arithmetic, calls, classes, intervals, library, native_rules, protocols

@@ -4,8 +4,6 @@ Nothing is known about what the host passes. So where a function computes with t
 loop, its entry tests them once, and calls a version for views of float64 or of int64 if they all are such.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 

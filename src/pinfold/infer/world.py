@@ -1,7 +1,5 @@
 """The state of one attempt at a fixed point: the cells, the specialisations, and the blocks to look at again."""
 
-from __future__ import annotations
-
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence

@@ -1,7 +1,5 @@
 """Moving values into words and out of them, by calls to the runtime's own definitions."""
 
-from __future__ import annotations
-
 from pinfold.ir.builder import Builder, zero
 from pinfold.ir.interface import Interface, Parameter, class_symbol
 from pinfold.ir.ops import Const, Extern, Static, Tagged, Value

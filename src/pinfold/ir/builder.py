@@ -1,7 +1,5 @@
 """Appends operations to a function, and folds the ones whose arguments are constants."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any

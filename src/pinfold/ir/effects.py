@@ -1,7 +1,5 @@
 """Works out which functions can fail, collect or run script code. An effect that is already set stays set."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 

@@ -1,12 +1,9 @@
 """Walking graphs."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
-
-Node = TypeVar("Node")
 
 
-def reverse_postorder(entry: Node, successors: Callable[[Node], Iterable[Node]]) -> list[Node]:
+def reverse_postorder[Node](entry: Node, successors: Callable[[Node], Iterable[Node]]) -> list[Node]:
     """The reachable nodes, each before its successors except along the edges that close a cycle."""
     seen, finished = {entry}, []
     stack = [(entry, list(successors(entry)))]

@@ -1,7 +1,5 @@
 """What the compiled runtime offers: its functions, its layouts, its builtins, and objects as static data."""
 
-from __future__ import annotations
-
 import hashlib
 import struct
 from collections.abc import Sequence

@@ -7,8 +7,6 @@ A block ends in a terminator. A call that can fail also has one target, its erro
 the block from the middle; the call's result is defined only if the edge is not taken.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum

@@ -1,7 +1,5 @@
 """Checks a function's structure and kinds. LLVM aborts the process on bad input; this raises instead."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pinfold.ir.builder import INTEGERS

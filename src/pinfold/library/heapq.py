@@ -1,7 +1,5 @@
 """`heapq`. The operations on a heap are native: see `runtime/heaps.py`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any

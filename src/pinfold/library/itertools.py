@@ -1,7 +1,5 @@
 """`itertools`. Most of it is native: see `streams.py`, `grouping.py` and `combinatorics.py` in the runtime."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from sys import hexversion

@@ -1,7 +1,5 @@
 """`random`. For a given seed, each method draws the same numbers as CPython's, in the same order."""
 
-from __future__ import annotations
-
 from math import acos, ceil, cos, e, exp, floor, isfinite, log, pi, sin, sqrt, tau
 from typing import Any
 

@@ -66,13 +66,13 @@ def _spell_flags(flags: int, names: Any) -> str:
 
 
 class RegexFlag(int):
-    def __or__(self, other: int) -> "RegexFlag":
+    def __or__(self, other: int) -> RegexFlag:
         return RegexFlag(int(self) | int(other)) if isinstance(other, int) else NotImplemented
 
-    def __and__(self, other: int) -> "RegexFlag":
+    def __and__(self, other: int) -> RegexFlag:
         return RegexFlag(int(self) & int(other)) if isinstance(other, int) else NotImplemented
 
-    def __xor__(self, other: int) -> "RegexFlag":
+    def __xor__(self, other: int) -> RegexFlag:
         return RegexFlag(int(self) ^ int(other)) if isinstance(other, int) else NotImplemented
 
     __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
@@ -106,7 +106,7 @@ def _as_text(string: Any) -> Any:
 
 
 class Match:
-    def __init__(self, pattern: "Pattern", string: Any, spans: tuple[int, ...], pos: int, endpos: int) -> None:
+    def __init__(self, pattern: Pattern, string: Any, spans: tuple[int, ...], pos: int, endpos: int) -> None:
         self.re = pattern
         self.string = string
         self._spans = spans
@@ -177,10 +177,10 @@ class Match:
 
     __iter__ = None
 
-    def __copy__(self) -> "Match":
+    def __copy__(self) -> Match:
         return self
 
-    def __deepcopy__(self, memo: object) -> "Match":
+    def __deepcopy__(self, memo: object) -> Match:
         return self
 
     def __repr__(self) -> str:
@@ -298,10 +298,10 @@ class Pattern:
     def __hash__(self) -> int:
         return hash((self.pattern, self.flags))
 
-    def __copy__(self) -> "Pattern":
+    def __copy__(self) -> Pattern:
         return self
 
-    def __deepcopy__(self, memo: object) -> "Pattern":
+    def __deepcopy__(self, memo: object) -> Pattern:
         return self
 
     def __repr__(self) -> str:

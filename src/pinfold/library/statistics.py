@@ -49,7 +49,7 @@ class _Sums:
                 kind = _wider(kind, type(value))
             try:
                 above, below = value.as_integer_ratio()
-            except (OverflowError, ValueError):
+            except OverflowError, ValueError:
                 beyond = (beyond or 0) + value
                 continue
             if (group := groups.get(below)) is None:

@@ -91,7 +91,7 @@ _OTHER_FILE_ATTRIBUTES = """buffer close closed detach errors fileno line_buffer
 
 class _Output:
     encoding = "utf-8"
-    buffer: "_Output"
+    buffer: _Output
 
     def __init__(self, write: Any) -> None:
         self.write = write

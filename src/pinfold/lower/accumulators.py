@@ -4,8 +4,6 @@ Such a local is a word, and unboxing and boxing it would be most of each pass. S
 value as a float, which arithmetic reads instead.
 """
 
-from __future__ import annotations
-
 from pinfold.infer import types
 from pinfold.lower.context import Lowering
 from pinfold.lower.operators import is_exact_as_float

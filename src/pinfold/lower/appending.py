@@ -5,8 +5,6 @@ nothing else can have kept it. The runtime may then extend the string where it i
 syntax and the values alone, so fuel is the same with and without inference.
 """
 
-from __future__ import annotations
-
 from pinfold.infer.types import ANY, Ty
 from pinfold.ir.builder import zero
 from pinfold.ir.ops import Const

@@ -1,7 +1,5 @@
 """Attributes."""
 
-from __future__ import annotations
-
 from pinfold.infer.classes import constant_holder
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import AttributeCase, Specialisation

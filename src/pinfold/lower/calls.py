@@ -1,7 +1,5 @@
 """Calls of functions and classes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pinfold.infer import types

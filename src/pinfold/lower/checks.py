@@ -1,7 +1,5 @@
 """The checking mode: asserts at run time that each value has the type that was inferred for it."""
 
-from __future__ import annotations
-
 import math
 from typing import TYPE_CHECKING
 

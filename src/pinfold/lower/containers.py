@@ -1,7 +1,5 @@
 """Displays, subscripts and unpacking."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The state of one function's lowering, and of the unit that it belongs to."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """Branches, returns and yields."""
 
-from __future__ import annotations
-
 from pinfold.ir.ops import GENERATOR
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert

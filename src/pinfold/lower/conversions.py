@@ -1,7 +1,5 @@
 """Changing a value's representation. Nothing here checks: the value's type has proved that it fits."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from pinfold.infer.types import ALL_INTS, BOOL_BIT

@@ -1,7 +1,5 @@
 """Iterators that live in registers. A `for` loop that is the only user of its iterator never makes the object."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial, reduce

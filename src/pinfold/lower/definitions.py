@@ -1,7 +1,5 @@
 """Making functions and classes."""
 
-from __future__ import annotations
-
 from pinfold.infer.classes import constant_holder
 from pinfold.infer.types import ScriptClass
 from pinfold.ir import boxing

@@ -1,10 +1,7 @@
 """Choosing among a script's classes by their tags."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from typing import TypeVar
 
 from pinfold.infer.types import NONE_BIT, Instances, ScriptClass
 from pinfold.ir.builder import integer
@@ -12,8 +9,6 @@ from pinfold.ir.ops import Block
 from pinfold.lower.context import Lowering
 from pinfold.lower.values import Val
 from pinfold.values.word import NONE
-
-Way = TypeVar("Way", bound=Hashable)
 
 
 def without_none(code: Lowering, owner: Val, name: str) -> Val:
@@ -27,7 +22,7 @@ def without_none(code: Lowering, owner: Val, name: str) -> Val:
     return Val(owner.value, owner.ty._replace(scalars=owner.ty.scalars & ~NONE_BIT))
 
 
-def by_class(
+def by_class[Way: Hashable](
     code: Lowering,
     owner: Val,
     ways: Iterable[tuple[ScriptClass, Way]],

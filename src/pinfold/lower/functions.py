@@ -1,7 +1,5 @@
 """Lowers a unit, one specialisation at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

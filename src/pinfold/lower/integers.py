@@ -5,8 +5,6 @@ bits of each operand are all that matter. A wider result that only feeds a mask 
 so that `(a * b) & MASK` and `(a * b + c) % m` never make a big int.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Iteration, and the builtins that make iterators."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pinfold.infer import types

@@ -1,7 +1,5 @@
 """Method calls. The method is looked up before the arguments are evaluated, and then called."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from pinfold.infer.classes import find_builtin

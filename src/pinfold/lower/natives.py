@@ -1,7 +1,5 @@
 """Direct calls of builtins."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from pinfold.infer import types

@@ -1,7 +1,5 @@
 """Arithmetic, comparisons and truth."""
 
-from __future__ import annotations
-
 import sys
 
 from pinfold.infer import types

@@ -1,7 +1,5 @@
 """References, and the locals that live in their frames. See `runtime/references.py`."""
 
-from __future__ import annotations
-
 from pinfold.infer.types import Referent
 from pinfold.ir.builder import integer
 from pinfold.ir.ops import Reg, Value

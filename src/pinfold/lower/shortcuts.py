@@ -1,7 +1,5 @@
 """Builtins that become a few instructions when the types of their arguments are known."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from pinfold.infer import types

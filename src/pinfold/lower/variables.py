@@ -1,7 +1,5 @@
 """Locals, globals and closure cells."""
 
-from __future__ import annotations
-
 from pinfold.ir import boxing
 from pinfold.ir.builder import WORDS, integer, zero
 from pinfold.ir.ops import Access, Value

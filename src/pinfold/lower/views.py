@@ -1,7 +1,5 @@
 """Views whose items are known to be float64 or int64. See `infer/views.py`."""
 
-from __future__ import annotations
-
 from functools import partial, reduce
 
 from pinfold.infer import types

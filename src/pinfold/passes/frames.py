@@ -4,8 +4,6 @@ A script's locals take the first slots, which are its debug slots. Such a slot i
 root, for as long as the local is live, so one store serves the collector and the debugger.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from pinfold.ir.builder import Builder, int_bytes, integer, zero

@@ -1,7 +1,5 @@
 """Which registers are live where, as bit sets."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 from pinfold.ir.ops import Block, Function, Op, Reg

@@ -6,8 +6,6 @@ A register is stored at the first such call that needs it, so a fast path that m
 A function with nothing to publish has no frame, and passes its parent's on.
 """
 
-from __future__ import annotations
-
 from pinfold.ir.builder import Builder, zero
 from pinfold.ir.ops import FRAME, PARENT_FRAME, PARENT_SITE, Block, Function, Op, Reg, Value
 from pinfold.passes.frames import SLOT, FrameLayout

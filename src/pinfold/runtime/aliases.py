@@ -1,7 +1,5 @@
 """Types as values: `list[int]`, `int | str`, and the members of `typing`."""
 
-from __future__ import annotations
-
 from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, literal, new, text, unbox
 from pinfold.runtime import lists, sequences
 from pinfold.runtime.attributes import get_attribute, get_attribute_of_class

@@ -3,8 +3,6 @@
 Each keeps an array of indices into its pool. A step moves the array to its successor, and copies out the items.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import cast
 

@@ -1,7 +1,5 @@
 """`property`, `staticmethod`, `classmethod` and `super`, and the attributes of functions and methods."""
 
-from __future__ import annotations
-
 from typing import NoReturn
 
 from pinfold.dialect.vocabulary import box, builtin, holds, new, text, unbox

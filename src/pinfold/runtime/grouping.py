@@ -1,7 +1,5 @@
 """`itertools.groupby`."""
 
-from __future__ import annotations
-
 from typing import cast
 
 from pinfold.dialect.vocabulary import box, builtin, new, words

@@ -1,10 +1,9 @@
-"""CPython's own objects, as the inline functions in the public headers of versions 3.11 to 3.13 read them.
+"""CPython's own objects, as the inline functions in its public headers read them.
 
 Reading one needs the GIL, and a reference that is either owned or borrowed since the last time that host
 code could run. Host code may run wherever fuel is charged. It never runs in an allocation of the script's.
 """
 
-from sys import hexversion
 from typing import Annotated, cast
 
 from pinfold.dialect.vocabulary import U8, U32, Ptr, Struct, Tail, inline, linked
@@ -20,8 +19,6 @@ HOST_SET_TYPE: PyObject = linked("PySet_Type")
 HOST_STR_TYPE: PyObject = linked("PyUnicode_Type")
 HOST_TUPLE_TYPE: PyObject = linked("PyTuple_Type")
 
-PYTHON_3_12 = 0x030C_0000
-
 # The bits of a string's `state`.
 ONE_BYTE = 1 << 2
 COMPACT = 1 << 5
@@ -29,7 +26,8 @@ ASCII = 1 << 6
 
 
 class HostObject(Struct, overlays=True):
-    references: int
+    references: U32
+    flags: U32
     cls: PyObject
 
 
@@ -38,7 +36,7 @@ class HostFloat(HostObject, overlays=True):
 
 
 class HostInt(HostObject, overlays=True):
-    """Before 3.12, `size` is the signed count of digits. Since then it has that count above three bits of sign."""
+    """`size` has the count of digits above three bits of sign."""
 
     size: int
     lowest_digit: U32
@@ -58,6 +56,7 @@ class HostBytes(HostObject, overlays=True):
 
 class HostTuple(HostObject, overlays=True):
     length: int
+    hash: int
     items: Tail[int]
 
 
@@ -79,12 +78,12 @@ def tuple_item(items: PyObject, index: int) -> PyObject:
 
 @inline
 def has_one_digit(number: HostInt) -> bool:
-    return -1 <= number.size <= 1 if hexversion < PYTHON_3_12 else number.size < 2 << 3
+    return number.size < 2 << 3
 
 
 @inline
 def one_digit_value(number: HostInt) -> int:
-    return (number.size if hexversion < PYTHON_3_12 else 1 - (number.size & 3)) * number.lowest_digit
+    return (1 - (number.size & 3)) * number.lowest_digit
 
 
 @inline
@@ -95,8 +94,6 @@ def has_state(string: HostStr, flags: int) -> bool:
 @inline
 def compact_data(string: HostStr, is_ascii: bool) -> Ptr[U8]:
     """The characters follow the header, on a boundary of eight bytes, and end with a zero."""
-    if hexversion < PYTHON_3_12:
-        return cast(Ptr[U8], string) + (48 if is_ascii else 72)
     return cast(Ptr[U8], string) + (40 if is_ascii else 56)
 
 

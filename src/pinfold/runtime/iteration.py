@@ -1,7 +1,5 @@
 """The iterator protocol, the iterators of sequences, and unpacking."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import cast
 

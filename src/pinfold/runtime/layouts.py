@@ -3,10 +3,8 @@
 A struct that only one module needs is declared in that module.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from pinfold.dialect.vocabulary import U8, U32, Exact, Ptr, Struct, Tail
 from pinfold.ir.interface import MOST_MESSAGE_PARTS
@@ -447,5 +445,5 @@ class Context(Struct):
 
 
 # As a builtin's parameter types, these stand for `*args` and `**kwargs`.
-Rest: TypeAlias = Tuple
-Keywords: TypeAlias = Dict
+Rest = Tuple
+Keywords = Dict

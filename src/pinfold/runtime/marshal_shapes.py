@@ -53,6 +53,7 @@ class HostPlan(HostObject, overlays=True):
     """The `Plan` of `host/crossings.py`, which is a tuple."""
 
     length: int
+    hash: int
     route: PyObject
     cls: PyObject
     convert: PyObject

@@ -1,7 +1,5 @@
 """What one copy has met, and what it has still to fill in. See `marshal.py`."""
 
-from __future__ import annotations
-
 from typing import cast
 
 from pinfold.dialect.vocabulary import inline, lshr, new

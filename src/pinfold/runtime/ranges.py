@@ -1,7 +1,5 @@
 """`range`."""
 
-from __future__ import annotations
-
 from typing import cast
 
 from pinfold.dialect.vocabulary import Exact, box, builtin, holds, inline, new, text, unbox, unlikely, words

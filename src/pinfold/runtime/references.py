@@ -6,8 +6,6 @@ module's table. One to a field or an element is a heap object, so that it keeps 
 A local's slot is its debug slot, so it is biased, and zero while the local is unbound.
 """
 
-from __future__ import annotations
-
 from typing import NoReturn, cast
 
 from pinfold.dialect.vocabulary import (

@@ -1,7 +1,5 @@
 """What a script can do with a view of a host's buffer. See `loans.py` for where views come from."""
 
-from __future__ import annotations
-
 from typing import NoReturn, cast
 
 from pinfold.dialect.vocabulary import (

@@ -1,7 +1,5 @@
 """Describes annotations in the format of `values/annotations.py`. One that is not understood accepts any value."""
 
-from __future__ import annotations
-
 import ast
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Where a script meets its host: the globals that the host provides, and those that it may call."""
 
-from __future__ import annotations
-
 import ast
 
 from pinfold.syntax.annotations import Annotations

@@ -1,7 +1,5 @@
 """The state of one function's translation: the block being filled, and the statements that enclose it."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

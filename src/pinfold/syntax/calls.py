@@ -1,7 +1,5 @@
 """Calls."""
 
-from __future__ import annotations
-
 import ast
 
 from pinfold.syntax import comprehensions, expressions, names, references

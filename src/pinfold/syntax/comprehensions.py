@@ -1,7 +1,5 @@
 """Comprehensions and generator expressions. All but a generator that escapes become loops in place."""
 
-from __future__ import annotations
-
 import ast
 import sys
 from collections.abc import Callable, Sequence
@@ -70,7 +68,7 @@ def _inline(
     iterator = _first_iterator(builder, node, filling)
     done = done or builder.new_block()
     names.open_scope(builder, builder.translation.scopes.of[node])
-    results = (node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,)
+    results = [*filter(None, (node.key, node.value))] if isinstance(node, ast.DictComp) else [node.elt]
     parts = [*results, *node.generators[0].ifs, *node.generators[1:]]
     guard = None
     if isinstance(node, ast.GeneratorExp) and any(isinstance(n, ast.Call) for part in parts for n in ast.walk(part)):

@@ -1,7 +1,5 @@
 """The annotated globals and fields, which are the ones that the host may assign through a reference."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator
 

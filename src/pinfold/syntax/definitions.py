@@ -1,7 +1,5 @@
 """Functions and classes."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """What a script can name without defining it: the builtins, and the members of modules."""
 
-from __future__ import annotations
-
 import builtins
 from collections.abc import Callable, Collection
 from typing import NamedTuple

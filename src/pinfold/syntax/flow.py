@@ -32,8 +32,6 @@
 Whatever else the language needs is a call to one of the runtime's `_native` builtins.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 

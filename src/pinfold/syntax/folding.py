@@ -1,7 +1,5 @@
 """Expressions whose value is known from the text."""
 
-from __future__ import annotations
-
 import ast
 import operator
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """`try` and `with`. A `finally` body is emitted once for each way out."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

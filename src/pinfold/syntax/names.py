@@ -3,8 +3,6 @@
 A module is not a value: `math.pi` is resolved here, before anything runs.
 """
 
-from __future__ import annotations
-
 import ast
 import builtins
 import difflib

@@ -1,7 +1,5 @@
 """`match`."""
 
-from __future__ import annotations
-
 import ast
 
 from pinfold.syntax import expressions, names, statements

@@ -4,8 +4,6 @@ Such a reference may be held in a local, used through `.value`, and passed to a 
 directly named function that is no generator. That parameter obeys the same rule.
 """
 
-from __future__ import annotations
-
 import ast
 from typing import NamedTuple
 

@@ -4,8 +4,6 @@ That is safe when nothing that reaches the local can outlive the frame. A refere
 in `references.py`. A closure cannot if it is only ever called, by name, from code that cannot either.
 """
 
-from __future__ import annotations
-
 import ast
 
 from pinfold.syntax.scopes import Scope, ScopeKind, Scopes, Variable

@@ -4,8 +4,6 @@ Class bodies and comprehensions have scopes but no frames: their variables live 
 function. So does a generator expression that is consumed where it is made.
 """
 
-from __future__ import annotations
-
 import ast
 import sys
 from collections.abc import Iterable

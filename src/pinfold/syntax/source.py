@@ -1,7 +1,5 @@
 """A script's text: parsing it, and pointing at places in it."""
 
-from __future__ import annotations
-
 import ast
 import re
 import warnings
@@ -66,7 +64,7 @@ class Source:
             self._note("syntax", error.msg, error.lineno or 1, error.offset or 1, "correct the syntax here")
         except ValueError as error:
             self._note("syntax", str(error), 1, 1, "save the script as plain text")
-        except (RecursionError, MemoryError):
+        except RecursionError, MemoryError:
             self._refuse_nesting(tree)
         self.check()
         return tree

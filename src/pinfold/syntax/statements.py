@@ -1,7 +1,5 @@
 """Statements, other than those that handle exceptions or define things."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """Refuses, by name, the syntax and the attributes that pinfold does not offer."""
 
-from __future__ import annotations
-
 import abc
 import ast
 import collections

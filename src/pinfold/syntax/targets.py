@@ -1,7 +1,5 @@
 """The targets of assignment and of `del`."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """What a module's top-level names mean in its annotations, which are read but never evaluated."""
 
-from __future__ import annotations
-
 import ast
 import warnings
 from collections.abc import Iterator
@@ -85,8 +83,8 @@ class TypeNames:
                 self._define(name, self._class(node))
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
                 self._define(name, self._call(name, value) if isinstance(value, ast.Call) else value)
-            case _ if type(node).__name__ == "TypeAlias":
-                self._define(vars(node)["name"].id, vars(node)["value"])
+            case ast.TypeAlias(ast.Name(name), _, value):
+                self._define(name, value)
 
     def _class(self, node: ast.ClassDef) -> Record | Enumeration | None:
         bases = [self.definition(base) for base in node.bases]

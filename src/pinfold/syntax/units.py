@@ -1,7 +1,5 @@
 """A whole script or library module."""
 
-from __future__ import annotations
-
 import ast
 
 from pinfold.syntax import expressions, names, references, statements, support

@@ -1,7 +1,5 @@
 """`yield` and `yield from`."""
 
-from __future__ import annotations
-
 from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.flow import Literal, Operand, Var
 

@@ -1,7 +1,5 @@
 """Kinded references. A target names a slot and carries that slot's kind, so no access inspects bits."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Any, ClassVar

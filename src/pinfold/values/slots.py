@@ -7,8 +7,6 @@ A slot starts as zero, which means "not written yet". A store adds the kind's bi
 payloads that programs really use (0, False, 0.0) do not read as unwritten.
 """
 
-from __future__ import annotations
-
 import struct
 from enum import Enum, IntEnum, auto
 from typing import Final, NamedTuple

@@ -1,7 +1,5 @@
 """The bases and decorators that a class statement loses: `ABC`, `Generic`, `NamedTuple` and their kin."""
 
-from __future__ import annotations
-
 import ast
 from collections import Counter
 from keyword import iskeyword

@@ -4,8 +4,6 @@ Defaults and factories are evaluated where they are written, into class attribut
 spell. `__record__` describes the fields, for `library/dataclasses.py`.
 """
 
-from __future__ import annotations
-
 import ast
 import sys
 from collections import Counter

@@ -1,7 +1,5 @@
 """What the names in a class statement's header are known to mean."""
 
-from __future__ import annotations
-
 import ast
 from collections import ChainMap
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Walks a module in order, following what its names mean, and rewrites the classes and patterns that it meets."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator
 
@@ -10,6 +8,7 @@ from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.classes import named_tuple_statement, rewrite_class
 from pinfold.syntax.rewriting.meanings import Meaning, Meanings
 from pinfold.syntax.rewriting.patterns import rewrite_patterns
+from pinfold.syntax.rewriting.unpacking import rewrite_unpacking
 from pinfold.syntax.scopes import bound_order, elif_ladder, names_bound_by
 from pinfold.syntax.source import Source
 
@@ -30,6 +29,7 @@ SYNTAX_ONLY = {
 
 def rewrite_module(tree: ast.Module, source: Source, environment: Environment) -> None:
     _call_for_imaginary_literals(tree)
+    rewrite_unpacking(tree)
     shared = {name for node in ast.walk(tree) if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
     _Walk(source, environment, Meanings(dict.fromkeys(shared)), shared).scope(tree.body)
 
@@ -109,8 +109,8 @@ class _Walk:
 
     def _simplified(self, node: ast.stmt) -> Iterator[ast.stmt]:
         """`from collections import abc` is `import collections.abc as abc`. A `type` statement's value is lazy."""
-        if type(node).__name__ == "TypeAlias":
-            name = vars(node)["name"].id
+        if isinstance(node, ast.TypeAlias):
+            name = node.name.id
             (node,) = templates.statements(node, f"{name} = _native.type_alias({name!r})")
         if isinstance(node, ast.ImportFrom):
             for alias in [alias for alias in node.names if self.environment.has_module(f"{node.module}.{alias.name}")]:

@@ -1,7 +1,5 @@
 """Positional class patterns, as patterns whose attributes are named in the text, which inference can follow."""
 
-from __future__ import annotations
-
 import ast
 
 from pinfold.syntax.rewriting.meanings import KnownClass, Meanings

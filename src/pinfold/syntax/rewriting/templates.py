@@ -1,7 +1,5 @@
 """Generated code, written as text."""
 
-from __future__ import annotations
-
 import ast
 
 # In a template, a member of one of these becomes a single dotted name, which no variable can hide.
