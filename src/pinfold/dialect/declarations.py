@@ -153,12 +153,12 @@ class Declarations:
             return self._declare_routine(module, node)
         if isinstance(node, ast.ClassDef):
             return self._declare_struct(module, node)
+        if isinstance(node, ast.TypeAlias):
+            return self.type_of(module, node.value)
         assert isinstance(node, ast.Assign | ast.AnnAssign) and node.value
         if name in types.NAMED_TYPES:
             return types.NAMED_TYPES[name]
         annotation = ast.unparse(node.annotation) if isinstance(node, ast.AnnAssign) else ""
-        if annotation == "TypeAlias":
-            return self.type_of(module, node.value)
         if isinstance(node, ast.AnnAssign) and ast.unparse(node.value).startswith("linked("):
             assert isinstance(node.value, ast.Call)
             symbol = Extern(self.evaluate(module, node.value.args[0]))
@@ -311,6 +311,6 @@ def _read_module(dotted: str, path: Path) -> Module:
                 module.imports.update({alias.asname or alias.name: (source, alias.name) for alias in names})
             case ast.FunctionDef(name) | ast.ClassDef(name):
                 module.definitions[name] = node
-            case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+            case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) | ast.TypeAlias(ast.Name(name)):
                 module.definitions[name] = node
     return module

@@ -445,5 +445,5 @@ class Context(Struct):
 
 
 # As a builtin's parameter types, these stand for `*args` and `**kwargs`.
-Rest = Tuple
-Keywords = Dict
+type Rest = Tuple
+type Keywords = Dict
