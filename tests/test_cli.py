@@ -67,7 +67,8 @@ def test_a_syntax_error_stops_anything_from_running(script):
     status, output, errors = pinfold("run", script("print(1)\nx = 1 +* 2\n"))
     assert (status, output) == (2, "")
     assert (
-        errors == "job.py:2:8: error: invalid syntax\n    x = 1 +* 2\n           ^\n  hint: correct the syntax here\n"
+        errors
+        == "job.py:2:8: error: invalid syntax [syntax]\n    x = 1 +* 2\n           ^\n  hint: correct the syntax here\n"
     )
 
 

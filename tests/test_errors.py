@@ -220,9 +220,9 @@ def test_a_compile_error_points_at_each_problem():
         pinfold.run("print('never')\nif True:\n\tx = '日本' + eval('1')\nimport socket", name="job.py")
     assert [(found.line, found.column) for found in caught.value.diagnostics] == [(3, 13), (4, 8)]
     assert caught.value.report().splitlines()[:3] == [
-        "job.py:3:13: error: 'eval' is not offered to scripts",
+        "job.py:3:13: error: 'eval' is not offered to scripts [not-offered]",
         "    x = '日本' + eval('1')",
-        "                 ^",
+        "                 ^^^^",
     ]
 
 

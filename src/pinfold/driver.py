@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from pinfold.codegen import cache
 from pinfold.codegen.llvm import ObjectCode, compile_module
 from pinfold.codegen.runtime_build import PACKAGE, RuntimeImage, digest_of, object_for, sources_in
+from pinfold.errors import CompileError, Diagnostic
 from pinfold.syntax.flow import CLOSED, Boundary
 lazy from pinfold.codegen.modules import largest_frame, unit_modules
 lazy from pinfold.infer.program import infer
@@ -94,6 +95,21 @@ def _room_to_recurse() -> Iterator[None]:
             sys.setrecursionlimit(limit)
 
 
+def _environment(runtime: RuntimeImage, module: str) -> Environment:
+    return Environment(runtime.interface, libraries(), lambda name: compile_library(name, runtime).exports, module)
+
+
+def diagnose(text: str, name: str, runtime: RuntimeImage, boundary: Boundary) -> tuple[Diagnostic, ...]:
+    """All that the syntax stage can find wrong with a script, even what would not stop it from starting."""
+    source = Source(text, name, wants_warnings=True)
+    try:
+        with _room_to_recurse():
+            translate_unit(source, _environment(runtime, SCRIPT_MODULE), SCRIPT_MODULE, 0, boundary)
+    except CompileError as error:
+        return error.diagnostics
+    return ()
+
+
 def lower_source(
     text: str,
     runtime: RuntimeImage,
@@ -104,8 +120,7 @@ def lower_source(
 ) -> tuple[UnitFlow, Exports, LoweredUnit]:
     """The stages that can refuse a script, and those that decide what its code will do."""
 
-    interface = runtime.interface
-    environment = Environment(interface, libraries(), lambda name: compile_library(name, runtime).exports, module)
+    interface, environment = runtime.interface, _environment(runtime, module)
     number = [SCRIPT_MODULE, *libraries()].index(module)
     with _room_to_recurse():
         flow, exports = translate_unit(Source(text, name), environment, module, number, boundary)

@@ -16,7 +16,7 @@ class Error(Exception):
 
 
 class Diagnostic(NamedTuple):
-    """One reason why a script was refused. Lines and columns count from 1."""
+    """One problem with a script. Lines and columns count from 1, and the span ends just before `end_column`."""
 
     code: str
     message: str
@@ -25,6 +25,9 @@ class Diagnostic(NamedTuple):
     column: int
     hint: str
     source_line: str = ""
+    end_line: int = 0
+    end_column: int = 0
+    severity: str = "error"  # or "warning", for what `pinfold check` reports of a script that would still start
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}: {self.message}"
@@ -43,7 +46,7 @@ class CompileError(Error):
     def report(self) -> str:
         """Each problem with its source line, a caret, and what to do."""
 
-        return compile_report(self)
+        return compile_report(self.diagnostics)
 
 
 class Frame(NamedTuple):

@@ -3,17 +3,15 @@
 import argparse
 import sys
 from collections.abc import Callable
-from importlib.util import decode_source
 
 from pinfold.cli.exits import Status, UsageError, tell
+from pinfold.cli.scripts import read_script
 from pinfold.errors import CompileError, LimitExceeded, ScriptError
 from pinfold.host.limits import Limits, format_size, parse_size
 lazy from pinfold.debug.report import printable
 lazy from pinfold.host.platform import enlarge_main_stack
 lazy from pinfold.host.program import Program, inference_mode
 lazy from pinfold.host.sandbox import Sandbox
-
-_LARGEST_FILE = 32 << 20  # more than the compiler accepts, and an end to reading a device
 
 _EPILOG = """Options go before FILE, and each limit takes 'none'. Exit status: 0 success; 1 an uncaught exception;
 2 bad usage, or a script refused before running; 3 a limit; or what the script gave sys.exit."""
@@ -53,20 +51,6 @@ def declare(parser: argparse.ArgumentParser) -> None:
     # One list keeps the script's arguments exactly as they were given, even a `--`.
     parser.add_argument("argv", metavar="FILE [ARG ...]", nargs=argparse.REMAINDER, help="the script, and sys.argv")
     parser.set_defaults(command=run_script)
-
-
-def read_script(path: str) -> str:
-    """A script's text, decoded as Python decodes it."""
-    try:
-        with open(path, "rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
-        if len(data) > _LARGEST_FILE:
-            raise UsageError(f"cannot read {path}: it is over {format_size(_LARGEST_FILE)}")
-        return decode_source(data)
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    except (SyntaxError, UnicodeError, LookupError) as error:
-        raise UsageError(f"cannot decode {path}: {error}; save it as UTF-8") from None
 
 
 def run_script(options: argparse.Namespace) -> int:

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from pinfold.debug.stand_ins import ScriptObject, brief
-from pinfold.errors import CompileError, Diagnostic, Frame, ScriptError
+from pinfold.errors import Diagnostic, Frame, ScriptError
 from pinfold.values.slots import UNINIT
 
 _MOST_DIAGNOSTICS = 20
@@ -46,16 +46,17 @@ def _excerpt(line: str, column: int, end_column: int) -> list[str]:
 
 
 def _diagnostic_lines(found: Diagnostic) -> Iterator[str]:
-    yield printable(f"{found.file}:{found.line}:{found.column}: error: {_cut(found.message)}")
-    yield from _excerpt(found.source_line, found.column, found.column + 1)
+    yield printable(f"{found.file}:{found.line}:{found.column}: {found.severity}: {_cut(found.message)} [{found.code}]")
+    end_column = len(found.source_line) + 1 if found.end_line > found.line else found.end_column
+    yield from _excerpt(found.source_line, found.column, end_column)
     if found.hint:
         yield f"  hint: {printable(_cut(found.hint))}"
 
 
-def compile_report(error: CompileError) -> str:
-    lines = [line for found in error.diagnostics[:_MOST_DIAGNOSTICS] for line in _diagnostic_lines(found)]
-    if len(error.diagnostics) > _MOST_DIAGNOSTICS:
-        lines.append(f"... and {len(error.diagnostics) - _MOST_DIAGNOSTICS:,} more")
+def compile_report(diagnostics: Sequence[Diagnostic], most: int = _MOST_DIAGNOSTICS) -> str:
+    lines = [line for found in diagnostics[:most] for line in _diagnostic_lines(found)]
+    if len(diagnostics) > most:
+        lines.append(f"... and {len(diagnostics) - most:,} more")
     return "\n".join(lines)
 
 

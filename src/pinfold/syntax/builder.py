@@ -28,6 +28,7 @@ class Translation:
     storage: dict[Variable, Var] = field(default_factory=dict)  # of the locals that live in their frames
     global_slots: dict[Variable, int] = field(default_factory=dict)
     class_tags: dict[ast.ClassDef, int] = field(default_factory=dict)
+    undefined: dict[ast.Name, Scope] = field(default_factory=dict)  # the reads that can only raise NameError
 
 
 class Loop(NamedTuple):

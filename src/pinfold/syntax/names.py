@@ -123,6 +123,8 @@ def _load_builtin(builder: FlowBuilder, node: ast.Name) -> Operand:
         builder.source.refuse(node, "not-offered", f"'{name}' is not offered to scripts", _NOT_OFFERED[name])
     elif hasattr(builtins, name) or name in ("__file__", "__builtins__", "__annotations__"):
         builder.source.refuse(node, "unsupported", f"'{name}' is not supported", "rewrite this without it")
+    else:
+        translation.undefined[node] = builder.scope
     return builder.call("_native.undefined", Literal(name))
 
 

@@ -10,11 +10,18 @@ from pinfold.errors import CompileError, Diagnostic
 MAX_CHARACTERS = 4 << 20
 MAX_NESTING = 200
 
+type Place = tuple[int, int]  # a line and a column
+
+
+def column_of(text: str, utf8_offset: int) -> int:
+    return utf8_offset + 1 if text.isascii() else len(text.encode()[:utf8_offset].decode(errors="ignore")) + 1
+
 
 class Source:
-    def __init__(self, text: str, name: str) -> None:
+    def __init__(self, text: str, name: str, wants_warnings: bool = False) -> None:
         self.text = text.removeprefix("\ufeff")
         self.name = name
+        self.wants_warnings = wants_warnings
         self.diagnostics: list[Diagnostic] = []
         self.generated_fields = 0  # how many dataclass fields have had code written for them
 
@@ -32,15 +39,21 @@ class Source:
 
     def column(self, line: int, utf8_offset: int) -> int:
         """The column, counting characters from 1, of an offset in the syntax tree."""
-        return len(self.line(line).encode()[:utf8_offset].decode(errors="ignore")) + 1
+        return column_of(self.line(line), utf8_offset)
 
-    def refuse(self, node: ast.AST, code: str, message: str, hint: str) -> None:
+    def refuse(self, node: ast.AST, code: str, message: str, hint: str, severity: str = "error") -> None:
         """Note a problem and go on, so that one run reports them all."""
-        line = getattr(node, "lineno", 1)
-        self._note(code, message, line, self.column(line, getattr(node, "col_offset", 0)), hint)
+        line, offset = getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
+        end_line, end_offset = getattr(node, "end_lineno", None) or line, getattr(node, "end_col_offset", None) or 0
+        end = end_line, self.column(end_line, end_offset)
+        self._note(code, message, hint, (line, self.column(line, offset)), end, severity)
 
-    def _note(self, code: str, message: str, line: int, column: int, hint: str) -> None:
-        diagnostic = Diagnostic(code, message, self.name, line, column, hint, self.line(line))
+    def _note(
+        self, code: str, message: str, hint: str, start: Place = (1, 1), end: Place = (1, 1), severity: str = "error"
+    ) -> None:
+        line, column = start
+        end = max(end, (line, column + 1))
+        diagnostic = Diagnostic(code, message, self.name, line, column, hint, self.line(line), *end, severity)
         if diagnostic not in self.diagnostics[-8:]:
             self.diagnostics.append(diagnostic)
 
@@ -52,7 +65,7 @@ class Source:
     def parse(self) -> ast.Module:
         tree = ast.Module([], [])
         if len(self.text) > MAX_CHARACTERS:
-            self._note("too-large", f"the script has over {MAX_CHARACTERS:,} characters", 1, 1, "split it up")
+            self._note("too-large", f"the script has over {MAX_CHARACTERS:,} characters", "split it up")
         self.check()
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -61,9 +74,10 @@ class Source:
                 # CPython finds a misplaced `return`, `break` or `nonlocal` only as it compiles. The code is dropped.
                 compile(tree, self.name, "exec", dont_inherit=True)
         except SyntaxError as error:
-            self._note("syntax", error.msg, error.lineno or 1, error.offset or 1, "correct the syntax here")
+            start, end = (error.lineno or 1, error.offset or 1), (error.end_lineno or 1, error.end_offset or 1)
+            self._note("syntax", error.msg, "correct the syntax here", start, end)
         except ValueError as error:
-            self._note("syntax", str(error), 1, 1, "save the script as plain text")
+            self._note("syntax", str(error), "save the script as plain text")
         except RecursionError, MemoryError:
             self._refuse_nesting(tree)
         self.check()

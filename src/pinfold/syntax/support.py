@@ -5,6 +5,7 @@ import ast
 import collections
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from pinfold.syntax.environment import Environment
 from pinfold.syntax.flow import UnitFlow
@@ -19,6 +20,15 @@ _UNSUPPORTED_NODES = {
     "Await": _ASYNC,
     "TryStar": ("except*", "use a plain except"),
     "TemplateStr": ("a template string", "use an f-string"),
+}
+_ORDINARY_FORMS: dict[type[ast.AST], type[ast.AST]] = {
+    ast.AsyncFunctionDef: ast.FunctionDef,
+    ast.AsyncFor: ast.For,
+    ast.AsyncWith: ast.With,
+    ast.Await: ast.UnaryOp,
+    ast.TryStar: ast.Try,
+    ast.TemplateStr: ast.JoinedStr,
+    ast.Interpolation: ast.FormattedValue,
 }
 _UNSUPPORTED_METHODS = {
     "__del__": "do the clean-up in a `with` or `finally`",
@@ -63,12 +73,24 @@ def check_syntax(tree: ast.Module, source: Source) -> None:
         if kind in _UNSUPPORTED_NODES:
             feature, hint = _UNSUPPORTED_NODES[kind]
             source.refuse(node, "unsupported", f"{feature} is not supported", hint)
+            _make_ordinary(node)
+        elif isinstance(node, ast.comprehension) and node.is_async:
+            source.refuse(node.iter, "unsupported", f"{_ASYNC[0]} is not supported", _ASYNC[1])
         elif isinstance(node, ast.Attribute) and _INTERNALS.fullmatch(node.attr):
             message = f"the attribute {node.attr} is not offered to scripts"
             source.refuse(node, "not-offered", message, "keep what you need in attributes or a dict of your own")
         elif isinstance(node, ast.ClassDef):
             _check_class(node, source)
-    source.check()
+
+
+def _make_ordinary(node: Any) -> None:
+    """Turn refused syntax into its nearest ordinary form, so that the later stages can report their problems too."""
+    if isinstance(node, ast.Await):
+        vars(node).update(op=ast.Not(), operand=node.value)
+    for part in node.values if isinstance(node, ast.TemplateStr) else ():
+        if isinstance(part, ast.Interpolation):
+            _make_ordinary(part)
+    node.__class__ = _ORDINARY_FORMS[type(node)]
 
 
 def _check_class(node: ast.ClassDef, source: Source) -> None:
@@ -78,6 +100,7 @@ def _check_class(node: ast.ClassDef, source: Source) -> None:
     for base in node.bases:
         if isinstance(base, ast.Starred) or (isinstance(base, ast.Name) and base.id == "type"):
             source.refuse(base, "not-offered", "this base is not offered to scripts", "name ordinary classes")
+    node.bases = [base.value if isinstance(base, ast.Starred) else base for base in node.bases]
 
 
 def check_class_attributes(scopes: Scopes, source: Source) -> None:

@@ -15,6 +15,7 @@ from pinfold.syntax.residence import place_in_frames
 from pinfold.syntax.rewriting.modules import rewrite_module
 from pinfold.syntax.scopes import Scopes, Variable
 from pinfold.syntax.source import Source
+lazy from pinfold.syntax.undefined import warn_of_undefined_names
 
 
 def translate_unit(
@@ -55,6 +56,8 @@ def translate_unit(
     if unit.is_script:
         support.check_class_attributes(scopes, source)
         support.check_attributes(tree, source, environment, unit)
+    if source.wants_warnings:
+        warn_of_undefined_names(tree, translation)
     source.check()
     return unit, _exports(translation, tree)
 
