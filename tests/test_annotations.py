@@ -4,7 +4,6 @@ import collections
 import dataclasses
 import datetime
 import decimal
-import sys
 
 import pytest
 
@@ -204,7 +203,6 @@ def test_annotations_that_multiply_stay_small():
         assert complaint(box.function("f"), z=[[1]]).startswith("z[0][0]: expected list[list[")
 
 
-@pytest.mark.skipif(sys.version_info < (3, 12), reason="the type statement is new in Python 3.12")
 def test_a_type_statement_is_an_alias():
     with pinfold.compile("type Ids = list[int]\ndef f(ids: Ids): pass").start() as box:
         assert complaint(box.function("f"), [""]) == "ids[0]: expected int, got str"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -62,7 +63,7 @@ class CompiledUnit:
 def libraries() -> dict[str, Path]:
     """The library's modules. Each one's unit number is its place here, counting from 1."""
     paths = (path for path in sources_in("library") if path.suffix == ".py" and path.stem != "__init__")
-    return {path.stem.replace("collections_", "collections."): path for path in paths}
+    return {re.sub(r"^(collections|math|string)_", r"\1.", path.stem): path for path in paths}
 
 
 @once

@@ -53,7 +53,7 @@ def strftime(name: str, plain: Plain, pattern: str) -> str:
     return moment.strftime(_DIRECTIVE.sub(settle, pattern))
 
 
-def strptime(text: str, pattern: str) -> Plain:
+def strptime(name: str, text: str, pattern: str) -> Plain:
     letters = set(re.findall("%(.)", pattern, re.DOTALL))
     if len(pattern) > _LONGEST_PATTERN:
         raise NotImplementedError("pinfold does not support a strptime format of this length")
@@ -61,14 +61,15 @@ def strptime(text: str, pattern: str) -> Plain:
         raise NotImplementedError("pinfold cannot parse the names in a date while the host has set a locale")
     if "Z" in letters and not re.search("utc|gmt", text, re.IGNORECASE):  # CPython would try the host's zone too.
         raise ValueError(f"time data {text!r} does not match format {pattern!r}")
+    cls: Any = VALUE_TYPES[name].host_class
     try:
         with warnings.catch_warnings(action="ignore"):
-            return to_plain("datetime.datetime", datetime.strptime(text, pattern))
+            return to_plain(name, cls.strptime(text, pattern))
     except re.error:
         raise NotImplementedError("a strptime format cannot give the same field twice") from None
 
 
-def estimate_parsing(text: str, pattern: str) -> tuple[int, int]:
+def estimate_parsing(name: str, text: str, pattern: str) -> tuple[int, int]:
     """The format is compiled to a regular expression."""
     return 20_000 + 4000 * len(pattern) + 50 * len(text) * (1 + pattern.count("%")), 1000 * len(pattern) + 32 * len(
         text

@@ -6,7 +6,6 @@ A program is proportional to its pattern, since repeats are counted rather than 
 """
 
 import re
-import sys
 import threading
 import warnings
 from array import array
@@ -114,9 +113,7 @@ class _Program:
             case "AT" if value.name in _ANCHORS:
                 self.emit(_ANCHORS[value.name][bool(flags & re.MULTILINE)])
             case "AT":
-                wanted = value.name == "AT_BOUNDARY"
-                when_empty = not wanted and sys.version_info >= (3, 14)
-                self.emit(Step.AT_BOUNDARY, self.set_of(r"\w", flags & re.UNICODE), wanted, when_empty)
+                self.emit(Step.AT_BOUNDARY, self.set_of(r"\w", flags & re.UNICODE), value.name == "AT_BOUNDARY")
             case "GROUPREF":
                 folding = Folding.UNICODE if flags & re.UNICODE else Folding.ASCII
                 self.emit(Step.SAME_TEXT, value, folding if flags & re.IGNORECASE else Folding.NONE)

@@ -3,7 +3,7 @@
 from math import isfinite
 from typing import Any
 
-from pinfold.library.native import ask_host, blank, host_version, modulus, unwrap
+from pinfold.library.native import ask_host, blank, modulus, unwrap
 
 _MISSING: Any = object()
 _IMAG_HASH_FACTOR = 1000003
@@ -194,7 +194,7 @@ _ONE = _make(1.0, 0.0)
 
 
 def _follow_host(name: str, method_name: str) -> None:
-    """From Python 3.14 a real operand has no imaginary zero, and infinities are recovered from a result of NaN."""
+    """A real operand has no imaginary zero, and infinities are recovered from a result of NaN."""
     method = getattr(complex, method_name)
 
     def checked(self: Any, other: Any) -> Any:
@@ -206,7 +206,6 @@ def _follow_host(name: str, method_name: str) -> None:
     setattr(complex, method_name, checked)
 
 
-if host_version() >= 0x030E_0000:
-    for _name in ("add", "sub", "mul", "truediv"):
-        _follow_host(_name, f"__{_name}__")
-        _follow_host(_name, f"__r{_name}__")
+for _name in ("add", "sub", "mul", "truediv"):
+    _follow_host(_name, f"__{_name}__")
+    _follow_host(_name, f"__r{_name}__")

@@ -7,7 +7,6 @@ from pinfold.library.native import (
     begin_printing,
     count_items,
     end_printing,
-    host_version,
     unwrap,
     wrap,
 )
@@ -161,6 +160,9 @@ class Counter(dict["Any", "Any"]):
     def __and__(self, other: Any) -> Any:
         return self._combine(other, lambda ours, theirs: ours if ours < theirs else theirs)
 
+    def __xor__(self, other: Any) -> Any:
+        return self._combine(other, lambda ours, theirs: abs(ours - theirs))
+
     def __pos__(self) -> Any:
         return self + Counter()
 
@@ -186,6 +188,11 @@ class Counter(dict["Any", "Any"]):
         for key, count in other.items():
             if count > self[key]:
                 self[key] = count
+        return self._keep_positive()
+
+    def __ixor__(self, other: Any) -> Any:
+        for key in [*self, *[key for key in other.keys() if key not in self]]:
+            self[key] = abs(self[key] - other[key])
         return self._keep_positive()
 
     def __iand__(self, other: Any) -> Any:
@@ -267,8 +274,7 @@ class OrderedDict(dict["Any", "Any"]):
         if not begin_printing(self):
             return "..."
         try:
-            shown = dict(self.items()) if host_version() >= 0x030C_0000 else list(self.items())
-            return f"{type(self).__name__}({repr(shown) if self else ''})"
+            return f"{type(self).__name__}({repr(dict(self.items())) if self else ''})"
         finally:
             end_printing()
 
@@ -397,9 +403,10 @@ class _NamedTuple(tuple["Any", ...]):
     def _replace(self, /, **changes: Any) -> Any:
         made = self._make([changes.pop(name, item) for name, item in zip(self._fields, self, strict=True)])
         if changes:
-            error = TypeError if host_version() >= 0x030D_0000 else ValueError
-            raise error(f"Got unexpected field names: {list(changes)!r}")
+            raise TypeError(f"Got unexpected field names: {list(changes)!r}")
         return made
+
+    __replace__ = _replace
 
     def _asdict(self) -> dict[str, Any]:
         return dict(zip(self._fields, self, strict=True))

@@ -69,6 +69,27 @@ def deepcopy(x: Any, memo: dict[int, Any] | None = None) -> Any:
     return made
 
 
+def replace(obj: Any, /, **changes: Any) -> Any:
+    cls = type(obj)
+    if not hasattr(cls, "__replace__"):
+        if hasattr(cls, "__record__"):
+            return _replace_fields(obj, changes)
+        raise TypeError(f"replace() does not support {cls.__name__} objects")
+    return cls.__replace__(obj, **changes)
+
+
+def _replace_fields(obj: Any, changes: dict[str, Any]) -> Any:
+    for name, is_stored, init, _, _, _, _, default, _, _ in obj.__record__:
+        if not init:
+            if name in changes:
+                raise TypeError(f"field {name} is declared with init=False, it cannot be specified with replace()")
+        elif name not in changes:
+            if not is_stored and not default:
+                raise TypeError(f"InitVar {name!r} must be specified with replace()")
+            changes[name] = getattr(obj, name)
+    return type(obj)(**changes)
+
+
 def _check_ordinary(cls: type) -> None:
     for name in ("__getstate__", "__setstate__", "__reduce__", "__reduce_ex__"):
         if hasattr(cls, name):
@@ -78,9 +99,9 @@ def _check_ordinary(cls: type) -> None:
 def _atom(x: Any) -> Any:
     """A value with nothing inside that could change."""
     if hasattr(type(x), "__next__"):
-        if type(x).__name__ != "generator":
+        if type(x).__name__ != "generator" and type(x).__module__ != "itertools":
             refuse("pinfold cannot copy an iterator")
-        raise TypeError("cannot pickle 'generator' object")
+        raise TypeError(f"cannot pickle '{repr(type(x))[8:-2]}' object")
     if type(x).__name__ in ("dict_keys", "dict_values", "dict_items", "view"):
         raise TypeError(f"cannot pickle '{type(x).__name__}' object")
     return x

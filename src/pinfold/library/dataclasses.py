@@ -1,9 +1,9 @@
 """The functions on dataclasses. The decorator itself is handled in `syntax/rewriting`, which writes `__record__`."""
 
-from copy import deepcopy
+from copy import _replace_fields, deepcopy  # type: ignore[attr-defined]
 from typing import Any
 
-from pinfold.library.native import host_version, refuse
+from pinfold.library.native import refuse
 
 
 class FrozenInstanceError(AttributeError):
@@ -68,7 +68,7 @@ def _convert(value: Any, factory: Any, with_names: bool) -> Any:
         return cls(*items) if hasattr(value, "_fields") else cls(items)
     if isinstance(value, dict):
         pairs = [(_convert(k, factory, with_names), _convert(v, factory, with_names)) for k, v in value.items()]
-        if hasattr(value, "default_factory") and host_version() >= 0x030C_0000:
+        if hasattr(value, "default_factory"):
             return cls(value.default_factory, pairs)
         return cls(pairs)
     return deepcopy(value)
@@ -76,13 +76,4 @@ def _convert(value: Any, factory: Any, with_names: bool) -> Any:
 
 def replace(obj: Any, /, **changes: object) -> Any:
     _check_instance(obj, "replace")
-    error = TypeError if host_version() >= 0x030D_0000 else ValueError
-    for name, is_stored, init, _, _, _, _, default, _, _ in obj.__record__:
-        if not init:
-            if name in changes:
-                raise error(f"field {name} is declared with init=False, it cannot be specified with replace()")
-        elif name not in changes:
-            if not is_stored and not default:
-                raise error(f"InitVar {name!r} must be specified with replace()")
-            changes[name] = getattr(obj, name)
-    return type(obj)(**changes)
+    return _replace_fields(obj, changes)

@@ -10,7 +10,7 @@ from operator import index
 from time import time_ns
 from typing import Any
 
-from pinfold.library.native import ask_host, blank, host_version, unwrap
+from pinfold.library.native import ask_host, blank, unwrap
 
 MINYEAR = 1
 MAXYEAR = 9999
@@ -106,7 +106,8 @@ def _checked_offset(offset: Any, method: str) -> Any:
             raise TypeError(f"tzinfo.{method}() must return None or timedelta, not '{type(offset).__name__}'")
         if abs(offset._micros) >= _DAY:
             raise ValueError(
-                "offset must be a timedelta strictly between -timedelta(hours=24) and timedelta(hours=24)."
+                "offset must be a timedelta strictly between -timedelta(hours=24) and timedelta(hours=24), "
+                f"not {offset!r}"
             )
     return offset
 
@@ -344,6 +345,11 @@ class _Formatted(_Ordered):
             raise TypeError("fromisoformat: argument must be str")
         return cls._from_plain_(ask_host("datetime.fromisoformat", cls._value_type_, unwrap(text)))
 
+    @classmethod
+    def strptime(cls, text: Any, pattern: Any, /) -> Any:
+        text, pattern = _text(text, "strptime() argument 1"), _text(pattern, "strptime() argument 2")
+        return cls._from_plain_(ask_host("datetime.strptime", cls._value_type_, text, pattern))
+
     def strftime(self, format: Any) -> Any:
         pattern, value = _text(format, "strftime() argument 1"), self
         if isinstance(value, _Clock) and not isinstance(value._zone, timezone) and value._zone is not None:
@@ -351,6 +357,9 @@ class _Formatted(_Ordered):
             name = value.tzname() if "%Z" in pattern else None
             value = value.replace(tzinfo=None if offset is None else timezone(offset, name or ""))
         return ask_host("datetime.strftime", self._value_type_, value._plain_(), pattern)
+
+    def __replace__(self: Any, /, **changes: Any) -> Any:
+        return self.replace(**changes)
 
     def __format__(self, spec: str) -> Any:
         return self.strftime(spec) if spec else str(self)
@@ -447,7 +456,7 @@ class date(_Formatted):
         return struct_time(self._year, self._month, self._day, hour, minute, second, self.weekday(), in_year, saving)
 
     def replace(self, year: Any = _SAME, month: Any = _SAME, day: Any = _SAME) -> Any:
-        return _remade(self, date, _changed((self._year, self._month, self._day), (year, month, day)))
+        return type(self)(*_changed((self._year, self._month, self._day), (year, month, day)))
 
     def isoformat(self) -> str:
         return f"{self._year:04}-{self._month:02}-{self._day:02}"
@@ -485,12 +494,6 @@ def _changed(old: Any, new: Any) -> Any:
     return [old[at] if part is _SAME else part for at, part in enumerate(new)]
 
 
-def _remade(value: Any, base: Any, parts: Any, **fold: Any) -> Any:
-    """Before Python 3.13, `replace` does not call a subclass."""
-    cls = type(value)
-    return cls(*parts, **fold) if host_version() >= 0x030D_0000 else base.__new__(cls, *parts, **fold)
-
-
 class _Clock(_Formatted):
     """What `time` and `datetime` share."""
 
@@ -506,7 +509,7 @@ class _Clock(_Formatted):
         if not (0 <= hour < 24 and 0 <= minute < 60 and 0 <= second < 60 and 0 <= micro < _SECOND):
             ask_host("datetime.construct", "datetime.time", hour, minute, second, micro)
         if not 0 <= fold <= 1:
-            raise ValueError("fold must be either 0 or 1")
+            raise ValueError(f"fold must be either 0 or 1, not {fold}")
         self._micros = ((hour * 60 + minute) * 60 + second) * _SECOND + micro  # type: ignore[misc]
         self._zone, self._fold = _checked_zone(zone), fold  # type: ignore[misc]
         return self
@@ -592,7 +595,7 @@ class time(_Clock):
         fold: Any = _SAME,
     ) -> Any:
         parts = _changed(self._clock(), (hour, minute, second, microsecond, tzinfo))
-        return _remade(self, time, parts, fold=self._fold if fold is _SAME else fold)
+        return type(self)(*parts, fold=self._fold if fold is _SAME else fold)
 
     def isoformat(self, timespec: str = "auto") -> str:
         return _clock_text(self._micros, timespec) + _offset_text(self.utcoffset())
@@ -652,7 +655,7 @@ class datetime(_Clock, date):
             raise OverflowError("timestamp out of range for platform time_t")
         if not 0 < (ordinal := (micros + _EPOCH) // _DAY) <= _LAST_ORDINAL:
             cycles, rest = divmod(ordinal - 1, 146_097)
-            raise ValueError(f"year {400 * cycles + _on_day(_Date, rest + 1)._year} is out of range")
+            raise ValueError(f"year must be in 1..9999, not {400 * cycles + _on_day(_Date, rest + 1)._year}")
         made = _moment(cls, micros + _EPOCH, _checked_zone(zone))
         return made if zone is None else zone.fromutc(made)
 
@@ -665,11 +668,6 @@ class datetime(_Clock, date):
         made = cls(date._year, date._month, date._day, *clock, zone if tzinfo is _SAME else tzinfo)
         made._fold = time._fold
         return made
-
-    @classmethod
-    def strptime(cls, text: Any, pattern: Any, /) -> Any:
-        text, pattern = _text(text, "strptime() argument 1"), _text(pattern, "strptime() argument 2")
-        return cls._from_plain_(ask_host("datetime.strptime", text, pattern))
 
     def date(self) -> Any:
         return _on_day(_Date, self._ordinal)
@@ -695,7 +693,7 @@ class datetime(_Clock, date):
     ) -> Any:
         old = self._year, self._month, self._day, *self._clock()
         parts = _changed(old, (year, month, day, hour, minute, second, microsecond, tzinfo))
-        return _remade(self, datetime, parts, fold=self._fold if fold is _SAME else fold)
+        return type(self)(*parts, fold=self._fold if fold is _SAME else fold)
 
     def _universal(self) -> Any:
         offset = self.utcoffset()
@@ -733,8 +731,6 @@ class datetime(_Clock, date):
             if gap or ordering or self._zone is other._zone:
                 return gap
             return self._is_ambiguous() or other._is_ambiguous()
-        if ordering and isinstance(other, _Date) and host_version() < 0x030D_0000:
-            raise TypeError(f"can't compare {_name_of(self)} to {_name_of(other)}")
         return None
 
     def __hash__(self) -> Any:

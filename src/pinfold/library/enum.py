@@ -6,7 +6,7 @@ The runtime iterates over a class, measures it and searches it through its `__cl
 
 from typing import Any
 
-from pinfold.library.native import attributes_of, host_version, refuse
+from pinfold.library.native import attributes_of, refuse
 
 _ABSENT: Any = object()
 
@@ -162,8 +162,6 @@ class Enum:
         if names is not _ABSENT:
             if not cls.__members__:
                 return _derive(cls, value, names, start)
-            if host_version() < 0x030C_0000:
-                raise TypeError(f"<enum {value!r}> cannot extend <enum {cls.__name__!r}>")
             value = (value, names, *more)
         member = value if type(value) is cls else _find(cls, value)
         if member is None:
@@ -178,10 +176,8 @@ class Enum:
 
     @classmethod
     def __class_contains__(cls, value: Any) -> bool:
-        if isinstance(value, Enum) and (isinstance(value, cls) or host_version() < 0x030C_0000):
-            return isinstance(value, cls) and value._name_ in cls.__members__
-        if host_version() < 0x030C_0000:
-            raise TypeError(f"unsupported operand type(s) for 'in': '{type(value).__qualname__}' and 'EnumType'")
+        if isinstance(value, cls):
+            return True
         return _find(cls, value) is not None
 
     @classmethod

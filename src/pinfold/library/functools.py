@@ -9,7 +9,7 @@ _ABSENT: Any = object()
 _LARGEST_CACHE = 1 << 40
 
 
-def reduce(function: Any, iterable: Any, initial: Any = _ABSENT, /) -> Any:
+def reduce(function: Any, iterable: Any, /, initial: Any = _ABSENT) -> Any:
     total = initial
     for item in iterable:
         total = item if total is _ABSENT else function(total, item)

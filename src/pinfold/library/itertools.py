@@ -2,14 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from sys import hexversion
 from typing import Any
 
-from pinfold.library.native import refuse
-
 __all__ = ["batched", "tee"]
-
-_NOTHING: Any = object()
 
 
 class _tee:
@@ -36,7 +31,7 @@ class _tee:
 def tee(iterable: Iterable[Any], n: int = 2, /) -> tuple[Any, ...]:
     copies = range(1, n)
     if n < 0:
-        raise ValueError("n must be >= 0")
+        raise ValueError("n cannot be negative")
     if n == 0:
         return ()
     source = iter(iterable)
@@ -45,16 +40,12 @@ def tee(iterable: Iterable[Any], n: int = 2, /) -> tuple[Any, ...]:
 
 
 class batched:
-    def __init__(self, iterable: Iterable[Any], n: int, *, strict: bool = _NOTHING) -> None:
-        if hexversion < 0x030C_0000:
-            refuse("itertools.batched needs Python 3.12 or later")
-        if hexversion < 0x030D_0000 and strict is not _NOTHING:
-            raise TypeError("batched() takes at most 2 arguments (3 given)")
+    def __init__(self, iterable: Iterable[Any], n: int, *, strict: bool = False) -> None:
         self._size = len(range(n))
         if n < 1:
             raise ValueError("n must be at least one")
         self._source = iter(iterable)
-        self._strict = strict is not _NOTHING and strict
+        self._strict = strict
 
     def __iter__(self) -> batched:
         return self

@@ -34,15 +34,18 @@ class JSONDecoder:
         parse_constant: Any = None,
         strict: bool = True,
         object_pairs_hook: Any = None,
+        array_hook: Any = None,
     ) -> None:
         self.object_hook, self.object_pairs_hook, self.strict = object_hook, object_pairs_hook, strict
+        self.array_hook = array_hook
         self.parse_float = parse_float or float
         self.parse_int = parse_int or int
         self.parse_constant = parse_constant or float
 
     def raw_decode(self, s: str, idx: int = 0) -> Any:
-        hooks = self.object_hook, self.object_pairs_hook, self.parse_float, self.parse_int, self.parse_constant
-        return read_json(s, idx, self.strict, JSONDecodeError, *hooks)
+        hooks = self.object_hook, self.object_pairs_hook, self.array_hook
+        parsers = self.parse_float, self.parse_int, self.parse_constant
+        return read_json(s, idx, self.strict, JSONDecodeError, *hooks, *parsers)
 
     def decode(self, s: str) -> Any:
         value, end = self.raw_decode(s, _skip_space(s, 0))

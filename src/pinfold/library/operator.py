@@ -36,6 +36,18 @@ def is_not(a: Any, b: Any, /) -> Any:
     return a is not b
 
 
+def is_none(a: Any, /) -> Any:
+    return a is None
+
+
+def is_not_none(a: Any, /) -> Any:
+    return a is not None
+
+
+def call(obj: Any, /, *args: Any, **kwargs: Any) -> Any:
+    return obj(*args, **kwargs)
+
+
 def add(a: Any, b: Any, /) -> Any:
     return a + b
 
@@ -185,6 +197,17 @@ def concat(a: Any, b: Any, /) -> Any:
     if not hasattr(a, "__getitem__"):
         raise TypeError(f"{type(a).__name__!r} object can't be concatenated")
     return a + b
+
+
+def iconcat(a: Any, b: Any, /) -> Any:
+    return iadd(a, b) if hasattr(a, "__getitem__") else concat(a, b)
+
+
+def indexOf(a: Any, b: Any, /) -> Any:
+    for place, item in enumerate(a):
+        if item is b or item == b:
+            return place
+    raise ValueError("sequence.index(x): x not in sequence")
 
 
 def contains(a: Any, b: Any, /) -> Any:

@@ -8,6 +8,7 @@ from pinfold.library.native import (
     random_below,
     random_bits,
     random_fraction,
+    random_from_to,
     random_in_range,
     refuse,
     restore_twister,
@@ -66,7 +67,7 @@ class Random:
         return random_in_range(self._twister, start, stop, step)
 
     def randint(self, a: int, b: int) -> Any:
-        return random_in_range(self._twister, a, b + 1, 1)
+        return random_from_to(self._twister, a, b)
 
     def choice(self, seq: Any) -> Any:
         size = len(seq)
@@ -89,11 +90,12 @@ class Random:
         totals = _running_totals(counts)
         if len(totals) != size:
             raise ValueError("The number of counts does not match the population")
-        if not isinstance(totals[-1], int):
+        total = totals[-1] if totals else 0
+        if not isinstance(total, int):
             raise TypeError("Counts must be integers")
-        if totals[-1] <= 0:
-            raise ValueError("Total of counts must be greater than zero")
-        return [population[_place_among(totals, place)] for place in _distinct_places(self._twister, totals[-1], k)]
+        if total < 0:
+            raise ValueError("Counts must be non-negative")
+        return [population[_place_among(totals, place)] for place in _distinct_places(self._twister, total, k)]
 
     def choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> Any:
         twister, size = self._twister, len(population)

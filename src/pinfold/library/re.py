@@ -9,7 +9,6 @@ from typing import Any
 
 from pinfold.library.native import (
     compile_regex,
-    host_version,
     match_regex,
     parse_template,
     search_regex,
@@ -30,7 +29,7 @@ _FLAG_NAMES = (
 )
 
 
-class _Error(Exception):
+class PatternError(Exception):
     def __init__(self, msg: str, pattern: Any = None, pos: int | None = None) -> None:
         self.msg, self.pattern, self.pos = msg, pattern, pos
         self.lineno = self.colno = None
@@ -43,19 +42,7 @@ class _Error(Exception):
         super().__init__(msg)
 
 
-class PatternError(_Error):
-    pass
-
-
-class error(_Error):
-    pass
-
-
-# Python 3.13 renamed the class.
-if host_version() >= 0x030D_0000:
-    error = PatternError  # type: ignore[assignment, misc]
-else:
-    PatternError = error  # type: ignore[assignment, misc]
+error = PatternError
 
 
 def _spell_flags(flags: int, names: Any) -> str:
@@ -94,6 +81,7 @@ class RegexFlag(int):
 
 NOFLAG = RegexFlag(0)
 IGNORECASE = I = RegexFlag(2)  # noqa: E741
+LOCALE = L = RegexFlag(4)
 MULTILINE = M = RegexFlag(8)
 DOTALL = S = RegexFlag(16)
 UNICODE = U = RegexFlag(32)
@@ -238,6 +226,8 @@ class Pattern:
         spans = match_regex(self._automaton, self._subject(string), pos, endpos, False)
         return None if spans is None else Match(self, string, spans, pos, endpos)
 
+    prefixmatch = match
+
     def fullmatch(self, string: Any, pos: int = 0, endpos: int = _END) -> Match | None:
         spans = match_regex(self._automaton, self._subject(string), pos, endpos, True)
         return None if spans is None else Match(self, string, spans, pos, endpos)
@@ -247,7 +237,8 @@ class Pattern:
         return None if spans is None else Match(self, string, spans, pos, endpos)
 
     def finditer(self, string: Any, pos: int = 0, endpos: int = _END) -> Iterator[Match]:
-        return (Match(self, string, spans, pos, endpos) for spans in self._scan(self._subject(string), pos, endpos, 0))
+        found = self._scan(self._subject(string), pos, endpos, 0)
+        return iter((Match(self, string, spans, pos, endpos) for spans in found).__next__, None)
 
     def findall(self, string: Any, pos: int = 0, endpos: int = _END) -> list[Any]:
         found, last = self._scan(self._subject(string), pos, endpos, 0), 2 * self.groups
@@ -343,6 +334,9 @@ def purge() -> None:
 
 def match(pattern: Any, string: Any, flags: int = 0) -> Match | None:
     return compile(pattern, flags).match(string)
+
+
+prefixmatch = match
 
 
 def fullmatch(pattern: Any, string: Any, flags: int = 0) -> Match | None:

@@ -1,11 +1,10 @@
 """`statistics`. Means and spreads are worked out exactly, as ratios of ints, and rounded once."""
 
-import math
 from collections import Counter, namedtuple
-from math import exp, fsum, gcd, inf, isfinite, isqrt, lcm, ldexp, log, nan, sqrt
+from math import exp, fsum, gcd, inf, isfinite, isqrt, lcm, ldexp, log, nan, sqrt, sumprod
 from typing import Any
 
-from pinfold.library.native import host_version, refuse
+from pinfold.library.native import refuse
 
 LinearRegression = namedtuple("LinearRegression", "slope intercept", module="statistics")
 
@@ -85,19 +84,13 @@ def mean(data: Any) -> Any:
     return sums.number(sums.total, sums.scale * sums.count) if sums.beyond is None else sums.beyond / sums.count
 
 
-def _dot(left: Any, right: Any) -> Any:
-    if host_version() >= 0x030C_0000:
-        return math.sumprod(left, right)  # type: ignore[attr-defined, unused-ignore]
-    return fsum([a * b for a, b in zip(left, right, strict=True)])
-
-
 def fmean(data: Any, weights: Any = None) -> Any:
     data = list(data)
     if weights is None:
         _require(data, "fmean requires at least one data point")
         return fsum(data) / len(data)
     weights = list(weights)
-    weighted = _dot(data[: len(weights)], weights[: len(data)])
+    weighted = sumprod(data[: len(weights)], weights[: len(data)])
     _require(len(data) == len(weights), "data and weights must be the same length")
     whole = fsum(weights)
     _require(whole, "sum of weights must be non-zero")
@@ -106,9 +99,6 @@ def fmean(data: Any, weights: Any = None) -> Any:
 
 def geometric_mean(data: Any) -> Any:
     data = list(data)
-    if host_version() < 0x030D_0000:
-        complaint = "geometric mean requires a non-empty dataset containing positive numbers"
-        _require(data and not any(x <= 0 for x in data), complaint)
     for x in data:
         if x < 0:
             raise StatisticsError("No negative inputs allowed", x)
@@ -188,7 +178,6 @@ def quantiles(data: Any, *, n: int = 4, method: str = "exclusive") -> Any:
     _require(n >= 1, "n must be at least 1")
     data = sorted(data)
     if len(data) < 2:
-        _require(host_version() >= 0x030D_0000, "must have at least two data points")
         _require(data, "must have at least one data point")
         return data * (n - 1)
     if method not in ("inclusive", "exclusive"):
@@ -217,7 +206,7 @@ def _variance(sums: Any, above: int, below: int) -> Any:
 
 def _deviation(sums: Any, above: int, below: int) -> Any:
     if sums.beyond is not None:
-        refuse("pinfold does not support the standard deviation of infinities and NaNs")
+        raise ValueError("inf or nan encountered in data")
     if _is_decimal(sums.kind):
         return _decimal_root(sums, above, below)
     shift = (above.bit_length() - below.bit_length() - _ROOT_BITS) // 2
@@ -275,36 +264,34 @@ def _centred_ranks(data: Any) -> Any:
 
 def covariance(x: Any, y: Any, /) -> Any:
     _check_pairs("covariance", x, y)
-    return _dot(_centred(x), _centred(y)) / (len(x) - 1)
+    return sumprod(_centred(x), _centred(y)) / (len(x) - 1)
 
 
 def _root_of_product(a: float, b: float) -> Any:
-    """From Python 3.13, the product is kept in range and the root has one step of Newton's method."""
+    """The product is kept in range and the root has one step of Newton's method."""
     root = sqrt(a * b)
-    if host_version() < 0x030D_0000 or not (a and b and isfinite(a) and isfinite(b)):
+    if not (a and b and isfinite(a) and isfinite(b)):
         return root
     if not 0.0 < root < inf:
         scale = ldexp(1.0, -512 if root else 537)
         return _root_of_product(a * scale, b * scale) / scale
-    return root + _dot((a, root), (b, -root)) / (2.0 * root)
+    return root + sumprod((a, root), (b, -root)) / (2.0 * root)
 
 
-def correlation(x: Any, y: Any, /, *, method: Any = None) -> Any:
-    if method is not None and host_version() < 0x030C_0000:
-        raise TypeError("correlation() got an unexpected keyword argument 'method'")
+def correlation(x: Any, y: Any, /, *, method: str = "linear") -> Any:
     _check_pairs("correlation", x, y)
-    if method not in (None, "linear", "ranked"):
+    if method not in ("linear", "ranked"):
         raise ValueError(f"Unknown method: {method!r}")
     x, y = map(_centred_ranks if method == "ranked" else _centred, (x, y))
-    scale = _root_of_product(_dot(x, x), _dot(y, y))
+    scale = _root_of_product(sumprod(x, x), sumprod(y, y))
     _require(scale, "at least one of the inputs is constant")
-    return _dot(x, y) / scale
+    return sumprod(x, y) / scale
 
 
 def linear_regression(x: Any, y: Any, /, *, proportional: bool = False) -> Any:
     _check_pairs("linear regression", x, y)
     across, up = (x, y) if proportional else (_centred(x), _centred(y))
-    spread = _dot(across, across)
+    spread = sumprod(across, across)
     _require(spread, "x is constant")
-    slope = (_dot(across, up) + 0.0) / spread
+    slope = (sumprod(across, up) + 0.0) / spread
     return LinearRegression(slope, 0.0 if proportional else fmean(y) - slope * fmean(x))

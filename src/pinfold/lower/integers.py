@@ -168,7 +168,7 @@ def _divide(code: Lowering, stem: str, left: Val, right: Val) -> Value | None:
     operands = convert(code, left, INT), convert(code, right, INT)
     if second.low <= 0 <= second.high:
         nonzero = builder.fork(builder.primitive("eq", operands[1], integer(0)), likely=False)
-        code.call("ints.raise_division_by_zero", Const(BOOL, stem == "mod"))
+        code.call("ints.raise_division_by_zero")
         builder.block = nonzero
     if is_unsigned:
         return builder.primitive("urem" if stem == "mod" else "udiv", *operands)

@@ -7,7 +7,6 @@ There are no metaclasses, so a class describes itself in attributes:
   class that has all of those methods counts too.
 """
 
-from sys import hexversion
 from typing import NoReturn
 
 from pinfold.dialect.vocabulary import box, holds, literal, text, unbox
@@ -47,9 +46,8 @@ def reject_instance(cls: Class) -> NoReturn:
     missing, listed = missing_methods(cls), text("")
     for index in range(missing.length):
         name = missing.items.words[index]
-        quoted = text(f"{name!r}") if hexversion >= 0x030C0000 else text(f"{name}")
-        listed = text(f"{listed}, {quoted}") if index else quoted
-    lack = text("without an implementation for") if hexversion >= 0x030C0000 else text("with")
+        listed = text(f"{listed}, {name!r}") if index else text(f"{name!r}")
+    lack = text("without an implementation for")
     plural = text("") if missing.length == 1 else text("s")
     raise TypeError(f"Can't instantiate abstract class {cls.name} {lack} abstract method{plural} {listed}")
 

@@ -15,11 +15,11 @@ from pinfold.runtime.tuples import pair, single, tuple_of_list
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import NONE, UNIT, Word
 
-GENERIC_BUILTINS = ("list", "tuple", "dict", "set", "frozenset", "type", "deque", "enumerate")
+GENERIC_BUILTINS = ("list", "tuple", "dict", "set", "frozenset", "type", "deque", "enumerate", "slice")
 
 
 class Alias(Object, kind=HeapKind.DESCRIPTOR, name="GenericAlias"):
-    """A union's `args` are its members, and its `label` is empty if `|` made it."""
+    """A union's `args` are its members."""
 
     is_union: bool
     is_opaque: bool  # CPython would have rearranged its arguments, so it cannot be printed or compared
@@ -64,9 +64,9 @@ def _includes(items: Tuple, item: Word) -> bool:
 @builtin("GenericAlias.__getitem__")
 def subscript_alias(self: Alias, key: Word, /) -> Word:
     if self.args is None and equal(self.label, text("typing.Optional")):
-        return _union(text("typing.Union"), pair(key, NONE))
+        return _union(pair(key, NONE))
     if self.args is None and equal(self.label, text("typing.Union")):
-        return _union(self.label, _as_tuple(key))
+        return _union(_as_tuple(key))
     alias, args = new_alias(self.label, self.origin), _as_tuple(key)
     alias.args, alias.is_opaque = args, self.args is not None
     for index in range(args.length):
@@ -90,17 +90,15 @@ def _is_from_typing(word: Word) -> bool:
     alias = unbox(word, Alias)
     if holds(alias.origin, Class):
         return not equal(alias.label, full_name(unbox(alias.origin, Class)))
-    return alias.label.length > 0
+    return not alias.is_union
 
 
 def unite(left: Word, right: Word) -> Word:
-    return _union(
-        text("typing.Union") if _is_from_typing(left) or _is_from_typing(right) else text(""), pair(left, right)
-    )
+    return _union(pair(left, right))
 
 
-def _union(label: Str, parts: Tuple) -> Word:
-    alias, members = new_alias(label), lists.new_list(0)
+def _union(parts: Tuple) -> Word:
+    alias, members = new_alias(text("typing.Union")), lists.new_list(0)
     for index in range(parts.length):
         part = parts.items[index]
         inner = unbox(part, Alias).args if holds(part, Alias) and unbox(part, Alias).is_union else single(part)
@@ -179,15 +177,12 @@ def describe(self: Alias, /) -> Str:
     if self.is_opaque:
         refuse(text(f"pinfold cannot print this use of {self.label}"))
     nothing = box(builtin_class("NoneType"))
-    is_bare = self.label.length == 0
-    if self.is_union and not is_bare and args.length == 2 and _includes(args, nothing):
-        return text(f"typing.Optional[{_describe_argument(args.items[int(args.items[0] == nothing)])}]")
-    separator, listed = text(" | ") if is_bare else text(", "), text("()")
+    separator, listed = text(" | ") if self.is_union else text(", "), text("()")
     for index in range(args.length):
         charge(1)
-        part = text("None") if is_bare and args.items[index] == nothing else _describe_argument(args.items[index])
+        part = text("None") if self.is_union and args.items[index] == nothing else _describe_argument(args.items[index])
         listed = text(f"{listed}{separator}{part}") if index else part
-    return listed if is_bare else text(f"{self.label}[{listed}]")
+    return listed if self.is_union else text(f"{self.label}[{listed}]")
 
 
 def _describe_argument(word: Word) -> Str:

@@ -1,11 +1,11 @@
 """Converting the arguments of builtins."""
 
-from typing import cast
+from typing import NoReturn, cast
 
-from pinfold.dialect.vocabulary import Exact, holds, inline, likely, special
+from pinfold.dialect.vocabulary import Exact, holds, inline, likely, special, text
 from pinfold.runtime import ints
 from pinfold.runtime.calls import call1
-from pinfold.runtime.classes import is_instance
+from pinfold.runtime.classes import is_instance, type_name
 from pinfold.runtime.layouts import Class, Dict, Instance, Object, Str
 from pinfold.runtime.words import (
     LAYOUTS,
@@ -55,9 +55,10 @@ def _to_exact_slowly(word: Word) -> Exact:
     if not is_index(word):
         raise TypeError(f"'{class_of(word).name}' object cannot be interpreted as an integer")
     if not is_int(unwrap(word)):
-        word = call1(class_of(word).specials[special("__index__")], word)
-        if not is_int(unwrap(word)):
-            raise TypeError(f"__index__ returned non-int (type {class_of(word).name})")
+        result = call1(class_of(word).specials[special("__index__")], word)
+        if not is_int(unwrap(result)):
+            reject_result(word, text("__index__"), text("an int"), result)
+        word = result
     return ints.from_word(unwrap(word))
 
 
@@ -99,7 +100,7 @@ def _to_float_slowly(word: Word) -> float:
     if method != UNIT and holds(word, Instance):
         result = call1(method, word)
         if not is_number(result):
-            raise TypeError(f"{class_of(word).name}.__float__ returned non-float (type {class_of(result).name})")
+            reject_result(word, text("__float__"), text("a float"), result)
         return as_float(result)
     if not is_index(word):
         raise TypeError(f"must be real number, not {class_of(word).name}")
@@ -109,3 +110,9 @@ def _to_float_slowly(word: Word) -> float:
 def no_keywords(function: Str, keywords: Dict) -> None:
     if keywords.length:
         raise TypeError(f"{function}() takes no keyword arguments")
+
+
+def reject_result(receiver: Word, method: Str, wanted: Str, result: Word) -> NoReturn:
+    """A special method has returned a value of the wrong class."""
+    culprit = text(f"{type_name(receiver)}.{method}()")
+    raise TypeError(f"{culprit} must return {wanted}, not {type_name(result)}")

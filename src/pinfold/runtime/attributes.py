@@ -4,7 +4,6 @@ Each operation in a script has a `Cache`. While the receiver's class keeps its v
 indexed load, and a method is the word that was found before.
 """
 
-from sys import hexversion
 from typing import NoReturn
 
 from pinfold.dialect.vocabulary import (
@@ -26,7 +25,7 @@ from pinfold.dialect.vocabulary import (
 from pinfold.ir.interface import Flavour
 from pinfold.runtime import dicts, references, sequences, strings
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
-from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute
+from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute, type_name
 from pinfold.runtime.descriptors import Super, inherited_attribute
 from pinfold.runtime.layouts import RESOLUTION_COUNT, BoundMethod, Cache, Class, Dict, Instance, Resolution, Str, Tuple
 from pinfold.runtime.limits import refuse
@@ -322,10 +321,8 @@ def _extra_attributes(owner: Word, name: Str) -> Dict:
     if not holds(owner, Instance) or cls.is_closed or cls is builtin_class("object"):
         if lookup(cls, name) != UNIT:
             raise AttributeError(f"'{cls.name}' object attribute '{name}' is read-only")
-        if hexversion >= 0x030D_0000:
-            lack = text("and no __dict__ for setting new attributes")
-            raise AttributeError(f"'{cls.name}' object has no attribute '{name}' {lack}")
-        raise_missing(owner, name)
+        lack = text("and no __dict__ for setting new attributes")
+        raise AttributeError(f"'{cls.name}' object has no attribute '{name}' {lack}")
     instance = unbox(owner, Instance)
     if instance.extra is None:
         instance.extra = dicts.new_dict()
@@ -336,5 +333,6 @@ def _extra_attributes(owner: Word, name: Str) -> Dict:
 def context_method(manager: Word, name: Str, /) -> Word:
     found = lookup(class_of(manager), name)
     if found == UNIT:
-        raise TypeError(f"'{class_of(manager).name}' object does not support the context manager protocol")
+        complaint = text("object does not support the context manager protocol")
+        raise TypeError(f"'{type_name(manager)}' {complaint} (missed {name} method)")
     return bind_to_instance(found, manager)

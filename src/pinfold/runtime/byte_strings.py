@@ -19,7 +19,7 @@ from pinfold.dialect.vocabulary import (
     unlikely,
 )
 from pinfold.runtime import libc
-from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact, to_index
+from pinfold.runtime.arguments import is_index, reject_result, to_clamped_index, to_exact, to_index
 from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.calls import call0
 from pinfold.runtime.classes import lookup
@@ -76,7 +76,7 @@ def bytes_of(source: Word = UNIT, encoding: Str | None = None, errors: Str | Non
 def _by_method(source: Word) -> Bytes:
     result = unwrap(call0(get_attribute(source, text("__bytes__"))))
     if not holds(result, Bytes):
-        raise TypeError(f"__bytes__ returned non-bytes (type {class_of(result).name})")
+        reject_result(source, text("__bytes__"), text("a bytes"), result)
     return unbox(result, Bytes)
 
 

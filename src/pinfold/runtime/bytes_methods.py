@@ -60,8 +60,8 @@ def to_hex(self: Bytes, /, sep: Word = UNIT, bytes_per_sep: int = 1) -> Str:
 
 
 @builtin("bytes.fromhex", static=True)
-def from_hex(digits: Str, /) -> Bytes:
-    return unbox(bridge.call1(text("bytes.fromhex"), box(digits)), Bytes)
+def from_hex(digits: Word, /) -> Bytes:
+    return unbox(bridge.call1(text("bytes.fromhex"), unwrap(digits)), Bytes)
 
 
 @builtin("bytes.maketrans", static=True)
@@ -75,8 +75,8 @@ def translate(self: Bytes, table: Word, /, delete: Word = UNIT) -> Bytes:
 
 
 @builtin("bytes.replace")
-def replace(self: Bytes, old: Word, new: Word, most: int = -1, /) -> Bytes:
-    return _converted(text("bytes.replace"), self, old, new, box(most))
+def replace(self: Bytes, old: Word, new: Word, /, count: int = -1) -> Bytes:
+    return _converted(text("bytes.replace"), self, old, new, box(count))
 
 
 @builtin("bytes.expandtabs")

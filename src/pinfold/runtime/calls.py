@@ -28,6 +28,7 @@ from pinfold.runtime import dicts, host_functions, lists
 from pinfold.runtime.binding import bind_and_call
 from pinfold.runtime.host_functions import HostFunction
 from pinfold.runtime.instances import construct
+from pinfold.runtime.iteration import check_spreadable
 from pinfold.runtime.layouts import (
     BoundMethod,
     Cell,
@@ -186,6 +187,8 @@ def call_spread(callee: Word, positional: List, keywords: Dict | None = None, /)
 @builtin("_native.forward_call", "compare(keys(mapping), keys(mapping)); return call_spread(callee, source, mapping)")
 def forward_call(callee: Word, source: Word, mapping: Word = UNIT, /) -> Word:
     """`callee(*source, **mapping)`, as a decorator's wrapper writes it. A tuple needs no copy."""
+    if not holds(source, Tuple):
+        check_spreadable(source)
     if mapping == UNIT or holds(mapping, Dict) and unbox(mapping, Dict).length == 0:
         args = unbox(source, Tuple) if holds(source, Tuple) else tuple_of(source)
         charge_bulk(args.length)
@@ -210,7 +213,8 @@ def call_gathered(self: Word, /, args: Rest, keywords: Keywords) -> Word:
 @builtin("_native.add_keywords", "put(keywords, keys(more), values(more))")
 def add_keywords(keywords: Dict, more: Word, /) -> None:
     extra = dicts.new_dict()
-    dicts.merge(extra, more)
+    if not dicts.merge_if_mapping(extra, more):
+        raise TypeError(f"Value after ** must be a mapping, not {class_of(more).name}")
     for position in range(extra.used):
         entry = dicts.entry_at(extra, position)
         if dicts.contains(keywords, entry.key):

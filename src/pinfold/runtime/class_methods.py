@@ -21,7 +21,7 @@ def float_from_hex(cls: Class, string: Str, /) -> Word:
 
 
 @builtin("bytes._fromhex", static=True)
-def bytes_from_hex(cls: Class, digits: Str, /) -> Word:
+def bytes_from_hex(cls: Class, digits: Word, /) -> Word:
     return call1(box(cls), box(bytes_methods.from_hex(digits)))
 
 

@@ -21,6 +21,7 @@ from pinfold.ir.interface import BUILTIN_COUNT
 from pinfold.runtime import abstract_classes, aliases, class_methods, dicts, exceptions, lists, strings
 from pinfold.runtime.attributes import get_attribute_of_class
 from pinfold.runtime.calls import BUILTINS, call0, call3, is_function
+from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.descriptors import as_special_method, class_method, static_method
 from pinfold.runtime.layouts import Class, Code, Dict, List, Str, Tuple
 from pinfold.runtime.limits import charge, enter, leave, refuse
@@ -374,6 +375,12 @@ def module_of(self: Class, /) -> Word:
 def full_name(cls: Class) -> Str:
     module = dicts.get(cls.attributes, literal("__module__"))
     return text(f"{module}.{cls.qualified_name}") if holds(module, Str) else cls.qualified_name
+
+
+def type_name(value: Word) -> Str:
+    """The name of a value's class, after that of its module unless that is the script."""
+    cls = class_of(value)
+    return cls.qualified_name if same_or_equal(module_of(cls), literal("__main__")) else full_name(cls)
 
 
 def name_in_errors(cls: Class) -> Str:

@@ -83,7 +83,7 @@ def _step(iterator: Iterator) -> Word:
 
 def _checked_width(r: int) -> int:
     if r < 0:
-        raise ValueError("r must be non-negative")
+        raise ValueError("r cannot be negative")
     return r
 
 
@@ -118,7 +118,9 @@ def permutations(iterable: Word, r: Word = NONE) -> Word:
     pool = tuples.tuple_of(iterable)
     if r != NONE and not is_int(unwrap(r)):
         raise TypeError("Expected int as r")
-    width = pool.length if r == NONE else _checked_width(to_index(r))
+    width = pool.length if r == NONE else to_index(r)
+    if width < 0:
+        raise ValueError("r must be non-negative")
     if width > pool.length:
         return _empty(new(Permutations))
     return _start(new(Permutations), pool, width, pool.length, 1, _advance_permutation)

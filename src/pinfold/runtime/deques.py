@@ -304,7 +304,7 @@ def index_of(self: Deque, item: Word, start: Word = UNIT, stop: Word = UNIT, /) 
         self, item, max(low + self.count, 0) if low < 0 else low, high + self.count if high < 0 else high
     )
     if index < 0:
-        raise ValueError(f"{item!r} is not in deque")
+        raise ValueError("deque.index(x): x not in deque")
     return index
 
 
@@ -325,7 +325,7 @@ def remove(self: Deque, item: Word, /) -> None:
     if self.version != version:
         raise IndexError("deque mutated during iteration")
     if index < 0:
-        raise ValueError(f"{item!r} is not in deque")
+        raise ValueError("deque.remove(x): x not in deque")
     _remove_at(self, index)
 
 

@@ -5,7 +5,7 @@ from typing import NoReturn
 from pinfold.dialect.vocabulary import box, builtin, holds, new, text, unbox
 from pinfold.ir.interface import Flavour
 from pinfold.runtime import dicts
-from pinfold.runtime.attributes import bind_to_instance, get_attribute_of_class
+from pinfold.runtime.attributes import bind_to_instance, get_attribute, get_attribute_of_class
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call_gathered, function_of, is_function
 from pinfold.runtime.classes import is_instance, is_subclass
 from pinfold.runtime.comparing import same_or_equal
@@ -76,6 +76,11 @@ def setter_of(self: Property, /) -> Word:
 @builtin("property.fdel", getter=True)
 def deleter_of(self: Property, /) -> Word:
     return self.deleter
+
+
+@builtin("property.__name__", getter=True)
+def property_name(self: Property, /) -> Word:
+    return get_attribute(self.getter, text("__name__"))
 
 
 @builtin("property.__doc__", getter=True)
@@ -171,7 +176,10 @@ def _is_class_receiver(after: Class, receiver: Word) -> bool:
 @builtin("super")
 def new_super(after: Class, receiver: Word, /) -> Super:
     if not (_is_class_receiver(after, receiver) or is_instance(receiver, after)):
-        raise TypeError("super(type, obj): obj must be an instance or subtype of type")
+        given = unbox(receiver, Class) if holds(receiver, Class) else class_of(receiver)
+        role = text("type") if holds(receiver, Class) else text("instance of")
+        complaint = text(f"is not an instance or subtype of type ({after.name})")
+        raise TypeError(f"super(type, obj): obj ({role} {given.name}) {complaint}.")
     made = new(Super)
     made.after, made.receiver = after, receiver
     return made

@@ -8,7 +8,7 @@ from pinfold.runtime.arguments import expect
 from pinfold.runtime.calls import call0
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.dicts import entry_at
-from pinfold.runtime.hashing import hash_of
+from pinfold.runtime.hashing import hash_key
 from pinfold.runtime.iteration import is_iterable, iterate, next_item
 from pinfold.runtime.layouts import Class, Dict, Keywords, Str, Tuple
 from pinfold.runtime.limits import charge
@@ -51,7 +51,7 @@ def _update_from(target: Dict, source: Word) -> None:
         if item == UNIT:
             return
         if not (holds(item, Tuple) or is_iterable(item)):
-            raise TypeError(f"cannot convert dictionary update sequence element #{number} to a sequence")
+            raise TypeError("object is not iterable")
         pair = tuples.tuple_of(item)
         if pair.length != 2:
             raise ValueError(f"dictionary update sequence element #{number} has length {pair.length}; 2 is required")
@@ -99,7 +99,7 @@ def get(self: Dict, key: Word, default: Word = NONE, /) -> Word:
 
 @builtin("dict.setdefault", "put(self, key, default); return values(self)")
 def set_default(self: Dict, key: Word, default: Word = NONE, /) -> Word:
-    hash = hash_of(key)
+    hash = hash_key(key)
     position = dicts.find_hashed(self, key, hash)
     if position >= 0:
         return entry_at(self, position).value

@@ -29,7 +29,7 @@ from pinfold.runtime.attributes import attribute_or_unit
 from pinfold.runtime.calls import call0
 from pinfold.runtime.comparing import plainly_equal, same_or_equal
 from pinfold.runtime.exceptions import raise_with
-from pinfold.runtime.hashing import GOLDEN, hash_of, hash_string
+from pinfold.runtime.hashing import GOLDEN, hash_key, hash_string
 from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Buffer, Dict, DictEntry, List, Str
 from pinfold.runtime.limits import charge, end_slice, note_free_work, stop
@@ -182,7 +182,7 @@ def _confirm(table: Dict, key: Word, hash: int, position: int) -> int:
 
 @inline
 def find(table: Dict, key: Word) -> int:
-    return find_hashed(table, key, hash_of(key))
+    return find_hashed(table, key, hash_key(key))
 
 
 @inline
@@ -216,7 +216,7 @@ def contains(self: Dict, key: Word, /) -> bool:
 
 @builtin("dict.__setitem__", "put(self, key, value)")
 def store(self: Dict, key: Word, value: Word, /) -> None:
-    _store_hashed(self, key, hash_of(key), value)
+    _store_hashed(self, key, hash_key(key), value)
 
 
 @inline

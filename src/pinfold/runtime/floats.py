@@ -1,7 +1,6 @@
 """Float arithmetic, where Python differs from the processor."""
 
-from sys import hexversion
-from typing import NoReturn, cast
+from typing import cast
 
 from pinfold.dialect.vocabulary import (
     Exact,
@@ -19,17 +18,11 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import bigint, ints, libm
 from pinfold.runtime.comparing import UNORDERED, order_of_ints
-from pinfold.runtime.layouts import Str
 from pinfold.runtime.limits import refuse
 
 INFINITY = 1e999
 NAN = INFINITY * 0
-
-
-def _raise_division_by_zero(message: Str) -> NoReturn:
-    if hexversion >= 0x030E_0000:
-        raise ZeroDivisionError("division by zero")
-    raise ZeroDivisionError(f"{message}")
+SMALLEST_NORMAL = 2.0**-1022
 
 
 @inline
@@ -40,13 +33,13 @@ def is_finite(value: float) -> bool:
 @inline
 def divide(left: float, right: float) -> float:
     if unlikely(right == 0.0):
-        _raise_division_by_zero(text("float division by zero"))
+        ints.raise_division_by_zero()
     return left / right
 
 
 def modulo(left: float, right: float) -> float:
     if right == 0.0:
-        _raise_division_by_zero(text("float modulo by zero") if hexversion >= 0x030D_0000 else text("float modulo"))
+        ints.raise_division_by_zero()
     remainder = libm.fmod(left, right)
     if remainder == 0.0:
         return copysign(0.0, right)
@@ -55,7 +48,7 @@ def modulo(left: float, right: float) -> float:
 
 def floor_divide(left: float, right: float) -> float:
     if right == 0.0:
-        _raise_division_by_zero(text("float floor division by zero"))
+        ints.raise_division_by_zero()
     remainder = libm.fmod(left, right)
     quotient = (left - remainder) / right
     if remainder != 0.0 and (remainder < 0.0) != (right < 0.0):
@@ -71,7 +64,7 @@ def power(base: float, exponent: float) -> float:
     if is_finite(result) or not (is_finite(base) and is_finite(exponent)):
         return result
     if base == 0.0:
-        raise ZeroDivisionError("0.0 cannot be raised to a negative power")
+        raise ZeroDivisionError("zero to a negative power")
     if result != result:
         refuse(text("pinfold does not support a power of floats that gives a complex number; use complex(x) ** y"))
     raise OverflowError("(34, 'Numerical result out of range')")

@@ -22,6 +22,7 @@ class Spec(Struct):
     align: int
     sign: int
     separator: int
+    fraction_separator: int
     code: int
     width: int
     precision: int
@@ -73,22 +74,34 @@ def parse(spec: Spec, source: Str, align: int, code: int, value: Word) -> None:
             spec.align = ord("=")
     while decimal_value(peek(source, at)) >= 0:
         spec.width, at = with_digit(spec.width, char_at(source, at)), at + 1
-    if peek(source, at) in (ord(","), ord("_")):
-        spec.separator, at = char_at(source, at), at + 1
-        if peek(source, at) == ord(",") + ord("_") - spec.separator:
-            raise ValueError("Cannot specify both ',' and '_'.")
+    spec.separator = _separator_at(source, at)
+    at += int(spec.separator != 0)
     if peek(source, at) == ord("."):
-        spec.precision, at = 0, at + 1
-        if decimal_value(peek(source, at)) < 0:
-            raise ValueError("Format specifier missing precision")
+        at += 1
         while decimal_value(peek(source, at)) >= 0:
-            spec.precision, at = with_digit(spec.precision, char_at(source, at)), at + 1
+            spec.precision, at = with_digit(max(spec.precision, 0), char_at(source, at)), at + 1
+        spec.fraction_separator = _separator_at(source, at)
+        at += int(spec.fraction_separator != 0)
+        if spec.precision < 0 and not spec.fraction_separator:
+            raise ValueError("Format specifier missing precision")
     if source.length - at > 1:
         raise ValueError(f"Invalid format specifier '{source}' for object of type '{class_of(value).name}'")
     if at < source.length:
         spec.code = char_at(source, at)
     if spec.separator and not _can_separate(spec.separator, spec.code):
         raise ValueError(f"Cannot specify '{character(spec.separator)}' with '{shown_code(spec.code)}'.")
+    if spec.fraction_separator and spec.code == ord("n"):
+        raise ValueError(f"Cannot specify '{character(spec.fraction_separator)}' with 'n'.")
+
+
+@inline
+def _separator_at(source: Str, at: int) -> int:
+    char = peek(source, at)
+    if char not in (ord(","), ord("_")):
+        return 0
+    if peek(source, at + 1) == ord(",") + ord("_") - char:
+        raise ValueError("Cannot specify both ',' and '_'.")
+    return char
 
 
 def _can_separate(separator: int, code: int) -> bool:

@@ -16,17 +16,19 @@ from pinfold.dialect.vocabulary import (
     ule,
     ult,
     unbox,
+    unlikely,
 )
 from pinfold.runtime import bigint, float_text, int_text, ints, strings
-from pinfold.runtime.arguments import to_exact, to_float
+from pinfold.runtime.arguments import reject_result, to_exact, to_float
 from pinfold.runtime.calls import call2
 from pinfold.runtime.floats import is_signed
 from pinfold.runtime.format_specs import Spec, fit_number, fit_text, is_float_code, parse, shown_code
 from pinfold.runtime.int_text import bits_per_digit
 from pinfold.runtime.layouts import Str
-from pinfold.runtime.limits import enter, leave
+from pinfold.runtime.limits import charge_bulk, enter, leave
 from pinfold.runtime.protocol import str_of
 from pinfold.runtime.words import as_float, as_short, class_of, is_short, unwrap
+from pinfold.runtime.writer import finish, new_writer, write_char
 from pinfold.values.word import Word, is_number
 
 LARGEST_PRECISION = 0x7FFF_FFFF
@@ -51,7 +53,7 @@ def _format_by_method(value: Word, spec: Str) -> Str:
     finally:
         leave()
     if not holds(result, Str):
-        raise TypeError(f"__format__ must return a str, not {class_of(result).name}")
+        reject_result(value, text("__format__"), text("a str"), result)
     return unbox(result, Str)
 
 
@@ -111,10 +113,10 @@ def format_int(self: Word, source: Str, /) -> Str:
         raise ValueError("Alternate form (#) not allowed with integer format specifier 'c'")
     if not bigint.fits_machine_word(value):
         raise OverflowError("Python int too large to convert to C long")
-    return fit_text(spec, character_for(value))
+    return fit_text(spec, _character_for(value))
 
 
-def character_for(value: Exact) -> Str:
+def _character_for(value: Exact) -> Str:
     if not (ints.is_small(value) and ule(ints.untag(value), LARGEST_CHARACTER)):
         raise OverflowError("%c arg not in range(0x110000)")
     return strings.character(ints.untag(value))
@@ -185,4 +187,18 @@ def _fit_float(spec: Spec, negative: bool, body: Ptr[U8], length: int) -> Str:
         while zeros < length and body[zeros] in (ord("0"), ord(".")):
             zeros += 1
         negative &= zeros < length and ult(body[zeros] - ord("0"), 10)
+    if unlikely(spec.fraction_separator != 0) and whole < length and body[whole] == ord("."):
+        grouped = _with_grouped_fraction(body, whole + 1, length, spec.fraction_separator)
+        return fit_number(spec, negative, grouped.data, whole, grouped.length)
     return fit_number(spec, negative, body, whole, length)
+
+
+def _with_grouped_fraction(body: Ptr[U8], start: int, length: int, separator: int) -> Str:
+    writer, in_fraction = new_writer(), True
+    charge_bulk(length)
+    for index in range(length):
+        in_fraction &= index < start or ult(body[index] - ord("0"), 10)
+        if in_fraction and index > start and (index - start) % 3 == 0:
+            write_char(writer, separator)
+        write_char(writer, body[index])
+    return finish(writer)

@@ -152,15 +152,17 @@ def throw(self: Generator, raised: Word, value: Word = NONE, traceback: Word = N
     return send(self, UNIT)
 
 
-@builtin("generator.close", "ignore(self)")
-def close(self: Generator, /) -> None:
+@builtin("generator.close", "return result_of(self) | None")
+def close(self: Generator, /) -> Word:
     context().error = call0(box(builtin_class("GeneratorExit")))
     try:
         item = step(self, UNIT)
     except GeneratorExit:
-        return
+        return NONE
     if item != UNIT:
         raise RuntimeError("generator ignored GeneratorExit")
+    result, self.result = self.result, NONE
+    return result
 
 
 @builtin("generator.__repr__", "ignore(self)")

@@ -1,6 +1,6 @@
 """Hashes. Those of numbers and tuples equal CPython's, because they decide the order of a set."""
 
-from typing import cast
+from typing import NoReturn, cast
 
 from pinfold.dialect.vocabulary import (
     Exact,
@@ -14,12 +14,15 @@ from pinfold.dialect.vocabulary import (
     likely,
     lshr,
     special,
+    text,
     unbox,
     unlikely,
     urem,
 )
 from pinfold.runtime import bigint, ints, sets
 from pinfold.runtime.calls import call1
+from pinfold.runtime.classes import type_name
+from pinfold.runtime.exceptions import raise_again
 from pinfold.runtime.layouts import Class, FrozenSet, Function, Instance, Str, Tuple
 from pinfold.runtime.limits import BULK_SHIFT, charge, charge_bulk, enter, leave
 from pinfold.runtime.strings import word_count
@@ -51,6 +54,29 @@ def hash_of(value: Word) -> int:
     if holds(value, Str):
         return hash_string(unbox(value, Str))
     return hash_tuple(unbox(value, Tuple)) if holds(value, Tuple) else _hash_other(value)
+
+
+@inline
+def hash_key(key: Word) -> int:
+    try:
+        return hash_of(key)
+    except TypeError:
+        _reject_unhashable(key, text("dict key"))
+
+
+@inline
+def hash_element(element: Word) -> int:
+    try:
+        return hash_of(element)
+    except TypeError:
+        _reject_unhashable(element, text("set element"))
+
+
+def _reject_unhashable(value: Word, role: Str) -> NoReturn:
+    error = context().caught
+    if class_of(error) is not builtin_class("TypeError"):
+        raise_again(error)
+    raise TypeError(f"cannot use '{type_name(value)}' as a {role} ({error})")
 
 
 @builtin("builtins.hash", "show(value)")

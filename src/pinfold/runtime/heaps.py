@@ -11,6 +11,8 @@ from pinfold.runtime.limits import charge
 from pinfold.values.word import Word
 
 _COMPARES = "compare(items(heap), items(heap))"
+_PUTS = "put(heap, item); " + _COMPARES
+_TAKES = "; return items(heap)"
 
 
 @inline
@@ -49,13 +51,13 @@ def _settle(heap: List, root: int, descending: bool) -> None:
     _raise_towards(heap, root, position, descending)
 
 
-@builtin("heapq.heappush", "put(heap, item); " + _COMPARES)
+@builtin("heapq.heappush", _PUTS)
 def push(heap: List, item: Word, /) -> None:
     lists.append(heap, item)
     _raise_towards(heap, 0, heap.length - 1, False)
 
 
-@builtin("heapq.heapreplace", "put(heap, item); " + _COMPARES + "; return items(heap)")
+@builtin("heapq.heapreplace", _PUTS + _TAKES)
 @inline
 def replace(heap: List, item: Word, /) -> Word:
     return replace_top(heap, item, False)
@@ -71,16 +73,21 @@ def replace_top(heap: List, item: Word, descending: bool, /) -> Word:
     return top
 
 
-@builtin("heapq.heappop", _COMPARES + "; return items(heap)")
+@builtin("heapq.heappop", _COMPARES + _TAKES)
 def pop(heap: List, /) -> Word:
+    return _pop_top(heap, False)
+
+
+@inline
+def _pop_top(heap: List, descending: bool) -> Word:
     if heap.length == 0:
         raise IndexError("index out of range")
     heap.length -= 1
     last = heap.items.words[heap.length]
-    return replace(heap, last) if heap.length else last
+    return replace_top(heap, last, descending) if heap.length else last
 
 
-@builtin("heapq.heappushpop", "put(heap, item); " + _COMPARES + "; return items(heap)")
+@builtin("heapq.heappushpop", _PUTS + _TAKES)
 def push_and_pop(heap: List, item: Word, /) -> Word:
     return replace(heap, item) if heap.length and is_less(heap.items.words[0], item) else item
 
@@ -95,3 +102,29 @@ def arrange(heap: List, descending: bool, /) -> None:
     for root in reversed(range(heap.length >> 1)):
         charge(1)
         _settle(heap, root, descending)
+
+
+@builtin("heapq.heappush_max", _PUTS)
+def push_max(heap: List, item: Word, /) -> None:
+    lists.append(heap, item)
+    _raise_towards(heap, 0, heap.length - 1, True)
+
+
+@builtin("heapq.heappop_max", _COMPARES + _TAKES)
+def pop_max(heap: List, /) -> Word:
+    return _pop_top(heap, True)
+
+
+@builtin("heapq.heapreplace_max", _PUTS + _TAKES)
+def replace_max(heap: List, item: Word, /) -> Word:
+    return replace_top(heap, item, True)
+
+
+@builtin("heapq.heappushpop_max", _PUTS + _TAKES)
+def push_and_pop_max(heap: List, item: Word, /) -> Word:
+    return replace_top(heap, item, True) if heap.length and is_less(item, heap.items.words[0]) else item
+
+
+@builtin("heapq.heapify_max", _COMPARES)
+def heapify_max(heap: List, /) -> None:
+    arrange(heap, True)

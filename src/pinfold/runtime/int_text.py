@@ -1,7 +1,5 @@
 """Ints as text."""
 
-from sys import hexversion
-
 from pinfold.dialect.vocabulary import (
     U8,
     Exact,
@@ -34,16 +32,15 @@ def digit_limit() -> int:
 @builtin("sys.set_int_max_str_digits")
 def set_digit_limit(maxdigits: int) -> None:
     if maxdigits != 0 and maxdigits < LEAST_DIGIT_LIMIT:
-        raise ValueError(f"maxdigits must be 0 or larger than {LEAST_DIGIT_LIMIT}")
+        raise ValueError(f"maxdigits must be >= {LEAST_DIGIT_LIMIT} or 0 for unlimited")
     context().extra_int_digits = maxdigits - DEFAULT_DIGIT_LIMIT
 
 
 def check_digit_count(count: int, is_reading: bool) -> None:
     if 0 < digit_limit() < count:
-        unit = text(" digits") if hexversion >= 0x030B_0200 else text("")
         detail = text(f": value has {count} digits") if is_reading else text("")
         raise ValueError(
-            f"Exceeds the limit ({digit_limit()}{unit}) for integer string conversion{detail}; "
+            f"Exceeds the limit ({digit_limit()} digits) for integer string conversion{detail}; "
             "use sys.set_int_max_str_digits() to increase the limit"
         )
 

@@ -3,7 +3,6 @@
 An `Exact` is a `BigInt` only if it does not fit 63 bits. In a word, so is any int that does not fit 48.
 """
 
-from sys import hexversion
 from typing import NoReturn, cast
 
 from pinfold.dialect.vocabulary import (
@@ -212,7 +211,7 @@ def floor_divide(left: Exact, right: Exact) -> Exact:
 
 def _floor_divide_slowly(left: Exact, right: Exact) -> Exact:
     if right == small(0):
-        raise_division_by_zero(False)
+        raise_division_by_zero()
     if both_small(left, right):
         return from_int(untag(left) // untag(right))
     return bigint.floor_divide(left, right)
@@ -227,18 +226,14 @@ def modulo(left: Exact, right: Exact) -> Exact:
 
 def _modulo_slowly(left: Exact, right: Exact) -> Exact:
     if right == small(0):
-        raise_division_by_zero(True)
+        raise_division_by_zero()
     if both_small(left, right):
         return small(untag(left) % untag(right))
     return bigint.modulo(left, right)
 
 
-def raise_division_by_zero(is_modulo: bool) -> NoReturn:
-    if hexversion >= 0x030E_0000:
-        raise ZeroDivisionError("division by zero")
-    if is_modulo:
-        raise ZeroDivisionError("integer modulo by zero")
-    raise ZeroDivisionError("integer division or modulo by zero")
+def raise_division_by_zero() -> NoReturn:
+    raise ZeroDivisionError("division by zero")
 
 
 @inline

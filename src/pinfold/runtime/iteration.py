@@ -12,14 +12,17 @@ from pinfold.dialect.vocabulary import (
     likely,
     new,
     special,
+    text,
     unbox,
     unlikely,
 )
 from pinfold.runtime import generators, lists, strings, tuples
+from pinfold.runtime.arguments import reject_result
 from pinfold.runtime.calls import call1, call2
 from pinfold.runtime.classes import class_items
-from pinfold.runtime.layouts import Buffer, Generator, Iterator, List, Str, Tuple
+from pinfold.runtime.layouts import Buffer, Dict, Generator, Iterator, List, Str, Tuple
 from pinfold.runtime.limits import enter, leave
+from pinfold.runtime.protocol import plain_length
 from pinfold.runtime.sequences import copy_words, count_of, is_sequence, items_of
 from pinfold.runtime.words import box_short, class_of, heap_kind, unwrap
 from pinfold.values.kinds import HeapKind
@@ -145,7 +148,7 @@ def iterate(iterable: Word) -> Word:
         return start_cursor(new(IndexingIterator), iterable, _step_by_indexing)
     iterator = call1(method, iterable)
     if class_of(iterator).specials[special("__next__")] == UNIT:
-        raise TypeError(f"iter() returned non-iterator of type '{class_of(iterator).name}'")
+        reject_result(iterable, text("__iter__"), text("an iterator"), iterator)
     return iterator
 
 
@@ -239,6 +242,8 @@ def _unpack_other(value: Word, count: int) -> Tuple:
             raise ValueError(f"not enough values to unpack (expected {count}, got {index})")
         items.items[index] = item
     if next_item(iterator) != UNIT:
+        if is_sequence(value) or holds(value, Dict):
+            raise ValueError(f"too many values to unpack (expected {count}, got {plain_length(value)})")
         raise ValueError(f"too many values to unpack (expected {count})")
     return items
 
@@ -250,3 +255,14 @@ def unpack_starred(value: Word, others: int, /) -> List:
     if items.length < others:
         raise ValueError(f"not enough values to unpack (expected at least {others}, got {items.length})")
     return items
+
+
+def check_spreadable(value: Word) -> None:
+    if not is_iterable(value):
+        raise TypeError(f"Value after * must be an iterable, not {class_of(value).name}")
+
+
+@builtin("_native.spread_into_list", "put(target, items(iterable))")
+def spread_into_list(target: List, iterable: Word, /) -> None:
+    check_spreadable(iterable)
+    lists.extend(target, iterable)

@@ -39,6 +39,7 @@ class Zip(Iterator, name="zip"):
 class Map(Iterator, name="map"):
     function: Word
     sources: Tuple
+    strict: bool
 
 
 class Filter(Iterator, name="filter"):
@@ -148,25 +149,31 @@ def _step_zip(iterator: Iterator) -> Word:
     if taken == items.length:
         return box(items)
     if self.strict:
-        if taken:
-            _reject_length(taken, text("shorter"))
-        for index in range(1, items.length):
-            if next_nested(self.sources.items[index]) != UNIT:
-                _reject_length(index, text("longer"))
+        _check_lengths(text("zip"), self.sources, taken)
     return UNIT
 
 
-def _reject_length(index: int, fault: Str) -> NoReturn:
+def _check_lengths(caller: Str, sources: Tuple, ended: int) -> None:
+    """One source has ended, so all must."""
+    if ended:
+        _reject_length(caller, ended, text("shorter"))
+    for index in range(1, sources.length):
+        if next_nested(sources.items[index]) != UNIT:
+            _reject_length(caller, index, text("longer"))
+
+
+def _reject_length(caller: Str, index: int, fault: Str) -> NoReturn:
     others = text("argument 1") if index == 1 else text(f"arguments 1-{index}")
-    raise ValueError(f"zip() argument {index + 1} is {fault} than {others}")
+    raise ValueError(f"{caller}() argument {index + 1} is {fault} than {others}")
 
 
 @builtin("map")
-def map_of(function: Word, /, iterables: Rest) -> Word:
+def map_of(function: Word, /, iterables: Rest, *, strict: bool = False) -> Word:
     if iterables.length == 0:
         raise TypeError("map() must have at least two arguments.")
     sources = iterate_each(iterables)
     made = new(Map)
+    made.strict = strict
     made.step, made.function, made.sources = _step_map if sources.length == 1 else _step_wide_map, function, sources
     return box(made)
 
@@ -180,7 +187,12 @@ def _step_map(iterator: Iterator) -> Word:
 def _step_wide_map(iterator: Iterator) -> Word:
     self = cast(Map, iterator)
     args = tuples.new_tuple(self.sources.length)
-    return UNIT if _advance_each(self.sources, args) < args.length else apply(self.function, args.items, args.length)
+    taken = _advance_each(self.sources, args)
+    if taken == args.length:
+        return apply(self.function, args.items, args.length)
+    if self.strict:
+        _check_lengths(text("map"), self.sources, taken)
+    return UNIT
 
 
 @builtin("filter", "test(keyed(predicate, items(iterable))); return iterator(items(iterable))")

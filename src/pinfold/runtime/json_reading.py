@@ -1,6 +1,5 @@
 """Parsing JSON, for `library/json.py`."""
 
-from sys import hexversion
 from typing import NoReturn
 
 from pinfold.dialect.vocabulary import box, builtin, builtin_class, inline, new, text
@@ -33,6 +32,7 @@ class JsonReader(Object, kind=HeapKind.CELL):
     error_class: Word
     object_hook: Word
     pairs_hook: Word
+    array_hook: Word
     parse_float: Word
     parse_int: Word
     parse_constant: Word
@@ -46,6 +46,7 @@ def read_json(
     error_class: Word,
     object_hook: Word,
     pairs_hook: Word,
+    array_hook: Word,
     parse_float: Word,
     parse_int: Word,
     parse_constant: Word,
@@ -56,7 +57,7 @@ def read_json(
         raise ValueError("idx cannot be negative")
     reader = new(JsonReader)
     reader.source, reader.at, reader.strict, reader.error_class = source, start, strict, error_class
-    reader.object_hook, reader.pairs_hook = object_hook, pairs_hook
+    reader.object_hook, reader.pairs_hook, reader.array_hook = object_hook, pairs_hook, array_hook
     reader.parse_float, reader.parse_int, reader.parse_constant = parse_float, parse_int, parse_constant
     value = _value(reader)
     return pair(value, box(reader.at))
@@ -121,7 +122,7 @@ def _has_more(reader: JsonReader, closing: int, is_first: bool) -> bool:
         if char != ord(","):
             _fail(reader, text("Expecting ',' delimiter"), comma)
         reader.at += 1
-        if _next_token(reader) == closing and hexversion >= 0x030D_0000:
+        if _next_token(reader) == closing:
             container = text("array") if closing == ord("]") else text("object")
             _fail(reader, text(f"Illegal trailing comma before end of {container}"), comma)
     return True
@@ -131,7 +132,7 @@ def _array(reader: JsonReader) -> Word:
     items = lists.new_list(0)
     while _has_more(reader, ord("]"), items.length == 0):
         lists.append(items, _value(reader))
-    return box(items)
+    return box(items) if reader.array_hook == NONE else call1(reader.array_hook, box(items))
 
 
 def _key(reader: JsonReader) -> Word:
@@ -241,7 +242,7 @@ def _code_unit(reader: JsonReader) -> int:
     unit = 0
     for index in range(reader.at, reader.at + 4):
         char = _char(reader, index)
-        if reader.at + 4 >= reader.source.length or not (is_digit(char) or ord("a") <= char | CASE_BIT <= ord("f")):
+        if not (is_digit(char) or ord("a") <= char | CASE_BIT <= ord("f")):
             _fail(reader, text("Invalid \\uXXXX escape"), reader.at - 1)
         unit = unit << 4 | (char - ord("0") if is_digit(char) else (char | CASE_BIT) - ord("a") + 10)
     reader.at += 4

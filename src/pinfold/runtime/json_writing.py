@@ -1,7 +1,5 @@
 """Writing JSON, for `library/json.py`."""
 
-from sys import hexversion
-
 from pinfold.dialect.vocabulary import box, builtin, holds, new, text, unbox
 from pinfold.runtime import dicts, lists
 from pinfold.runtime.calls import call1
@@ -100,8 +98,7 @@ def _scalar_text(job: JsonWriter, value: Word) -> Str:
     if is_int(value) or as_float(value) - as_float(value) == 0.0:
         return repr_of(value)
     if not job.allows_nan:
-        shown = text(f": {value!r}") if hexversion >= 0x030C_0000 or job.indent else text("")
-        raise ValueError(f"Out of range float values are not JSON compliant{shown}")
+        raise ValueError(f"Out of range float values are not JSON compliant: {value!r}")
     return text("Infinity") if as_float(value) > 0.0 else text("-Infinity") if as_float(value) < 0.0 else text("NaN")
 
 

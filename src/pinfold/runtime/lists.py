@@ -268,7 +268,7 @@ def contains(self: List, item: Word, /) -> bool:
 def index_of(self: List, item: Word, start: Word = UNIT, stop: Word = UNIT, /) -> int:
     index = sequences.find_between(box(self), item, start, stop)
     if index < 0:
-        raise ValueError(f"{item!r} is not in list")
+        raise ValueError("list.index(x): x not in list")
     return index
 
 

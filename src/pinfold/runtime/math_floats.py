@@ -1,6 +1,5 @@
 """The functions of `math` that take floats, with CPython's errors for the domain and the range."""
 
-from sys import hexversion
 from typing import NoReturn, cast
 
 from pinfold.dialect.vocabulary import (
@@ -20,8 +19,8 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import bigint, bridge, floats, ints, libm
 from pinfold.runtime.arguments import to_clamped_index, to_exact, to_float
-from pinfold.runtime.floats import INFINITY, is_finite
-from pinfold.runtime.layouts import Tuple
+from pinfold.runtime.floats import INFINITY, SMALLEST_NORMAL, is_finite
+from pinfold.runtime.layouts import Str, Tuple
 from pinfold.runtime.tuples import pair
 from pinfold.runtime.words import as_float, is_int, unwrap
 from pinfold.values.word import NONE, UNIT, Word, is_number
@@ -32,6 +31,18 @@ EXPONENT_RANGE = 4000  # scaling by more bits than this takes any float out of r
 
 def _raise_domain_error() -> NoReturn:
     raise ValueError("math domain error")
+
+
+def _reject(x: float, wanted: Str) -> NoReturn:
+    raise ValueError(f"expected {wanted}, got {box(x)!r}")
+
+
+@inline
+def _in_domain(result: float, x: float, wanted: Str) -> float:
+    """For a function that cannot overflow, and that says what it takes."""
+    if unlikely(not is_finite(result)) and (x == x if result != result else is_finite(x)):
+        _reject(x, wanted)
+    return result
 
 
 def _raise_range_error() -> NoReturn:
@@ -59,31 +70,31 @@ def _check_special(result: float, x: float, y: float, can_overflow: bool) -> Non
 @builtin("math.sin")
 @inline
 def sin(x: float, /) -> float:
-    return _checked(libm.sin(x), x, x, False)
+    return _in_domain(libm.sin(x), x, text("a finite input"))
 
 
 @builtin("math.cos")
 @inline
 def cos(x: float, /) -> float:
-    return _checked(libm.cos(x), x, x, False)
+    return _in_domain(libm.cos(x), x, text("a finite input"))
 
 
 @builtin("math.tan")
 @inline
 def tan(x: float, /) -> float:
-    return _checked(libm.tan(x), x, x, False)
+    return _in_domain(libm.tan(x), x, text("a finite input"))
 
 
 @builtin("math.asin")
 @inline
 def asin(x: float, /) -> float:
-    return _checked(libm.asin(x), x, x, False)
+    return _in_domain(libm.asin(x), x, text("a number in range from -1 up to 1"))
 
 
 @builtin("math.acos")
 @inline
 def acos(x: float, /) -> float:
-    return _checked(libm.acos(x), x, x, False)
+    return _in_domain(libm.acos(x), x, text("a number in range from -1 up to 1"))
 
 
 @builtin("math.atan")
@@ -119,13 +130,13 @@ def asinh(x: float, /) -> float:
 @builtin("math.acosh")
 @inline
 def acosh(x: float, /) -> float:
-    return _checked(libm.acosh(x), x, x, False)
+    return _in_domain(libm.acosh(x), x, text("argument value not less than 1"))
 
 
 @builtin("math.atanh")
 @inline
 def atanh(x: float, /) -> float:
-    return _checked(libm.atanh(x), x, x, False)
+    return _in_domain(libm.atanh(x), x, text("a number between -1 and 1"))
 
 
 @builtin("math.exp")
@@ -149,7 +160,7 @@ def expm1(x: float, /) -> float:
 @builtin("math.log1p")
 @inline
 def log1p(x: float, /) -> float:
-    return _checked(libm.log1p(x), x, x, False)
+    return _in_domain(libm.log1p(x), x, text("argument value > -1"))
 
 
 @builtin("math.cbrt")
@@ -180,7 +191,7 @@ def atan2(y: float, x: float, /) -> float:
 @inline
 def square_root(x: float, /) -> float:
     if unlikely(x < 0.0):
-        _raise_domain_error()
+        _reject(x, text("a nonnegative input"))
     return sqrt(x)
 
 
@@ -214,7 +225,7 @@ def log_gamma(x: float, /) -> float:
 def _logarithm(x: float, base: int) -> float:
     """A base of zero stands for e."""
     if unlikely(x <= 0.0):
-        _raise_domain_error()
+        _reject(x, text("a positive input"))
     return libm.log(x) if base == 0 else libm.log2(x) if base == 2 else libm.log10(x)
 
 
@@ -224,17 +235,19 @@ def _logarithm_of(x: Word, base: int) -> float:
 
 
 def _logarithm_of_other(x: Word, base: int) -> float:
-    if not is_int(unwrap(x)) or bigint.bit_length(ints.from_word(unwrap(x))) < 1024:
+    if not is_int(unwrap(x)):
         return _logarithm(to_float(x), base)
     value = ints.from_word(unwrap(x))
-    if ints.is_negative(value):
-        _raise_domain_error()
+    if ints.order(value, ints.small(0)) <= 0:
+        raise ValueError("expected a positive input")
+    if bigint.bit_length(value) < 1024:
+        return _logarithm(ints.to_float(value), base)
     fraction, exponent = bigint.leading_part(value), bigint.bit_length(value)
     if fraction == 1.0:
         fraction, exponent = 0.5, exponent + 1
     if exponent == 1024:
         return _logarithm(bigint.to_float(value), base)
-    return _logarithm(fraction, base) + _logarithm(2.0, base) * float(exponent)
+    return fma(_logarithm(2.0, base), float(exponent), _logarithm(fraction, base))
 
 
 @builtin("math.log")
@@ -295,6 +308,31 @@ def is_ordinary(x: float, /) -> bool:
     return is_finite(x)
 
 
+@builtin("math.isnormal")
+def is_normal(x: float, /) -> bool:
+    return SMALLEST_NORMAL <= fabs(x) < INFINITY
+
+
+@builtin("math.issubnormal")
+def is_subnormal(x: float, /) -> bool:
+    return 0.0 < fabs(x) < SMALLEST_NORMAL
+
+
+@builtin("math.signbit")
+def sign_bit(x: float, /) -> bool:
+    return floats.is_signed(x)
+
+
+@builtin("math.fmax")
+def greater(x: float, y: float, /) -> float:
+    return libm.fmax(x, y)
+
+
+@builtin("math.fmin")
+def lesser(x: float, y: float, /) -> float:
+    return libm.fmin(x, y)
+
+
 @builtin("math.isclose")
 def is_close(a: float, b: float, *, rel_tol: float = 1e-09, abs_tol: float = 0.0) -> bool:
     if rel_tol < 0.0 or abs_tol < 0.0:
@@ -342,8 +380,6 @@ def _rank(x: float) -> int:
 
 @builtin("math.nextafter")
 def next_after(x: float, y: float, /, *, steps: Word = UNIT) -> float:
-    if steps != UNIT and hexversion < 0x030C_0000:
-        raise TypeError("math.nextafter() takes no keyword arguments")
     if steps == UNIT or steps == NONE:
         return libm.nextafter(x, y)
     count = to_exact(steps)
@@ -360,8 +396,6 @@ def next_after(x: float, y: float, /, *, steps: Word = UNIT) -> float:
 
 @builtin("math.fma")
 def multiply_add(x: float, y: float, z: float, /) -> float:
-    if hexversion < 0x030D_0000:
-        raise AttributeError("module 'math' has no attribute 'fma'")
     result = fma(x, y, z)
     if result != result and x == x and y == y and z == z:
         raise ValueError("invalid operation in fma")

@@ -1,6 +1,5 @@
 """The functions of `math` over many numbers. Each rounds step for step as the host's CPython does."""
 
-from sys import hexversion
 from typing import cast
 
 from pinfold.dialect.vocabulary import (
@@ -21,7 +20,7 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import floats, libm
 from pinfold.runtime.arguments import to_float
-from pinfold.runtime.floats import INFINITY, NAN, is_finite
+from pinfold.runtime.floats import INFINITY, NAN, SMALLEST_NORMAL, is_finite
 from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Buffer, Rest
 from pinfold.runtime.limits import charge
@@ -33,8 +32,6 @@ from pinfold.runtime.words import is_int, is_real
 from pinfold.values.word import TAG_BOOL, UNIT, Word, has_tag, is_number
 
 ONE: Word = literal(1)
-SMALLEST_NORMAL = 2.0**-1022
-SPLITTER = 2.0**27 + 1.0
 FEW = 16
 
 
@@ -44,7 +41,6 @@ class Squares(Struct):
     total: float
     first: float
     second: float
-    third: float
 
 
 @inline
@@ -57,20 +53,13 @@ def _absorb(squares: Squares, term: float) -> float:
 
 @inline
 def _add_square(squares: Squares, x: float, sign: float) -> None:
-    if hexversion >= 0x030C_0000:
-        squares.first += fma(sign * x, x, -(sign * x * x))
-        squares.second += _absorb(squares, sign * x * x)
-        return
-    high = x * SPLITTER - (x * SPLITTER - x)
-    low = x - high
-    squares.first += _absorb(squares, sign * high * high)
-    squares.second += _absorb(squares, sign * 2.0 * high * low)
-    squares.third += low * low if sign > 0.0 else _absorb(squares, -low * low)
+    squares.first += fma(sign * x, x, -(sign * x * x))
+    squares.second += _absorb(squares, sign * x * x)
 
 
 @inline
 def _excess(squares: Squares) -> float:
-    return squares.total - 1.0 + (squares.first + squares.second + squares.third)
+    return squares.total - 1.0 + (squares.first + squares.second)
 
 
 @inline
@@ -83,10 +72,10 @@ def _norm(vector: Ptr[float], count: int) -> float:
         return fabs(NAN) if has_nan and largest != INFINITY else largest
     exponent = binary_exponent(largest)
     if exponent < -1023:
-        return _tiny_norm(vector, count, largest)
+        return _tiny_norm(vector, count)
     scale = floats.power_of_two(-exponent) if likely(exponent < 1023) else libm.ldexp(1.0, -exponent)
     squares = scratch(Squares, 1)[0]
-    squares.total, squares.first, squares.second, squares.third = 1.0, 0.0, 0.0, 0.0
+    squares.total, squares.first, squares.second = 1.0, 0.0, 0.0
     for index in range(count):
         _add_square(squares, fabs(vector[index]) * scale, 1.0)
     root = sqrt(_excess(squares))
@@ -98,16 +87,10 @@ def _long_norm(vector: Ptr[float], count: int) -> float:
     return _norm(vector, count)
 
 
-def _tiny_norm(vector: Ptr[float], count: int, largest: float) -> float:
-    if hexversion >= 0x030C_0000:
-        for index in range(count):
-            vector[index] /= SMALLEST_NORMAL
-        return SMALLEST_NORMAL * _long_norm(vector, count)
-    squares = scratch(Squares, 1)[0]
-    squares.total, squares.first, squares.second, squares.third = 1.0, 0.0, 0.0, 0.0
+def _tiny_norm(vector: Ptr[float], count: int) -> float:
     for index in range(count):
-        squares.first += _absorb(squares, (vector[index] / largest) * (vector[index] / largest))
-    return largest * sqrt(_excess(squares))
+        vector[index] /= SMALLEST_NORMAL
+    return SMALLEST_NORMAL * _long_norm(vector, count)
 
 
 @builtin("math.hypot")
@@ -208,8 +191,6 @@ def product(iterable: Word, /, *, start: Word = ONE) -> Word:
 @builtin("math.sumprod")
 def sum_of_products(p: Word, q: Word, /) -> Word:
     """After any pairs of machine-sized ints, one run of pairs with a float is added in triple precision."""
-    if hexversion < 0x030C_0000:
-        raise AttributeError("module 'math' has no attribute 'sumprod'")
     lefts, rights, total = iterate(p), iterate(q), ZERO
     may_run, is_running, high, low, tiny = True, False, 0.0, 0.0, 0.0
     while True:

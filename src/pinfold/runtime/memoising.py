@@ -1,7 +1,5 @@
 """The table behind `functools.lru_cache`. One that has a limit is kept in order of use."""
 
-from sys import hexversion
-
 from pinfold.dialect.vocabulary import box, builtin, context, holds, inline, unbox
 from pinfold.runtime import dicts, lists
 from pinfold.runtime.calls import call, call_spread
@@ -55,12 +53,11 @@ def _keys_itself(value: Word) -> bool:
 
 @inline
 def _compute(function: Word, args: Tuple, keywords: Dict) -> Word:
-    """From 3.12 on, a cache does not count towards the recursion limit."""
-    free_frames = int(hexversion >= 0x030C_0000)
-    context().depth_left += free_frames
+    """A cache does not count towards the recursion limit."""
+    context().depth_left += 1
     try:
         if keywords.length:
             return call_spread(function, lists.list_of(box(args)), keywords)
         return call(function, args.items, args.length, None)
     finally:
-        context().depth_left -= free_frames
+        context().depth_left -= 1

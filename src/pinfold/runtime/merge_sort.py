@@ -4,8 +4,6 @@ A script can see each comparison, and where the order is not total (NaNs, sets) 
 So this makes the same comparisons as CPython, in the same order.
 """
 
-from sys import hexversion
-
 from pinfold.dialect.vocabulary import Ptr, Struct, inline, leading_zeros, move_bytes, scratch, size_of
 from pinfold.runtime.comparing import is_less
 from pinfold.runtime.limits import charge, charge_bulk
@@ -49,11 +47,11 @@ def sort(records: Ptr[SortRecord], spare: Ptr[SortRecord], count: int) -> None:
     merger, runs = scratch(Merger, 1)[0], scratch(PendingRun, MOST_RUNS)
     merger.spare, merger.streak = spare, STREAK
     shift = max(leading_zeros(LONGEST_INSERTED - 1) - leading_zeros(count), 0)
-    shortest = count + (1 << shift) - 1 >> shift
-    start = height = 0
+    start = height = share = 0
     while start < count:
+        share = (share & (1 << shift) - 1) + count  # The fractions carry over, so runs differ by one at most.
         natural = _find_run(records + start, count - start)
-        length = max(natural, min(shortest, count - start))
+        length = max(natural, min(share >> shift, count - start))
         _insert_each(records + start, natural, length)
         if height:
             power = _power(runs[height - 1], length, count)
@@ -98,16 +96,11 @@ def _find_run(records: Ptr[SortRecord], count: int) -> int:
     length = _extend_run(records, 1, count, False)
     if length == count:
         return length
-    if hexversion >= 0x030D_0000:
-        return _find_descent_with_ties(records, length, count)
-    if length == 1:
-        length = _extend_run(records, 2, count, True)
-        _reverse(records, length)
-    return length
+    return _find_descent_with_ties(records, length, count)
 
 
 def _find_descent_with_ties(records: Ptr[SortRecord], length: int, count: int) -> int:
-    """From Python 3.13, a descent may have ties. Each group is reversed twice, and so keeps its order."""
+    """A descent may have ties. Each group is reversed twice, and so keeps its order."""
     if length > 1 and _less(records[0].key, records[length - 1].key):
         return length
     _reverse(records, length)

@@ -1,7 +1,5 @@
 """The methods and attributes of `int`, `bool` and `float`, other than those for text and rounding."""
 
-from sys import hexversion
-
 from pinfold.dialect.vocabulary import (
     Exact,
     box,
@@ -58,8 +56,6 @@ def int_ratio(self: Exact, /) -> Tuple:
 
 @builtin("int.is_integer")
 def int_is_integer(self: Exact, /) -> bool:
-    if hexversion < 0x030C_0000:
-        raise AttributeError("'int' object has no attribute 'is_integer'")
     return True
 
 
@@ -93,7 +89,7 @@ def _is_big_endian(byteorder: Str) -> bool:
 def to_bytes(self: Exact, /, length: int = 1, byteorder: Str = text("big"), *, signed: bool = False) -> Bytes:
     big_endian, negative = _is_big_endian(byteorder), ints.is_negative(self)
     if length < 0:
-        raise ValueError("length argument must be non-negative")
+        raise ValueError("length cannot be negative")
     if negative and not signed:
         raise OverflowError("can't convert negative int to unsigned")
     magnitude = ints.invert(self) if negative else self

@@ -1,6 +1,5 @@
 """The constructors `int` and `float`, and the reading of numbers from text."""
 
-from sys import hexversion
 from typing import NoReturn
 
 from pinfold.dialect.vocabulary import (
@@ -22,10 +21,9 @@ from pinfold.dialect.vocabulary import (
     unbox,
 )
 from pinfold.runtime import bigint, cpython_numbers, floats, gil, ints, limbs, strings
-from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact, to_float
+from pinfold.runtime.arguments import is_index, reject_result, to_clamped_index, to_exact, to_float
 from pinfold.runtime.calls import call1
 from pinfold.runtime.characters import is_space
-from pinfold.runtime.classes import lookup
 from pinfold.runtime.float_text import HOST_COST, MOST_DECIMALS, power_of_ten
 from pinfold.runtime.int_text import bits_per_digit, check_digit_count
 from pinfold.runtime.layouts import BigInt, Bytes, Str
@@ -206,12 +204,10 @@ def _int_of_other(value: Word) -> Exact:
     if cls.specials[special("__int__")] != UNIT:
         result = call1(cls.specials[special("__int__")], value)
         if not is_int(unwrap(result)):
-            raise TypeError(f"__int__ returned non-int (type {class_of(result).name})")
+            reject_result(value, text("__int__"), text("an int"), result)
         return ints.from_word(unwrap(result))
     if is_index(value):
         return to_exact(value)
-    if hexversion < 0x030E_0000 and lookup(cls, text("__trunc__")) != UNIT:
-        return to_exact(call1(lookup(cls, text("__trunc__")), value))
     if not _is_text(value):
         raise TypeError(f"int() argument must be a string, a bytes-like object or a real number, not '{cls.name}'")
     return _parse_int(value, 10)
@@ -293,7 +289,7 @@ def _float_of_other(value: Word) -> float:
     if method != UNIT:
         result = call1(method, value)
         if not is_number(unwrap(result)):
-            raise TypeError(f"{class_of(value).name}.__float__ returned non-float (type {class_of(result).name})")
+            reject_result(value, text("__float__"), text("a float"), result)
         return as_float(unwrap(result))
     if is_index(value):
         return to_float(value)

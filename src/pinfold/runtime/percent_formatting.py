@@ -2,13 +2,20 @@
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import Exact, box, builtin, holds, inline, new, scratch, special, text, unbox
+from pinfold.dialect.vocabulary import Exact, box, builtin, holds, inline, new, scratch, special, text, ule, unbox
+from pinfold.runtime import bigint
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact, to_float, to_index
 from pinfold.runtime.characters import is_digit, is_printable
+from pinfold.runtime.classes import type_name
 from pinfold.runtime.format_specs import Spec, fit_text, is_float_code, reset, with_digit
-from pinfold.runtime.formatting import LARGEST_PRECISION, character_for, float_field, int_field
-from pinfold.runtime.int_text import bits_per_digit, hexadecimal
-from pinfold.runtime.ints import small
+from pinfold.runtime.formatting import (
+    LARGEST_CHARACTER,
+    LARGEST_PRECISION,
+    float_field,
+    format_value,
+    int_field,
+)
+from pinfold.runtime.int_text import bits_per_digit
 from pinfold.runtime.layouts import Bytes, Object, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk, refuse
 from pinfold.runtime.number_parsing import int_of, peek
@@ -19,7 +26,7 @@ from pinfold.runtime.subscripts import get_item
 from pinfold.runtime.words import class_of, is_int, unwrap
 from pinfold.runtime.writer import finish, new_writer, write, write_char, write_part
 from pinfold.values.kinds import HeapKind
-from pinfold.values.word import UNIT, Word
+from pinfold.values.word import UNIT, Word, is_number
 
 
 class PercentReader(Object, kind=HeapKind.CELL):
@@ -30,6 +37,8 @@ class PercentReader(Object, kind=HeapKind.CELL):
     items: Tuple | None
     single: Word
     used: int
+    start: int  # where the current field's `%` is
+    key: Str | None  # the latest, once a field has had one
 
 
 @builtin("str.__mod__")
@@ -52,13 +61,18 @@ def interpolate(self: Str, values: Word, /) -> Str:
         if _accept(reader, ord("%")):
             write_char(writer, ord("%"))
             continue
+        reader.start = reader.at - 1
         if _accept(reader, ord("(")):
             if not has_keys:
-                raise TypeError("format requires a mapping")
-            reader.single, reader.used = get_item(values, box(_read_key(reader))), 0
+                raise TypeError(f"format requires a mapping, not {type_name(values)}")
+            key = reader.key = _read_key(reader)
+            reader.single, reader.used = get_item(values, box(key)), 0
+        elif reader.key:
+            _reject_field(reader, text("format requires a parenthesised mapping key"))
         write(writer, _field(reader))
-    if not has_keys and reader.used < (reader.items.length if reader.items else 1):
-        raise TypeError("not all arguments converted during string formatting")
+    if not has_keys and reader.used < _count(reader):
+        counts = text(f"required {reader.used}, got {_count(reader)}")
+        raise TypeError(f"not all arguments converted during string formatting ({counts})")
     return finish(writer)
 
 
@@ -75,9 +89,32 @@ def _accept(reader: PercentReader, char: int) -> bool:
     return True
 
 
+def _reject_field(reader: PercentReader, complaint: Str) -> NoReturn:
+    raise ValueError(f"{complaint} at position {reader.start}")
+
+
+def _reject_value(reader: PercentReader, demand: Str, value: Word) -> NoReturn:
+    raise TypeError(f"{_argument(reader)}: {demand}, not {type_name(value)}")
+
+
+def _argument(reader: PercentReader) -> Str:
+    key = reader.key
+    which = text(f" {box(key)!r}") if key else text(f" {reader.used}") if reader.items else text("")
+    return text(f"format argument{which}")
+
+
+@inline
+def _count(reader: PercentReader) -> int:
+    return reader.items.length if reader.items else 1
+
+
+def _raise_too_few(reader: PercentReader) -> NoReturn:
+    raise TypeError(f"not enough arguments for format string (got {_count(reader)})")
+
+
 def _next_value(reader: PercentReader) -> Word:
-    if reader.used >= (reader.items.length if reader.items else 1):
-        raise TypeError("not enough arguments for format string")
+    if reader.used >= _count(reader):
+        _raise_too_few(reader)
     reader.used += 1
     return reader.items.items[reader.used - 1] if reader.items else reader.single
 
@@ -86,7 +123,7 @@ def _read_key(reader: PercentReader) -> Str:
     start, depth = reader.at, 1
     while depth:
         if reader.at == reader.template.length:
-            raise ValueError("incomplete format key")
+            _reject_field(reader, text("stray % or incomplete format key"))
         char = char_at(reader.template, reader.at)
         depth += int(char == ord("(")) - int(char == ord(")"))
         reader.at += 1
@@ -96,11 +133,17 @@ def _read_key(reader: PercentReader) -> Str:
 @inline
 def _read_count(reader: PercentReader, is_precision: bool) -> int:
     if _accept(reader, ord("*")):
+        if reader.key:
+            _reject_field(reader, text("* cannot be used with a parenthesised mapping key"))
+        if reader.items is None:
+            _raise_too_few(reader)
         value = _next_value(reader)
         if not is_int(unwrap(value)):
-            raise TypeError("* wants int")
+            _reject_value(reader, text("* requires int"), value)
         if is_precision and not -LARGEST_PRECISION - 1 <= to_clamped_index(value) <= LARGEST_PRECISION:
-            raise OverflowError("Python int too large to convert to C int")
+            raise OverflowError(f"{_argument(reader)}: too big for precision")
+        if not bigint.fits_machine_word(to_exact(value)):
+            raise OverflowError(f"{_argument(reader)}: too big for width")
         return to_index(value)
     count = 0
     while is_digit(peek(reader.template, reader.at)):
@@ -132,11 +175,11 @@ def _read_spec(reader: PercentReader, spec: Spec) -> bool:
     if _accept(reader, ord(".")):
         spec.precision = max(_read_count(reader, True), 0)
         if spec.precision > LARGEST_PRECISION:
-            raise ValueError("precision too big")
+            _reject_field(reader, text("precision too big"))
     if peek(reader.template, reader.at) in (ord("h"), ord("l"), ord("L")):
         reader.at += 1
     if reader.at == reader.template.length:
-        raise ValueError("incomplete format")
+        _reject_field(reader, text("stray %"))
     spec.code = char_at(reader.template, reader.at)
     reader.at += 1
     return zeros and spec.align == ord(">")
@@ -150,18 +193,27 @@ def _field(reader: PercentReader) -> Str:
         return fit_text(spec, converted(value, code))
     if code == ord("c"):
         spec.precision = -1
-        return fit_text(spec, _as_character(value))
+        return fit_text(spec, _as_character(reader, value))
     if zeros:
         spec.fill, spec.align = ord("0"), ord("=")
     if is_float_code(code):
+        if not (is_number(value) or is_index(value) or class_of(value).specials[special("__float__")] != UNIT):
+            _reject_value(reader, text(f"%{character(code)} requires a real number"), value)
         return float_field(spec, to_float(value))
     if code not in (ord("d"), ord("i"), ord("u"), ord("o"), ord("x"), ord("X")):
-        shown = character(code if is_printable(code) else ord("?"))
-        raise ValueError(
-            f"unsupported format character '{shown}' ({hexadecimal(small(code))}) at index {reader.at - 1}"
-        )
+        if ord("a") <= code | 32 <= ord("z"):
+            _reject_field(reader, text(f"unsupported format %{character(code)}"))
+        surprise = text(f"unexpected format character {_shown(code)} at position {reader.at - 1}")
+        raise ValueError(f"stray % at position {reader.start} or {surprise}")
     spec.least_digits = spec.precision
-    return int_field(spec, _as_int(value, code))
+    return int_field(spec, _as_int(reader, value, code))
+
+
+def _shown(char: int) -> Str:
+    if ord(" ") <= char < 0x7F:
+        return repr_of(box(character(char)))
+    digits = format_value(box(char), text("04X"))
+    return text(f"'{character(char)}' (U+{digits})") if is_printable(char) else text(f"U+{digits}")
 
 
 def converted(value: Word, code: int) -> Str:
@@ -169,20 +221,27 @@ def converted(value: Word, code: int) -> Str:
     return str_of(value) if code == ord("s") else repr_of(value) if code == ord("r") else ascii_of(value)
 
 
-def _as_character(value: Word) -> Str:
-    if holds(unwrap(value), Str) and unbox(unwrap(value), Str).length == 1:
-        return unbox(unwrap(value), Str)
+def _as_character(reader: PercentReader, value: Word) -> Str:
+    demand = text("%c requires an integer or a unicode character")
+    if holds(unwrap(value), Str):
+        string = unbox(unwrap(value), Str)
+        if string.length != 1:
+            raise TypeError(f"{_argument(reader)}: {demand}, not a string of length {string.length}")
+        return string
     if not is_index(value):
-        raise TypeError("%c requires int or char")
-    return character_for(to_exact(value))
+        _reject_value(reader, demand, value)
+    code_point = to_clamped_index(value)
+    if not ule(code_point, LARGEST_CHARACTER):
+        raise OverflowError(f"{_argument(reader)}: %c argument not in range(0x110000)")
+    return character(code_point)
 
 
-def _as_int(value: Word, code: int) -> Exact:
+def _as_int(reader: PercentReader, value: Word, code: int) -> Exact:
     if is_int(unwrap(value)):
         return to_exact(value)
     if not bits_per_digit(code) and class_of(value).specials[special("__int__")] != UNIT:
         return int_of(value)
     if not is_index(value):
         wanted = text("an integer") if bits_per_digit(code) else text("a real number")
-        raise TypeError(f"%{character(code)} format: {wanted} is required, not {class_of(value).name}")
+        _reject_value(reader, text(f"%{character(code)} requires {wanted}"), value)
     return to_exact(value)

@@ -1,5 +1,7 @@
 """What any value can be asked: its truth, its length and its text."""
 
+from typing import NoReturn
+
 from pinfold.dialect.vocabulary import (
     builtin,
     context,
@@ -12,7 +14,7 @@ from pinfold.dialect.vocabulary import (
     unbox,
 )
 from pinfold.runtime import lists, strings
-from pinfold.runtime.arguments import to_index
+from pinfold.runtime.arguments import reject_result, to_index
 from pinfold.runtime.calls import call1
 from pinfold.runtime.classes import class_items
 from pinfold.runtime.layouts import BigInt, Dict, HashSet, Instance, List, Str, Tuple
@@ -47,7 +49,7 @@ def _truth_of_other(value: Word) -> bool:
     if specials[special("__bool__")] != UNIT:
         result = call1(specials[special("__bool__")], value)
         if not has_tag(result, TAG_BOOL):
-            raise TypeError(f"__bool__ should return bool, returned {class_of(result).name}")
+            reject_result(value, text("__bool__"), text("a bool"), result)
         return result == TRUE
     if specials[special("__len__")] != UNIT:
         return length_of(value) > 0
@@ -100,7 +102,7 @@ def _text_from(method: Word, value: Word, name: Str) -> Str:
     finally:
         leave()
     if not holds(result, Str):
-        raise TypeError(f"{name} returned non-string (type {class_of(result).name})")
+        reject_result(value, name, text("a str"), result)
     return unbox(result, Str)
 
 
@@ -147,6 +149,11 @@ def describe_none(self: Word, /) -> Str:
 @builtin("NotImplementedType.__repr__")
 def describe_not_implemented(self: Word, /) -> Str:
     return text("NotImplemented")
+
+
+@builtin("NotImplementedType.__bool__")
+def reject_truth(self: Word, /) -> NoReturn:
+    raise TypeError("NotImplemented should not be used in a boolean context")
 
 
 @builtin("ellipsis.__repr__")

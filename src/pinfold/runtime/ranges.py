@@ -151,7 +151,7 @@ def index_of(self: Range, item: Word, /) -> Exact:
     if not ints.is_negative(index):
         return index
     if is_int(item):
-        raise ValueError(f"{item!r} is not in range")
+        raise ValueError("range.index(x): x not in range")
     raise ValueError("sequence.index(x): x not in sequence")
 
 

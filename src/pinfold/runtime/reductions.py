@@ -1,7 +1,5 @@
 """`min`, `max`, `any` and `all`."""
 
-from sys import hexversion
-
 from pinfold.dialect.vocabulary import box, builtin, holds, inline, text, unbox
 from pinfold.runtime import tuples, view_reductions
 from pinfold.runtime.calls import call1
@@ -49,8 +47,6 @@ def _extreme(comparison: int, first: Word, second: Word, others: Tuple, key: Wor
         if best == UNIT or is_ordered(comparison, item_key, best_key):
             best, best_key = item, item_key
     if best == UNIT and default == UNIT:
-        if hexversion < 0x030C_0000:
-            raise ValueError(f"{name}() arg is an empty sequence")
         raise ValueError(f"{name}() iterable argument is empty")
     return default if best == UNIT else best
 

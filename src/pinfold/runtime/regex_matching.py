@@ -117,8 +117,6 @@ def _is_at(automaton: Automaton, anchor: Instruction, string: Str, at: int, end:
             return at == end or at == end - 1 and char_at(string, at) == ord("\n")
         case Step.AT_LINE_END:
             return at == end or at < end and char_at(string, at) == ord("\n")
-    if end == 0:
-        return anchor.high != 0
     follows_word = at > 0 and is_member(automaton, anchor.operand, char_at(string, at - 1))
     precedes_word = at < end and is_member(automaton, anchor.operand, char_at(string, at))
     return (follows_word != precedes_word) == (anchor.low != 0)

@@ -6,7 +6,7 @@ of those choices is CPython's.
 
 from pinfold.dialect.vocabulary import box, builtin, holds, unbox
 from pinfold.runtime import dicts, set_methods, sets
-from pinfold.runtime.hashing import hash_of
+from pinfold.runtime.hashing import hash_element, hash_of
 from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Dict, HashSet, Set
 from pinfold.runtime.limits import charge
@@ -116,7 +116,7 @@ def subtract(target: HashSet, other: Word) -> None:
         item = next_item(iterator)
         while item != UNIT:
             charge(1)
-            discard_hashed(target, item, hash_of(item))
+            discard_hashed(target, item, hash_element(item))
             item = next_item(iterator)
     if target.fill - target.length > target.mask >> 2:
         sets.resize_for_growth(target)
@@ -140,7 +140,7 @@ def toggle(target: HashSet, other: Word) -> None:
         keys = dicts.key_list(unbox(other, Dict))
         for index in range(keys.length):
             key = keys.items.words[index]
-            if not discard_hashed(target, key, hash_of(key)):
+            if not discard_hashed(target, key, hash_element(key)):
                 sets.add(target, key)
     else:
         _remove_each(
@@ -164,7 +164,7 @@ def any_has_membership(items: Word, table: HashSet, membership: bool) -> bool:
     while True:
         charge(1)
         item = next_item(iterator)
-        if item == UNIT or has_hashed(table, item, hash_of(item)) == membership:
+        if item == UNIT or has_hashed(table, item, hash_element(item)) == membership:
             return item != UNIT
 
 

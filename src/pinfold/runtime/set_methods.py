@@ -39,8 +39,7 @@ def frozenset_of(iterable: Word = UNIT, /) -> FrozenSet:
 
 @builtin("_native.constant_frozenset", "return frozenset(items(constants))")
 def constant_frozenset(constants: Tuple, /) -> FrozenSet:
-    """CPython's compiler makes a frozenset of the constants, and then another from the items of that."""
-    return frozenset_of(sets.iterate_set(set_of(box(constants))))
+    return frozenset_of(box(constants))
 
 
 @builtin("_native.constant_set", "return set(items(constants))")

@@ -25,7 +25,7 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import dicts
 from pinfold.runtime.comparing import plainly_equal, same_or_equal
-from pinfold.runtime.hashing import hash_of
+from pinfold.runtime.hashing import hash_element
 from pinfold.runtime.iteration import end_iterator
 from pinfold.runtime.layouts import Buffer, FrozenSet, HashSet, Instance, Iterator, Set, SetEntry
 from pinfold.runtime.limits import charge, charge_bulk, note_free_work
@@ -282,7 +282,7 @@ def discard_hashed(table: HashSet, key: Word, hash: int) -> bool:
 
 @builtin("set.add", "put(self, item)")
 def add(self: HashSet, item: Word, /) -> None:
-    add_hashed(self, item, hash_of(item))
+    add_hashed(self, item, hash_element(item))
 
 
 @inline
@@ -290,13 +290,13 @@ def _hash_to_find(item: Word) -> int:
     """A set cannot be a key, but it can be looked for, as the frozenset that it equals."""
     if unlikely(holds(item, Set) or holds(item, Instance)):
         return _hash_object_to_find(item)
-    return hash_of(item)
+    return hash_element(item)
 
 
 def _hash_object_to_find(item: Word) -> int:
     if holds(unwrap(item), Set) and class_of(item).specials[special("__hash__")] == NONE:
         return _hash_keys(unbox(unwrap(item), Set))
-    return hash_of(item)
+    return hash_element(item)
 
 
 @builtin("set.__contains__", "compare(items(self), item)")

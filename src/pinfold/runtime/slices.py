@@ -1,7 +1,5 @@
 """`slice` objects. Slicing a sequence is in `subscripts.py`."""
 
-from sys import hexversion
-
 from pinfold.dialect.vocabulary import Exact, box, builtin, holds, text, unbox, words
 from pinfold.runtime import ints, ranges, tuples
 from pinfold.runtime.arguments import is_index, to_exact
@@ -97,8 +95,6 @@ def less_or_equal(self: Slice, other: Word, /) -> Word:
 
 @builtin("slice.__hash__")
 def hash_slice(self: Slice, /) -> int:
-    if hexversion < 0x030C_0000:
-        raise TypeError("unhashable type: 'slice'")
     return hash_nested(_parts(self))
 
 

@@ -4,12 +4,10 @@ The items stay where they are until the order is known. What is sorted is an arr
 names an item by its index, so the collector need not trace it and a failure loses nothing.
 """
 
-from sys import hexversion
 from typing import cast
 
 from pinfold.dialect.vocabulary import Ptr, Struct, bits, builtin, inline, keep_alive, new
 from pinfold.runtime import lists, merge_sort, radix_sort
-from pinfold.runtime.arguments import to_index
 from pinfold.runtime.calls import call
 from pinfold.runtime.layouts import Buffer, List
 from pinfold.runtime.limits import charge
@@ -39,14 +37,14 @@ def copy_record(target: SortRecord, source: SortRecord) -> None:
 )
 def sorted_list(iterable: Word, /, *, key: Word = NONE, reverse: Word = FALSE) -> List:
     items = lists.list_of(iterable)
-    _sort_private(items, key, _is_reversed(reverse))
+    _sort_private(items, key, truth(reverse))
     return items
 
 
 @builtin("list.sort", "compare(keyed(key, items(self)), keyed(key, items(self)))")
 def sort(self: List, /, *, key: Word = NONE, reverse: Word = FALSE) -> None:
     """As in CPython, the list looks empty meanwhile, so no script code can disturb the sort."""
-    backwards, taken = _is_reversed(reverse), lists.new_list(0)
+    backwards, taken = truth(reverse), lists.new_list(0)
     _swap_contents(self, taken)
     try:
         _sort_private(taken, key, backwards)
@@ -54,10 +52,6 @@ def sort(self: List, /, *, key: Word = NONE, reverse: Word = FALSE) -> None:
         _swap_contents(self, taken)
     if taken.capacity:
         raise ValueError("list modified during sort")
-
-
-def _is_reversed(reverse: Word) -> bool:
-    return to_index(reverse) != 0 if hexversion < 0x030C_0000 else truth(reverse)
 
 
 def _swap_contents(left: List, right: List) -> None:

@@ -1,6 +1,5 @@
 """The constructor and the operators of `str`, `join`, `ord` and `chr`."""
 
-from sys import hexversion
 from typing import NoReturn
 
 from pinfold.dialect.vocabulary import (
@@ -70,13 +69,11 @@ def _code_point_of_other(char: Word) -> int:
 @inline
 def character_of(code_point: int, /) -> Str:
     if not ult(code_point, CODE_POINTS):
-        _reject_code_point(code_point)
+        _reject_code_point()
     return strings.character(code_point)
 
 
-def _reject_code_point(code_point: int) -> NoReturn:
-    if hexversion < 0x030D_0000 and not -(1 << 31) <= code_point < 1 << 31:
-        raise OverflowError("Python int too large to convert to C int")
+def _reject_code_point() -> NoReturn:
     raise ValueError("chr() arg not in range(0x110000)")
 
 

@@ -4,12 +4,10 @@ A search tests a needle's first and last characters, at eight places at once whe
 rest only where both fit. That is quadratic on contrived input, so each comparison is charged as it is made.
 """
 
-from sys import hexversion
 from typing import cast
 
 from pinfold.dialect.vocabulary import Ptr, bits, builtin, holds, inline, lshr, text, trailing_zeros, unbox
 from pinfold.runtime import libc
-from pinfold.runtime.arguments import to_index
 from pinfold.runtime.layouts import Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.sequences import repeated_length
@@ -26,7 +24,7 @@ from pinfold.runtime.strings import (
 )
 from pinfold.runtime.subscripts import slice_bound
 from pinfold.runtime.words import class_of, unwrap
-from pinfold.values.word import NONE, UNIT, Word
+from pinfold.values.word import NONE, Word
 
 POSITION = "return size"
 POSITION_OR_MISSING = "return size | ints(-1, -1)"
@@ -234,14 +232,10 @@ def _with_char_replaced(string: Str, old: int, new: int) -> Str:
 
 
 @builtin("str.replace")
-def replace(self: Str, old: Str, new: Str, most: int = -1, /, *, count: Word = UNIT) -> Str:
-    if count != UNIT:
-        if hexversion < 0x030D_0000:
-            raise TypeError("str.replace() takes no keyword arguments")
-        most = to_index(count)
-    if most < 0 and old.length == 1 and new.length == 1 and not (self.wide | old.wide | new.wide):
+def replace(self: Str, old: Str, new: Str, /, count: int = -1) -> Str:
+    if count < 0 and old.length == 1 and new.length == 1 and not (self.wide | old.wide | new.wide):
         return _with_char_replaced(self, old.data[0], new.data[0])
-    times = _occurrences(self, old, 0, self.length, self.length + 1 if most < 0 else most)
+    times = _occurrences(self, old, 0, self.length, self.length + 1 if count < 0 else count)
     if times == 0:
         return self
     length = self.length - times * old.length + repeated_length(new.length, times)

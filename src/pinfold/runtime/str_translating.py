@@ -49,10 +49,10 @@ def _keyed_by_code_point(source: Dict) -> Dict:
             continue
         if holds(unwrap(key), Str):
             if unbox(unwrap(key), Str).length != 1:
-                raise ValueError("string keys in translate table must be of length 1")
+                raise ValueError("string keys in translatetable must be of length 1")
             key = box_short(char_at(unbox(unwrap(key), Str), 0))
         elif not is_int(unwrap(key)):
-            raise TypeError("keys in translate table must be strings or integers")
+            raise TypeError("keys in translate table mustbe strings or integers")
         dicts.store(table, key, dicts.entry_at(source, position).value)
     return table
 

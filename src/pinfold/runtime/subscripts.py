@@ -56,7 +56,7 @@ def slice_bound(word: Word, default: int) -> int:
 
 def _other_bound(word: Word) -> int:
     if not is_index(word):
-        raise TypeError("slice indices must be integers or None or have an __index__ method")
+        raise TypeError("slice indices must be integers or have an __index__ method")
     return to_clamped_index(word)
 
 
@@ -255,7 +255,7 @@ def contains(container: Word, item: Word) -> bool:
     if method != UNIT:
         return truth(call2(method, container, item))
     if not is_iterable(container):
-        raise TypeError(f"argument of type '{class_of(container).name}' is not iterable")
+        raise TypeError(f"argument of type '{class_of(container).name}' is not a container or iterable")
     iterator = iterate(container)
     while True:
         charge(1)

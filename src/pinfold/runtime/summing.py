@@ -1,13 +1,13 @@
 """`sum`.
 
-From 3.12, CPython keeps the rounding error of a sum of floats and adds it at the end. It stops doing so for good
-once it has met anything but floats and machine-sized ints. An error of NaN stands for that state.
+CPython keeps the rounding error of a sum of floats and adds it at the end. It stops doing so for good
+once it has met anything but floats and ints,
+or a total of ints has left a machine word. An error of NaN stands for that state.
 """
-
-from sys import hexversion
 
 from pinfold.dialect.vocabulary import box, builtin, fabs, holds, inline, likely, literal, unbox
 from pinfold.runtime import bigint, floats, ints, view_reductions
+from pinfold.runtime.arguments import to_float
 from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import BigInt, Bytes, Str, View
 from pinfold.runtime.limits import charge
@@ -45,9 +45,7 @@ def track_error(error: float, total: Word, item: Word, /) -> float:
 
 def _track_mixed(error: float, total: Word, item: Word) -> float:
     if is_number(total):
-        if hexversion >= 0x030E_0000 and is_machine_int(item):
-            return error + rounding_error(as_float(total), float(ints.low_bits_of_word(item)))
-        return error if is_machine_int(unwrap(item)) else floats.NAN
+        return error + rounding_error(as_float(total), to_float(item)) if is_int(unwrap(item)) else floats.NAN
     is_plain = (is_short(total) or holds(total, BigInt)) and is_machine_int(total)
     return error if is_plain and (is_machine_int(item) or not is_int(item)) else floats.NAN
 
@@ -55,7 +53,7 @@ def _track_mixed(error: float, total: Word, item: Word) -> float:
 @builtin("_native.correct_sum", "ignore(upcoming); return total")
 def correct(total: Word, error: float, upcoming: Word = UNIT, /) -> Word:
     """Add the error to the total, at the end or before an item that puts an end to keeping it."""
-    if is_number(upcoming) or not is_number(total) or is_machine_int(unwrap(upcoming)):
+    if is_number(upcoming) or not is_number(total) or is_int(unwrap(upcoming)):
         return total
     return box(as_float(total) + error) if error != 0.0 and floats.is_finite(error) else total
 
@@ -83,8 +81,7 @@ def sum_of(iterable: Word, /, start: Word = ZERO) -> Word:
             elif is_number(total):
                 real = as_float(total)
                 while index < stop and is_number(items[index]):
-                    if hexversion >= 0x030C_0000:
-                        error += rounding_error(real, as_float(items[index]))
+                    error += rounding_error(real, as_float(items[index]))
                     real, index = real + as_float(items[index]), index + 1
                 total = box(real)
             charge(index - first)
@@ -95,7 +92,6 @@ def sum_of(iterable: Word, /, start: Word = ZERO) -> Word:
         if item == UNIT:
             return correct(total, error)
         charge(1)
-        if hexversion >= 0x030C_0000:
-            total = correct(total, error, item)
-            error = track_error(error, total, item)
+        total = correct(total, error, item)
+        error = track_error(error, total, item)
         total = binary(ADD, False, total, item)

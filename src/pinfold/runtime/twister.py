@@ -3,7 +3,6 @@
 An instance has one twister of its own for the module's functions. The commonest of those are builtins.
 """
 
-from sys import hexversion
 from typing import Annotated, cast
 
 from pinfold.dialect.vocabulary import (
@@ -11,7 +10,6 @@ from pinfold.dialect.vocabulary import (
     Exact,
     Ptr,
     Tail,
-    box,
     builtin,
     context,
     holds,
@@ -23,13 +21,11 @@ from pinfold.dialect.vocabulary import (
     unlikely,
 )
 from pinfold.runtime import bigint, bridge, ints
-from pinfold.runtime.arguments import is_index, to_exact, to_index
-from pinfold.runtime.comparing import same_or_equal
+from pinfold.runtime.arguments import to_exact, to_index
 from pinfold.runtime.hashing import hash_float
 from pinfold.runtime.ints import small
 from pinfold.runtime.layouts import BigInt, Bytes, Object, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk, now
-from pinfold.runtime.number_parsing import int_of
 from pinfold.runtime.tuples import new_tuple
 from pinfold.runtime.words import as_float, box_short, is_int, unwrap
 from pinfold.values.kinds import HeapKind
@@ -145,7 +141,7 @@ def random_bits(twister: Twister, count: int, /) -> Exact:
     if 0 < count <= 32:
         return small(_draw(twister, count))
     if count < 0:
-        raise ValueError("number of bits must be non-negative")
+        raise ValueError("Cannot convert negative int")
     length = (count >> 6) + 1
     result = new(BigInt, length)
     for index in range(length):
@@ -166,21 +162,11 @@ def below(twister: Twister, limit: Exact, /) -> Exact:
             return drawn
 
 
-def _bound(value: Word) -> Exact:
-    """Before 3.12, a bound could be anything equal to an int."""
-    if hexversion >= 0x030C_0000 or is_index(value):
-        return to_exact(value)
-    whole = int_of(value)
-    if not same_or_equal(box(whole), value):
-        raise ValueError("non-integer arg for randrange()")
-    return whole
-
-
 @builtin("_native.random_in_range")
 def in_range(twister: Twister, start: Word, stop: Word, step: Word, /) -> Exact:
-    first = _bound(start)
+    first = to_exact(start)
     if stop != NONE:
-        return _between(twister, first, _bound(stop), _bound(step))
+        return _between(twister, first, to_exact(stop), to_exact(step))
     if step != UNIT_STEP:
         raise TypeError("Missing a non-None stop argument")
     if ints.order(first, small(0)) <= 0:
@@ -198,12 +184,8 @@ def _between(twister: Twister, start: Exact, stop: Exact, step: Exact) -> Exact:
     )
     if ints.order(count, small(0)) > 0:
         return ints.add(start, ints.multiply(step, below(twister, count)))
-    if hexversion >= 0x030C_0000:
-        stride = text("") if step == small(1) else text(f", {step!r}")
-        raise ValueError(f"empty range in randrange({start!r}, {stop!r}{stride})")
-    if step == small(1):
-        raise ValueError(f"empty range for randrange() ({start!r}, {stop!r}, {count!r})")
-    raise ValueError("empty range for randrange()")
+    stride = text("") if step == small(1) else text(f", {step!r}")
+    raise ValueError(f"empty range in randrange({start!r}, {stop!r}{stride})")
 
 
 @builtin("_native.twister_state")
@@ -247,4 +229,12 @@ def shared_in_range(start: Word, stop: Word = NONE, step: Word = UNIT_STEP) -> E
 
 @builtin("random.randint")
 def shared_between(a: Word, b: Word) -> Exact:
-    return _between(shared(), _bound(a), ints.add(_bound(b), small(1)), small(1))
+    return from_to(shared(), a, b)
+
+
+@builtin("_native.random_from_to")
+def from_to(twister: Twister, a: Word, b: Word, /) -> Exact:
+    least, most = to_exact(a), to_exact(b)
+    if ints.order(most, least) < 0:
+        raise ValueError(f"empty range in randint({least!r}, {most!r})")
+    return ints.add(least, below(twister, ints.add(ints.subtract(most, least), small(1))))

@@ -3,7 +3,6 @@
 Each loop is compiled a second time for plain items, which need no decoding.
 """
 
-from sys import hexversion
 from typing import cast
 
 from pinfold.dialect.vocabulary import Ptr, box, inline, lshr, unlikely
@@ -56,8 +55,7 @@ def _sum_of_floats(view: View, start: Word, is_plain: bool) -> Word:
         charge(stop - first)
         for index in range(first, stop):
             item = _float_at(view, index, is_plain)
-            if hexversion >= 0x030C_0000:
-                error += rounding_error(total, item)
+            error += rounding_error(total, item)
             total += item
     return correct(box(total), error)
 

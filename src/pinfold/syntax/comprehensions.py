@@ -1,15 +1,12 @@
 """Comprehensions and generator expressions. All but a generator that escapes become loops in place."""
 
 import ast
-import sys
 from collections.abc import Callable, Sequence
 
 from pinfold.syntax import definitions, expressions, names, targets, yields
 from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.flow import FlowBlock, Literal, Operand, Var
 from pinfold.syntax.scopes import ITERATOR_PARAMETER, Comprehension
-
-_SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 
 
 def comprehension(builder: FlowBuilder, node: Comprehension) -> Operand:
@@ -30,7 +27,7 @@ def _collect(builder: FlowBuilder, node: Comprehension, kind: str) -> Operand:
 
 
 def _first_iterator(builder: FlowBuilder, node: Comprehension, filling: Var | None = None) -> Operand:
-    return builder.compute("iterate", (expressions.evaluate_iterable(builder, node.generators[0].iter),), filling)
+    return builder.compute("iterate", (expressions.evaluate(builder, node.generators[0].iter),), filling)
 
 
 def _loops(
@@ -164,10 +161,9 @@ def _total(builder: FlowBuilder, node: ast.GeneratorExp, start: Operand) -> Oper
     error = builder.assign(Var(), Literal(0.0))
 
     def consume(item: Operand) -> None:
-        if _SUM_IS_COMPENSATED:
-            builder.assign(total, builder.call("_native.correct_sum", total, error, item))
-            builder.assign(error, builder.call("_native.track_sum_error", error, total, item))
+        builder.assign(total, builder.call("_native.correct_sum", total, error, item))
+        builder.assign(error, builder.call("_native.track_sum_error", error, total, item))
         builder.assign(total, builder.compute("binary", (total, item), ("add", False)))
 
     _inline(builder, node, consume)
-    return builder.call("_native.correct_sum", total, error) if _SUM_IS_COMPENSATED else total
+    return builder.call("_native.correct_sum", total, error)

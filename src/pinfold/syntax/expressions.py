@@ -232,7 +232,7 @@ def gather(builder: FlowBuilder, items: Sequence[ast.expr]) -> Var:
     gathered = builder.compute("list", [evaluate(builder, item) for item in items[:plain]])
     for item in items[plain:]:
         if isinstance(item, ast.Starred):
-            builder.call("list.extend", gathered, evaluate(builder, item.value))
+            builder.call("_native.spread_into_list", gathered, evaluate(builder, item.value))
         else:
             builder.call("list.append", gathered, evaluate(builder, item))
     return gathered
@@ -252,7 +252,10 @@ def _set_constants(node: ast.expr) -> Literal | None:
 
 
 def evaluate_iterable(builder: FlowBuilder, node: ast.expr) -> Operand:
-    """What a loop goes over. CPython makes a set of constants there a frozenset, which decides its order."""
+    """What a loop goes over, unless it is a comprehension's first.
+
+    CPython makes a set of constants there a frozenset, which decides its order.
+    """
     if constants := _set_constants(node):
         return builder.call("_native.constant_frozenset", constants)
     return evaluate(builder, node)

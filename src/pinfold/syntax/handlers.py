@@ -111,8 +111,8 @@ def _clause(builder: FlowBuilder, clause: ast.ExceptHandler, exception: Operand)
 def with_statement(builder: FlowBuilder, items: Sequence[ast.withitem], body: Sequence[ast.stmt]) -> None:
     item, *others = items
     manager = expressions.evaluate(builder, item.context_expr)
-    enter, leave = (
-        builder.call("_native.context_method", manager, Literal(name)) for name in ("__enter__", "__exit__")
+    leave, enter = (
+        builder.call("_native.context_method", manager, Literal(name)) for name in ("__exit__", "__enter__")
     )
     entered = builder.compute("call", (enter,), ())
     with _protected(builder, lambda: builder.compute("call", (leave, _NONE, _NONE, _NONE), ())) as handler:

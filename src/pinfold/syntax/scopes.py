@@ -5,7 +5,6 @@ function. So does a generator expression that is consumed where it is made.
 """
 
 import ast
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -327,9 +326,9 @@ def names_bound_by(node: ast.AST, environment: Environment) -> list[str]:
 
 
 def _docstring(node: ast.Module | ast.FunctionDef | ast.ClassDef) -> str | None:
-    """From 3.13 on, the margin is removed, though blank lines are kept."""
+    """The margin is removed, though blank lines are kept."""
     doc = ast.get_docstring(node, clean=False)
-    if doc is None or sys.version_info < (3, 13):
+    if doc is None:
         return doc
     first, *others = doc.expandtabs().split("\n")
     indents = [len(line) - len(line.lstrip(" ")) for line in others]

@@ -42,7 +42,7 @@ class Step(IntEnum):
     AT_END = auto()
     AT_LAST_LINE_END = auto()
     AT_LINE_END = auto()
-    AT_BOUNDARY = auto()  # of words made of set `operand`, or not at one if `low` is 0; `high` answers for no text
+    AT_BOUNDARY = auto()  # of words made of set `operand`, or not at one if `low` is 0
 
 
 class Folding(IntEnum):

@@ -45,7 +45,7 @@ def _replace_markers(node: ast.ClassDef, meanings: Meanings) -> None:
         if (meaning := meanings.of(base)) in _MARKERS:
             node.bases.remove(base)
             node.body += templates.statements(base, _MARKERS[str(meaning)])
-    if getattr(node, "type_params", None):
+    if node.type_params:
         node.bases = [base.value if isinstance(base, ast.Subscript) else base for base in node.bases]
         node.body += templates.statements(node, _GENERIC)
     for keyword in list(node.keywords):

@@ -5,7 +5,6 @@ spell. `__record__` describes the fields, for `library/dataclasses.py`.
 """
 
 import ast
-import sys
 from collections import Counter
 from collections.abc import Collection
 from typing import Any
@@ -23,7 +22,6 @@ _FIELD_FLAGS = ("init", "repr", "compare", "hash", "kw_only")
 _FIELD_VALUES = {"default": "default", "default_factory": "factory", "metadata": "metadata"}
 _PLAIN_FACTORIES = {f"builtins.{name}" for name in ("list", "dict", "set", "tuple", "int", "float", "str")}
 _ORDERINGS = {"__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
-_COMPARES_FIELD_BY_FIELD = sys.version_info >= (3, 13)
 
 
 def rewrite_dataclass(
@@ -218,9 +216,7 @@ class _Dataclass:
         guard = "if not _native.same_class(self, other): return builtins.NotImplemented"
         ours, theirs = (templates.tuple_of([f"{side}.{name}" for name in names]) for side in ("self", "other"))
         if self.options["eq"]:
-            equal = f"{ours} == {theirs}"
-            if _COMPARES_FIELD_BY_FIELD:
-                equal = "self is other or " + (" and ".join(f"self.{n} == other.{n}" for n in names) or "True")
+            equal = "self is other or " + (" and ".join(f"self.{n} == other.{n}" for n in names) or "True")
             self._define("__eq__", "self, other", guard, f"return {equal}")
         elif self.options["order"]:
             self._refuse(self.mark, "an ordered dataclass needs eq=True", "remove eq=False")
