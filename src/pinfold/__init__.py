@@ -8,27 +8,48 @@ Each name is imported when it is first used, so that importing the package does 
 """
 
 lazy from pinfold.debug.stand_ins import Abridged, ScriptObject
-lazy from pinfold.errors import CompileError, Diagnostic, Error, Frame, LimitExceeded, ScriptError, StaleError
+lazy from pinfold.errors import (
+    ArenaFull,
+    BoundsError,
+    CompileError,
+    Diagnostic,
+    Error,
+    Frame,
+    LimitExceeded,
+    LoadError,
+    ScriptError,
+    StaleError,
+    SwapError,
+)
 lazy from pinfold.host.buffers import Writable, writable
 lazy from pinfold.host.functions import HostFunction
 lazy from pinfold.host.limits import Limits, Usage
 lazy from pinfold.host.program import Program, Result, compile, run
 lazy from pinfold.host.references import Ref, ref
 lazy from pinfold.host.sandbox import Sandbox
+lazy from pinfold.library.pinfold import Array, Byte, Fixed, MaxLen, bounded
+lazy from pinfold.values.flat.targets import Target
 lazy from pinfold.values.slots import COLLECTED, UNINIT
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Abridged",
+    "ArenaFull",
+    "Array",
+    "BoundsError",
+    "Byte",
     "COLLECTED",
     "CompileError",
     "Diagnostic",
     "Error",
+    "Fixed",
     "Frame",
     "HostFunction",
     "LimitExceeded",
     "Limits",
+    "LoadError",
+    "MaxLen",
     "Program",
     "Ref",
     "Result",
@@ -36,9 +57,12 @@ __all__ = [
     "ScriptError",
     "ScriptObject",
     "StaleError",
+    "SwapError",
+    "Target",
     "UNINIT",
     "Usage",
     "Writable",
+    "bounded",
     "compile",
     "ref",
     "run",

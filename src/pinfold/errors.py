@@ -49,6 +49,10 @@ class CompileError(Error):
         return compile_report(self.diagnostics)
 
 
+class BoundsError(CompileError):
+    """A `@bounded` function cannot be proven, or its bound is above an instance's limits."""
+
+
 class Frame(NamedTuple):
     """A call that an error ended. Each local is a copy of its value, `UNINIT` or `COLLECTED`."""
 
@@ -109,4 +113,16 @@ class LimitExceeded(ScriptError):
 
 
 class StaleError(Error):
-    """A generator or a reference has been used after its instance was reset."""
+    """A generator or a reference has been used after its instance was reset, or a handle after its arena was."""
+
+
+class ArenaFull(Error, MemoryError):
+    """An arena has no room for a value."""
+
+
+class SwapError(Error):
+    """A stream cannot take on the new code. It goes on with the old."""
+
+
+class LoadError(Error):
+    """A file is not a module that this host can run."""

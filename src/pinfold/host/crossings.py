@@ -10,10 +10,11 @@ from functools import partial
 from types import MemberDescriptorType
 from typing import Any, NamedTuple
 
-from pinfold.host import script_records, value_types
+from pinfold.host import value_types
 from pinfold.host.engine import engine
-from pinfold.host.script_records import Description, EnumMember
+from pinfold.values import script_records
 from pinfold.values.routes import Route
+from pinfold.values.script_records import Description, EnumMember
 
 # Each gives the plain value inside an instance of a subclass. Only a container's own order may show through.
 _PLAIN_TYPES: dict[type, Callable[[Any], object]] = {

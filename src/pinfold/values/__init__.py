@@ -26,6 +26,12 @@ from pinfold.values.word import (
     make_tagged,
     sign_extend_i48,
 )
+lazy from pinfold.values.flat.arena import Arena
+lazy from pinfold.values.flat.handles import Handle
+lazy from pinfold.values.flat.hints import layout_of
+lazy from pinfold.values.flat.layouts import Layout
+lazy from pinfold.values.flat.scalars import read_scalar_le, write_scalar_le
+lazy from pinfold.values.flat.targets import Target
 
 __all__ = [
     "CANONICAL_NAN",
@@ -45,16 +51,23 @@ __all__ = [
     "TAG_SHIFT",
     "TAG_UNIT",
     "UNINIT",
+    "Arena",
     "DebugSlotKind",
+    "Handle",
     "HeapKind",
+    "Layout",
     "NativeKind",
     "RefTarget",
     "Reference",
     "Scalar",
+    "Target",
     "get_payload",
     "get_tag",
     "is_number",
     "is_tagged",
+    "layout_of",
     "make_tagged",
+    "read_scalar_le",
     "sign_extend_i48",
+    "write_scalar_le",
 ]
