@@ -20,6 +20,7 @@ lazy from pinfold.errors import (
     ScriptError,
     StaleError,
     SwapError,
+    TableError,
 )
 lazy from pinfold.host.buffers import Writable, writable
 lazy from pinfold.host.functions import HostFunction
@@ -28,6 +29,7 @@ lazy from pinfold.host.program import Program, Result, compile, run
 lazy from pinfold.host.references import Ref, ref
 lazy from pinfold.host.sandbox import Sandbox
 lazy from pinfold.library.pinfold import Array, Byte, Fixed, MaxLen, bounded
+lazy from pinfold.tables.mapping import RowErrors
 lazy from pinfold.values.flat.targets import Target
 lazy from pinfold.values.slots import COLLECTED, UNINIT
 
@@ -53,12 +55,14 @@ __all__ = [
     "Program",
     "Ref",
     "Result",
+    "RowErrors",
     "Sandbox",
     "ScriptError",
     "ScriptObject",
     "StaleError",
     "SwapError",
     "Target",
+    "TableError",
     "UNINIT",
     "Usage",
     "Writable",

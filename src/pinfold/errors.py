@@ -82,6 +82,7 @@ class ScriptError(Error):
     exit_code: object = None  # for `SystemExit`, what `sys.exit` was given
     is_exit: bool = False
     usage: Usage | None = None
+    row: int | None = None  # for `Program.map`, the row that failed, counting from 0
     stdout: str = ""  # what `pinfold.run` had captured by then
     stderr: str = ""
 
@@ -126,3 +127,7 @@ class SwapError(Error):
 
 class LoadError(Error):
     """A file is not a module that this host can run."""
+
+
+class TableError(Error, ValueError):
+    """A table is malformed, or does not have the columns that a function needs."""

@@ -73,7 +73,11 @@ def _headline(type_name: str, message: str, keep: str = "\n\t") -> str:
 def summary(error: ScriptError) -> str:
     """One line, with no local values."""
     place = f" ({printable(error.frames[-1].file)}, line {error.frames[-1].line})" if error.frames else ""
-    return _headline(error.type_name, error.message, keep="") + place
+    return _headline(error.type_name, error.message, keep="") + place + _row_note(error)
+
+
+def _row_note(error: ScriptError) -> str:
+    return "" if error.row is None else f" [row {error.row}]"
 
 
 def script_report(error: ScriptError) -> str:
@@ -87,7 +91,7 @@ def script_report(error: ScriptError) -> str:
             lines.append(f"  [{error.frames_omitted:,} outer calls were not recorded]")
         lines += _traceback_lines(error.frames)
         lines += _local_lines(error.frames[-1])
-    return "\n".join([*lines, _headline(error.type_name, error.message)])
+    return "\n".join([*lines, _headline(error.type_name, error.message) + _row_note(error)])
 
 
 def _traceback_lines(frames: Sequence[Frame]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 lazy from hashlib import sha512
 
-from pinfold.host import complex_numbers, dates, decimals, regex_compiler, transcoding
+from pinfold.host import complex_numbers, dates, decimals, regex_compiler, transcoding, zones
 from pinfold.host.functions import builtin_base
 from pinfold.values.unicode import PAGE_SHIFT, Trait
 
@@ -142,6 +142,7 @@ ROWS: dict[str, Row] = {
     "datetime.fromisoformat": Row(dates.from_iso_format, _linear(8, 32)),
     "datetime.fromisocalendar": Row(dates.from_iso_calendar, _linear(0, 0)),
     "datetime.strftime": Row(dates.strftime, _linear(400, 2048)),
+    "zone.periods": Row(zones.periods, lambda key, year: Cost(2_000_000, 8000)),
     "datetime.strptime": Row(dates.strptime, dates.estimate_parsing),
 }
 

@@ -4,17 +4,20 @@ import io
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, Literal, TypedDict, Unpack
 
-from pinfold.driver import SCRIPT_MODULE, Inference, compile_script
+from pinfold.codegen.llvm import Library
+from pinfold.driver import SCRIPT_MODULE, CompiledUnit, Inference, compile_script
 from pinfold.errors import ScriptError
 from pinfold.host.engine import engine
 from pinfold.host.functions import provisions
 from pinfold.host.limits import Limits, Usage
 from pinfold.host.sandbox import Sandbox
 from pinfold.host.streams import Input, Output
-from pinfold.syntax.flow import Boundary
+from pinfold.syntax.flow import Boundary, RowLoop
+lazy from pinfold.tables.mapping import MapOptions, map_table
 
 InferenceMode = Literal["on", "off", "checked"]
 
@@ -94,6 +97,35 @@ class Program:
                 error.stdout, error.stderr = stdout.getvalue(), stderr.getvalue()
                 raise
             return Result(value, stdout.getvalue(), stderr.getvalue(), box.usage)
+
+    def map(self, name: str, table: object, **options: Unpack[MapOptions]) -> Any:
+        """Call an export for each row of an Arrow table, in a new instance, and give a pyarrow array of its results.
+
+        Parameters bind to columns by name, and a single one that names no column gets the row. `threads` defaults
+        to all cores, and `limits` apply to each batch of rows. With `on_error="null"`, a row that fails gives null
+        and is noted in `errors`. What the script prints goes to `stdout` and `stderr`, if they are given.
+        """
+        return map_table(self, name, table, **options)
+
+    def check_export(self, name: str) -> None:
+        if name not in self.unit.exported:
+            raise KeyError(f"{self.name} does not export {name!r}; it exports {', '.join(self.exports) or 'nothing'}")
+
+    def with_row_loop(self, loop: RowLoop, entry: str) -> Program:
+        """This script with a loop from `tables/loops.py`, which is all that it exports."""
+        variant = object.__new__(Program)
+        vars(variant).update(vars(self), exports=(entry,))
+        boundary = self._boundary._replace(exports=(entry,), is_open=False, row_loop=loop)
+        variant.unit, variant._code = _linked_variant(self.source, self.name, Inference(self.inference), boundary)
+        variant.body_address = variant._code.address(f"start.{SCRIPT_MODULE}")
+        return variant
+
+
+@lru_cache(32)
+def _linked_variant(source: str, name: str, inference: Inference, boundary: Boundary) -> tuple[CompiledUnit, Library]:
+    """An engine unpickles a program for each of its tasks, so these are kept for the process, not by the program."""
+    unit = compile_script(source, name, engine().image, inference, boundary)
+    return unit, engine().link(unit)
 
 
 def inference_mode(mode: str | None) -> Inference:

@@ -169,9 +169,7 @@ class Sandbox:
 
         A generator function gives an object with the generator protocol, each step of which is such a call.
         """
-        if name not in self.program.unit.exported:
-            offered = ", ".join(self.program.exports) or "nothing"
-            raise KeyError(f"{self.program.name} does not export {name!r}; it exports {offered}")
+        self.program.check_export(name)
         self._require_ready()
         slot, annotations = self.program.unit.exported[name]
         described = 0 if annotations is None else self._context.call("static_global", annotations)

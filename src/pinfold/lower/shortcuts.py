@@ -12,7 +12,7 @@ from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert, to_float
 from pinfold.lower.methods import Proxy
 from pinfold.lower.natives import Argument, shortcut
-from pinfold.lower.values import BOOL, EXACT, Val, Virtual, kind_of, natural
+from pinfold.lower.values import BOOL, EXACT, INT, Val, Virtual, kind_of, natural
 
 
 def _single(args: Sequence[Argument]) -> Val | None:
@@ -95,6 +95,15 @@ def _is_instance(code: Lowering, name: str, args: Sequence[Argument]) -> Val | N
 def _advance(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
     val = _single(args)
     return code.apply("generators.advance", val) if val and val.ty.class_name == "generator" else None
+
+
+@shortcut("_native.put_result")
+def _put_result(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    job, row, result = map(code.real, args)
+    if not (result.ty.is_int and job.kind is row.kind is INT):
+        return None
+    code.call("arrow_batches.put_exact", job.value, row.value, convert(code, result, EXACT))
+    return code.literal(None)
 
 
 @shortcut("super")

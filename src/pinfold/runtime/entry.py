@@ -4,7 +4,20 @@ from collections.abc import Callable
 from typing import cast
 
 from pinfold.dialect.vocabulary import U8, Ptr, bits, box, context
-from pinfold.runtime import call_limits, gil, heap, libc, limits, opaque, output, roots, snapshots, traceback, tuples
+from pinfold.runtime import (
+    call_limits,
+    fingerprints,
+    gil,
+    heap,
+    libc,
+    limits,
+    opaque,
+    output,
+    roots,
+    snapshots,
+    traceback,
+    tuples,
+)
 from pinfold.runtime.classes import FIRST_SCRIPT_VERSION, finish_builtin_classes
 from pinfold.runtime.exceptions import pending_error
 from pinfold.runtime.layouts import UNIT_COUNT, PyObject, Unit
@@ -57,6 +70,10 @@ def close_instance() -> None:
 
 def take_snapshot() -> bool:
     return snapshots.take()
+
+
+def fingerprint() -> int:
+    return fingerprints.take()
 
 
 def restore_snapshot() -> None:

@@ -76,7 +76,7 @@ def float_at(view: View, address: Ptr[U8]) -> float:
     raw = _raw_at(view, address)
     if view.item_size == 8:
         return cast(float, raw)
-    return _widened(raw, 8, 23) if view.item_size == 4 else _widened(raw, 5, 10)
+    return widened(raw, 8, 23) if view.item_size == 4 else widened(raw, 5, 10)
 
 
 @inline
@@ -85,7 +85,7 @@ def _power_of_two(exponent: int) -> float:
 
 
 @inline
-def _widened(raw: int, exponent_bits: int, fraction_bits: int) -> float:
+def widened(raw: int, exponent_bits: int, fraction_bits: int) -> float:
     """The value of a narrower IEEE float. Its fields are put where a double's are, and then its bias is corrected."""
     width, bias = exponent_bits + fraction_bits, (1 << exponent_bits - 1) - 1
     magnitude = raw & (1 << width) - 1

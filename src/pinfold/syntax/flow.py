@@ -140,12 +140,22 @@ class Exports(NamedTuple):
     classes: frozenset[str]  # the members that a class statement makes
 
 
+class RowLoop(NamedTuple):
+    """The code that `Program.map` adds to a script, as a template that calls `FUNCTION`."""
+
+    text: str
+    function: str
+    line: int  # where that is defined
+    scattered: tuple[str, ...] | None  # the columns that it is to take in place of a row
+
+
 class Boundary(NamedTuple):
     """The globals that the host may call, where None leaves the choice to the script, and those that it provides."""
 
     exports: tuple[str, ...] | None = ()
     provided: tuple[str, ...] = ()
     is_open: bool = False  # The host may take references to globals and fields.
+    row_loop: RowLoop | None = None
 
 
 CLOSED = Boundary()  # that of a whole program, or of a library module

@@ -13,6 +13,7 @@ from pinfold.syntax.flow import CLOSED, Boundary, Exports, Literal, Operand, Uni
 from pinfold.syntax.folding import NOT_CONSTANT, constant_value
 from pinfold.syntax.residence import place_in_frames
 from pinfold.syntax.rewriting.modules import rewrite_module
+from pinfold.syntax.rewriting.row_loops import add_row_loop
 from pinfold.syntax.scopes import Scopes, Variable
 from pinfold.syntax.source import Source
 lazy from pinfold.syntax.undefined import warn_of_undefined_names
@@ -25,6 +26,8 @@ def translate_unit(
     tree = source.parse()
     start = ast.Pass(lineno=1, col_offset=0, end_lineno=1, end_col_offset=0)
     bind_provided(tree, boundary.provided, start)
+    if boundary.row_loop:
+        add_row_loop(tree, boundary.row_loop)
     annotations = Annotations(tree, source)
     declarations = Declarations(tree, annotations) if boundary.is_open else None
     rewrite_module(tree, source, environment)

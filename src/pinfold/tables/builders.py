@@ -1,0 +1,125 @@
+"""The host's side of `runtime/arrow_columns.py`: it lays columns out, and makes Arrow arrays of their buffers."""
+
+import ctypes
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+lazy import pyarrow as pa
+
+from pinfold.host.engine import engine
+from pinfold.host.structs import Struct, read_words
+from pinfold.tables.shapes import Shape, arrow_type
+from pinfold.values.columns import ANY_INT_DIGITS, ColumnKind
+
+_LENT_KINDS = ColumnKind.BOOL, ColumnKind.INT, ColumnKind.FLOAT
+
+_free = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)(("free", ctypes.CDLL(None)))
+
+
+class Builder:
+    """A column, and the owner of the buffers that native code allocates for it. Its arrays keep it alive."""
+
+    def __init__(self, shape: Shape, room: Any = None, column: Struct | None = None) -> None:
+        """`room` is a buffer with eight bytes for each row, in which numbers are written."""
+        layout = engine().image.interface.layouts["Column"]
+        self._shape, self._room = shape, room if shape.kind in _LENT_KINDS else None
+        # This has the children's structs, and then the column's own unless its parent has that.
+        self._memory = ctypes.create_string_buffer(layout.size * (len(shape.parts) + 1))
+        start = ctypes.addressof(self._memory)
+        self.column = column = column or Struct(layout, start + layout.size * len(shape.parts))
+        column["kind"], column["width"], column["is_declared"] = shape.kind, shape.width, shape.is_declared
+        column["whole"], column["scale"] = shape.whole, shape.scale
+        column["children"], column["child_count"] = start, len(shape.parts)
+        if self._room is not None:
+            column["values"], column["is_lent"] = room.address, True
+        places = (Struct(layout, start + layout.size * number) for number in range(len(shape.parts)))
+        self._children = [Builder(part, None, place) for part, place in zip(shape.parts, places, strict=True)]
+        self._names = [(ctypes.c_uint32 * len(name))(*map(ord, name)) for name in shape.names]
+        for child, name in zip(self._children, self._names, strict=False):
+            child.column["name"], child.column["name_length"] = ctypes.addressof(name), len(name)
+
+    def path_to(self, address: int) -> tuple[int, ...] | None:
+        if address == self.column.address:
+            return ()
+        paths = ((number, child.path_to(address)) for number, child in enumerate(self._children))
+        return next(((number, *path) for number, path in paths if path is not None), None)
+
+    @property
+    def charged(self) -> int:
+        return self.column["charged"] + sum(child.charged for child in self._children)
+
+    def finish(self, length: int) -> Any:
+        """The first so many items. Call this once, whatever has happened, since it takes over the buffers."""
+        shape, column = self._shape, self.column
+        validity = self._take("validity", length + 7 >> 3)
+        validity = validity if column["has_nulls"] else None
+        values = self._take("values", (length + 1) * shape.width) if self._room is None else self._room
+        has_offsets = length and shape.kind in (ColumnKind.STR, ColumnKind.BYTES, ColumnKind.LIST)
+        (total,) = read_words(values.address + 8 * length, 1) if has_offsets else (0,)
+        text = self._take("text", total) or pa.py_buffer(b"")
+        parts = [child.finish(total if shape.kind is ColumnKind.LIST else length) for child in self._children]
+        wanted = arrow_type(shape)
+        if not length or shape.kind is ColumnKind.NULL:
+            return pa.nulls(length, wanted)
+        match shape.kind:
+            case ColumnKind.STR | ColumnKind.BYTES:
+                written = pa.large_string() if shape.kind is ColumnKind.STR else pa.large_binary()
+                return pa.Array.from_buffers(written, length, [validity, values, text]).cast(wanted)
+            case ColumnKind.LIST:
+                written = pa.large_list(wanted.value_type)
+                return pa.Array.from_buffers(written, length, [validity, values], children=parts).cast(wanted)
+            case ColumnKind.STRUCT:
+                return pa.Array.from_buffers(wanted, length, [validity], children=parts)
+            case ColumnKind.BOOL:
+                return pa.Array.from_buffers(pa.int64(), length, [validity, values]).cast(wanted)
+            case ColumnKind.DATE:
+                return pa.Array.from_buffers(pa.int64(), length, [validity, values]).cast(pa.int32()).view(wanted)
+        return pa.Array.from_buffers(wanted, length, [validity, values])
+
+    def _take(self, field: str, size: int) -> Any:
+        address = self.column[field]
+        return pa.foreign_buffer(address, size, _Allocation(address)) if address else None
+
+
+class _Allocation:
+    def __init__(self, address: int) -> None:
+        self._address = address
+
+    def __del__(self, free: Any = _free) -> None:
+        free(self._address)
+
+
+def converted(piece: Any, wanted: Any) -> Any:
+    """A piece from before the column last widened. Widening has already made sure that no value changes."""
+    return piece if piece.type == wanted else piece.cast(_halfway(piece.type, wanted)).cast(wanted)
+
+
+def _halfway(old: Any, wanted: Any) -> Any:
+    """pyarrow makes decimals of ints only if any int would fit, but it narrows decimals that really do."""
+    if pa.types.is_list(old):
+        return pa.list_(_halfway(old.value_type, wanted.value_type))
+    if pa.types.is_struct(old):
+        return pa.struct((field.name, _halfway(field.type, wanted.field(field.name).type)) for field in old)
+    return pa.decimal128(ANY_INT_DIGITS) if old == pa.int64() and pa.types.is_decimal(wanted) else old
+
+
+def joined(pieces: Sequence[Any], shape: Shape) -> Any:
+    """One array, unless there is too much text for that. Numbers that lie side by side are not copied."""
+    wanted = arrow_type(shape)
+    pieces = [converted(piece, wanted) for piece in pieces] or [pa.nulls(0, wanted)]
+    if len(pieces) == 1:
+        return pieces[0]
+    if shape.kind in (ColumnKind.INT, ColumnKind.FLOAT):
+        rooms = [piece.buffers()[1] for piece in pieces]
+        starts = [room.address for room in rooms]
+        length = sum(map(len, pieces))
+        are_adjacent = [after - before for before, after in pairwise(starts)] == [8 * len(p) for p in pieces[:-1]]
+        if are_adjacent and rooms[0].size >= 8 * length:
+            has_nulls = any(piece.null_count for piece in pieces)
+            validity = pa.concat_arrays([piece.is_valid() for piece in pieces]).buffers()[1] if has_nulls else None
+            return pa.Array.from_buffers(wanted, length, [validity, rooms[0]])
+    try:
+        return pa.concat_arrays(pieces)
+    except pa.ArrowInvalid:  # The offsets have 32 bits.
+        return pa.chunked_array(pieces)
