@@ -42,13 +42,17 @@ def test_the_report():
         "Traceback (most recent call last):",
         '  File "job.py", line 7, in <module>',
         "    average([])",
+        "    ^^^^^^^^^^^",
         '  File "job.py", line 3, in average',
         "    result = sum(values) // len(values)",
         "             ^^^^^^^^^^^^^^^^^^^^^^^^^^",
-        "  Locals of average:",
-        "    values = []",
-        "    secret = 'hunter2'",
-        "    result = <uninit>",
+        "    where:",
+        "      sum(values) = 0  # int",
+        "      len(values) = 0  # int",
+        "    locals:",
+        "      values = []  # list",
+        "      secret = 'hunter2'  # str",
+        "      result = <uninit>",
         f"ZeroDivisionError: {error.message}",
     ]
 
@@ -138,7 +142,7 @@ raise ValueError
     error = failure(source)
     assert error.stdout == ""
     shown = ["queue = deque([1, 2, 3])", "p = Point(x=1, tags=['a'])", "bag = Bag([1])", "error = KeyError('k')"]
-    assert error.report().endswith("\n    ".join(["Locals of <module>:", *shown]) + "\nValueError")
+    assert [line.partition("  #")[0].strip() for line in error.report().splitlines()[-5:-1]] == shown
 
 
 def test_huge_locals_do_not_make_an_error_slow():
@@ -177,7 +181,7 @@ def test_recursion_is_folded_even_when_it_is_mutual():
 
 def test_chained_exceptions_are_named():
     source = "try:\n    [][0]\nexcept IndexError as error:\n    raise ValueError('outer'){}"
-    assert failure(source.format("")).report().startswith("IndexError: list index out of range\n\nWhile that")
+    assert "^^^^^\nIndexError: list index out of range\n\nWhile that" in failure(source.format("")).report()
     assert "direct cause" in failure(source.format(" from error")).report()
     assert failure(source.format(" from None")).causes == ()
     assert len(failure("e = KeyError()\nraise e from e").causes) == 0

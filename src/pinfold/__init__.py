@@ -7,6 +7,7 @@
 Each name is imported when it is first used, so that importing the package does not load LLVM.
 """
 
+lazy from pinfold.debug.dumps import load_dump
 lazy from pinfold.debug.stand_ins import Abridged, ScriptObject
 lazy from pinfold.errors import (
     ArenaFull,
@@ -68,6 +69,7 @@ __all__ = [
     "Writable",
     "bounded",
     "compile",
+    "load_dump",
     "ref",
     "run",
     "writable",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 import threading
@@ -23,6 +24,7 @@ lazy from pinfold.infer.program import infer
 lazy from pinfold.infer.results import without_inference
 lazy from pinfold.lower.functions import lower_unit
 lazy from pinfold.passes import run_passes
+lazy from pinfold.passes.debug_slots import strip_debug_slots
 lazy from pinfold.syntax.environment import Environment
 lazy from pinfold.syntax.source import Source
 lazy from pinfold.syntax.units import translate_unit
@@ -71,10 +73,15 @@ def _compiler_digest() -> str:
     return digest_of([*sources_in("syntax", "infer", "lower", "library"), PACKAGE / "driver.py"])
 
 
+def _has_debug_slots() -> bool:
+    return os.environ.get("PINFOLD_DEBUG_SLOTS") != "off"
+
+
 def compile_script(
     text: str, name: str, runtime: RuntimeImage, inference: Inference, boundary: Boundary = CLOSED
 ) -> CompiledUnit:
-    key = "script-" + cache.digest(runtime.key, _compiler_digest(), inference.value, ascii(boundary), text)
+    settings = ascii((boundary, _has_debug_slots()))
+    key = "script-" + cache.digest(runtime.key, _compiler_digest(), inference.value, settings, text)
     return cache.cached(key, lambda: _compile(text, name, SCRIPT_MODULE, runtime, inference, boundary))
 
 
@@ -134,6 +141,10 @@ def _compile(
 ) -> CompiledUnit:
 
     flow, exports, lowered = lower_source(text, runtime, inference, name, module, boundary)
+    if flow.is_script and not _has_debug_slots():
+        for function in lowered.functions:
+            strip_debug_slots(function)
+        lowered.infos[:] = [info._replace(locals=(), borrowed=()) for info in lowered.infos]
     verifying = inference is Inference.CHECKED
     functions = [
         ready for function in lowered.functions for ready in run_passes(function, runtime.interface, verifying)

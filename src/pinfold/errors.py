@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+lazy from pinfold.debug.dumps import write_dump
+lazy from pinfold.debug.lines import plain_text
 lazy from pinfold.debug.report import compile_report, script_report, summary
 
 if TYPE_CHECKING:
@@ -46,7 +49,7 @@ class CompileError(Error):
     def report(self) -> str:
         """Each problem with its source line, a caret, and what to do."""
 
-        return compile_report(self.diagnostics)
+        return plain_text(compile_report(self.diagnostics))
 
 
 class BoundsError(CompileError):
@@ -61,8 +64,10 @@ class Frame(NamedTuple):
     locals: dict[str, Any]
     file: str = ""
     column: int = 1
-    end_column: int = 1  # just past the failing expression, or past the line if it goes on
+    end_column: int = 1  # just past the failing expression, on `end_line`
     source_line: str = ""
+    end_line: int = 0
+    parts: Mapping[str, Any] = frozendict()  # in the innermost frame, the values in the failing expression, by text
 
 
 class Cause(NamedTuple):
@@ -71,6 +76,7 @@ class Cause(NamedTuple):
     type_name: str
     message: str
     is_direct: bool  # it was named by `raise ... from`, rather than being handled at the time
+    frames: tuple[Frame, ...] = ()
 
 
 class ScriptError(Error):
@@ -79,6 +85,9 @@ class ScriptError(Error):
     frames: tuple[Frame, ...] = ()  # outermost first
     frames_omitted: int = 0  # how many calls outside these were too deep to record
     causes: tuple[Cause, ...] = ()  # the nearest first
+    notes: tuple[str, ...] = ()  # from `add_note`
+    source: str = ""  # the whole script
+    globals: Mapping[str, Any] = frozendict()
     exit_code: object = None  # for `SystemExit`, what `sys.exit` was given
     is_exit: bool = False
     usage: Usage | None = None
@@ -96,9 +105,12 @@ class ScriptError(Error):
         return summary(self)
 
     def report(self) -> str:
-        """A traceback, with the failing frame's locals."""
+        """A traceback, with each frame's locals and the values of the failing expression's parts."""
+        return plain_text(script_report(self))
 
-        return script_report(self)
+    def dump(self, path: str | PathLike[str]) -> None:
+        """Save all this for `pinfold debug`, in a file that only its owner can read."""
+        write_dump(self, path)
 
 
 class LimitExceeded(ScriptError):
@@ -126,7 +138,7 @@ class SwapError(Error):
 
 
 class LoadError(Error):
-    """A file is not a module that this host can run."""
+    """A file is damaged, is of another kind, or comes from a version of pinfold that this one cannot read."""
 
 
 class TableError(Error, ValueError):

@@ -7,7 +7,8 @@ lazy import json
 from pinfold.cli.exits import Status, UsageError
 from pinfold.cli.scripts import read_script
 from pinfold.errors import CompileError, Diagnostic
-lazy from pinfold.debug.report import compile_report, printable
+lazy from pinfold.debug.lines import plain_text, printable
+lazy from pinfold.debug.report import compile_report
 lazy from pinfold.driver import diagnose
 lazy from pinfold.host.engine import engine
 lazy from pinfold.host.program import Program, compile
@@ -67,7 +68,7 @@ def _check(path: str, provided: list[str]) -> Checked:
 def _as_text(result: Checked) -> str:
     count = len(result.diagnostics)
     verdict = f"{printable(result.path)}: {count or 'no'} problem{'s' * (count != 1)}"
-    return f"{compile_report(result.diagnostics, count)}\n{verdict}" if count else verdict
+    return f"{plain_text(compile_report(result.diagnostics, count))}\n{verdict}" if count else verdict
 
 
 def _as_json(results: list[Checked]) -> str:

@@ -4,7 +4,7 @@ import contextlib
 import sys
 from enum import IntEnum
 
-lazy from pinfold.debug.report import printable
+lazy from pinfold.debug.lines import printable
 
 
 class Status(IntEnum):

@@ -8,7 +8,7 @@ from pinfold.cli.exits import Status, UsageError, tell
 from pinfold.cli.scripts import read_script
 from pinfold.errors import CompileError, LimitExceeded, ScriptError
 from pinfold.host.limits import Limits, format_size, parse_size
-lazy from pinfold.debug.report import printable
+lazy from pinfold.debug.lines import printable
 lazy from pinfold.host.platform import enlarge_main_stack
 lazy from pinfold.host.program import Program, inference_mode
 lazy from pinfold.host.sandbox import Sandbox

@@ -9,6 +9,7 @@ from pinfold.values.word import NONE, TRUE
 
 _LONGEST_CHAIN = 8
 _MOST_BASES = 1000
+_MOST_NOTES = 20
 
 
 class Link(NamedTuple):
@@ -55,3 +56,8 @@ def exit_code(heap: HeapReader, exception: int) -> object:
     if isinstance(arguments, tuple) and len(arguments) < 2:
         return arguments[0] if arguments else None
     return arguments
+
+
+def notes_of(heap: HeapReader, exception: int) -> tuple[str, ...]:
+    notes = heap.value(heap.fields(exception).get("__notes__", NONE))
+    return tuple(note for note in notes[:_MOST_NOTES] if isinstance(note, str)) if isinstance(notes, list) else ()

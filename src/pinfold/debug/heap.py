@@ -11,7 +11,9 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from pinfold.debug.library_values import as_host_value
 from pinfold.debug.stand_ins import Abridged, ScriptObject
+from pinfold.debug.views import view_items
 from pinfold.host.engine import NativeContext
 from pinfold.host.structs import Struct, read_words
 from pinfold.values import word as words
@@ -21,6 +23,7 @@ from pinfold.values.slots import UNINIT, Reference
 # The allowances count items, and this many bytes of a string or an int count as one.
 _ITEMS_PER_VALUE = 10_000
 _ITEMS_IN_ALL = 50_000
+_THOROUGH_FACTOR = 10
 _BYTES_PER_ITEM = 64
 _SLOTS_PER_ITEM = 16  # a table's empty slots are cheap to pass over, but not free
 
@@ -34,16 +37,21 @@ _WORD_RANGE = 1 << 64
 # The field in which an instance of a builtin type's subclass keeps its plain value.
 _WRAPPED = ""
 
+_CODE_KINDS = HeapKind.CLOSURE, HeapKind.DESCRIPTOR
+
 
 class HeapReader:
-    def __init__(self, context: NativeContext) -> None:
+    def __init__(self, context: NativeContext, is_thorough: bool = False) -> None:
+        """A thorough reader is for a person's debugger, where more is worth the wait."""
         interface = context.engine.image.interface
         self.context = context
         self._layouts = interface.layouts
         self._by_number = {layout.number: layout for layout in interface.layouts.values() if layout.heap_kind}
         self._copies: dict[int, Any] = {}
         self._field_names: dict[int, list[str]] = {}
-        self._left_in_all = _ITEMS_IN_ALL
+        self._origins: dict[int, str] = {}
+        factor = _THOROUGH_FACTOR if is_thorough else 1
+        self._left_in_all, self._per_value = factor * _ITEMS_IN_ALL, factor * _ITEMS_PER_VALUE
         self._left = self._depth = 0
 
     def struct(self, name: str, address: int) -> Struct:
@@ -95,10 +103,14 @@ class HeapReader:
 
     def value(self, word: int) -> Any:
         """A copy of a word's value. Values that one reader gives keep their sharing."""
-        self._left = allowed = min(_ITEMS_PER_VALUE, self._left_in_all)
+        self._left = allowed = min(self._per_value, self._left_in_all)
         copy = self._word(word % _WORD_RANGE)
         self._left_in_all -= allowed - self._left
         return copy
+
+    def allow_only(self, items: int) -> None:
+        """Lower what is left of the allowance, and let no one value take much of it."""
+        self._left_in_all, self._per_value = min(self._left_in_all, items), items // 4
 
     def referent(self, reference: Reference) -> Any:
         """A copy of what a debug slot leads to."""
@@ -213,7 +225,7 @@ class HeapReader:
     def _deque(self, found: Struct) -> Any:
         length, ring = found["count"], self.struct("Tuple", found["ring"])
         count = self._items_allowed(length, 0)
-        made = self._copies[found.address] = ScriptObject("deque", is_instance=True)
+        made = self._copies[found.address] = ScriptObject("deque", is_instance=True, origin="collections.deque")
         slots = ((found["head"] + index) % ring["length"] for index in range(count))
         items = [self._word(read_words(ring.address_of("items") + 8 * slot, 1)[0]) for slot in slots]
         made.contents = (items if count == length else Abridged("list", length, items),)
@@ -234,7 +246,7 @@ class HeapReader:
 
     def _instance(self, found: Struct) -> Any:
         cls = self.struct("Class", found["cls"])
-        made = ScriptObject(self.name(cls["name"]))
+        made = ScriptObject(self.name(cls["name"]), origin=self._origin(cls))
         if not self._take(1):
             return made
         fields = self.fields(found.address)
@@ -247,21 +259,70 @@ class HeapReader:
         if cls["is_exception"]:
             arguments = self._word(fields.pop("args", words.NONE))
             made.contents = arguments if isinstance(arguments, tuple) else (arguments,)
-        made.fields = {name: self._word(word) for name, word in fields.items() if not name[:1] == name[-1:] == "_"}
-        return made
+        made.fields = {name: self._word(word) for name, word in fields.items() if not _is_special(name)}
+        self._copies[found.address] = copy = as_host_value(made)
+        return copy
+
+    def _attributes(self, cls: Struct) -> dict[str, int]:
+        entries = self._entries(self.struct("Dict", cls["attributes"]), _MOST_FIELDS)
+        return {self.name(key): word for key, word in entries if self.kind_of(key) == HeapKind.STR}
+
+    def _origin(self, cls: Struct) -> str:
+        if cls.address not in self._origins:
+            module = words.NONE if cls["is_builtin"] else self._attributes(cls).get("__module__", words.NONE)
+            prefix = self.name(module) if self.kind_of(module) == HeapKind.STR else "builtins" * cls["is_builtin"]
+            self._origins[cls.address] = f"{prefix}.{self.name(cls['qualified_name'])}"
+        return self._origins[cls.address]
 
     def _range(self, found: Struct) -> Any:
         bounds = [found[name] for name in ("start", "stop", "step")]
         return range(*map(_small_int, bounds)) if all(bits & 1 for bits in bounds) else self._other(found)
 
     def _function(self, found: Struct) -> Any:
-        return ScriptObject("function", contents=(self.name(self.struct("Code", found["code"])["qualified_name"]),))
+        code = self.struct("Code", found["code"])
+        name, module = self.name(code["qualified_name"]), self.name(code["module"]) if code["module"] else ""
+        return ScriptObject("function", contents=(name,), origin=f"{module}.{name}")
 
     def _class(self, found: Struct) -> Any:
-        return ScriptObject("class", contents=(self.name(found["qualified_name"]),))
+        made = ScriptObject("class", contents=(self.name(found["qualified_name"]),), origin=self._origin(found))
+        self._copies[found.address] = made
+        for name, word in self._attributes(found).items() if made.origin.startswith("__main__.") else ():
+            is_code = words.has_tag(word, words.TAG_FUNCTION) or self.kind_of(word) in _CODE_KINDS
+            if not (is_code or _is_special(name)) and self._take(1):
+                made.fields[name] = self._word(word)
+        return made
+
+    def _made_of(self, found: Struct, *parts: int) -> Any:
+        """An object that is shown as a call with these words."""
+        made = self._other(found)
+        if self._take(len(parts)):
+            made.contents, made.is_instance = tuple(map(self._word, parts)), True
+        return made
+
+    def _slice(self, found: Struct) -> Any:
+        return self._made_of(found, found["start"], found["stop"], found["step"])
+
+    def _method(self, found: Struct) -> Any:
+        return self._made_of(found, found["function"], found["receiver"])
+
+    def _dict_view(self, found: Struct) -> Any:
+        return self._made_of(found, words.make_tagged(words.TAG_HEAP, found["table"]))
+
+    def _view(self, found: Struct) -> Any:
+        made = self._other(found)
+        if not self.struct("Loan", found["loan"])["has_ended"]:
+            made.contents, made.is_instance = (view_items(found, self._items_allowed),), True
+        return made
+
+    def _named(self, found: Struct) -> Any:
+        return ScriptObject(self._other(found).type_name.replace("_", " "), contents=(self.name(found["name"]),))
 
     def _other(self, found: Struct) -> Any:
         return ScriptObject(found.layout.class_name or "internal")
+
+
+def _is_special(name: str) -> bool:
+    return name[:1] == name[-1:] == "_" and len(name) > 2
 
 
 def _small_int(bits: int) -> int:
@@ -283,6 +344,11 @@ _READERS: dict[str, Callable[[HeapReader, Struct], Any]] = {
     "Range": HeapReader._range,
     "Function": HeapReader._function,
     "Class": HeapReader._class,
+    "View": HeapReader._view,
+    "Slice": HeapReader._slice,
+    "BoundMethod": HeapReader._method,
+    **dict.fromkeys(("DictKeys", "DictValues", "DictItems"), HeapReader._dict_view),
+    **dict.fromkeys(("Generator", "HostFunction"), HeapReader._named),
     "EllipsisObject": lambda *_: Ellipsis,
     "NotImplementedObject": lambda *_: NotImplemented,
 }

@@ -1,16 +1,21 @@
-"""Errors as text for people. Whatever came from a script is escaped, so that it cannot drive a terminal."""
+"""Errors as lines of text."""
 
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-from pinfold.debug.stand_ins import ScriptObject, brief
+from pinfold.debug.lines import Line, Role, excerpt, printable, shortened
+from pinfold.debug.stand_ins import brief, is_definition, type_name_of
 from pinfold.errors import Diagnostic, Frame, ScriptError
-from pinfold.values.slots import UNINIT
+from pinfold.syntax.source import split_lines
+from pinfold.values.slots import UNINIT, Absent
+
+MODULE_BODY = "<module>"
 
 _MOST_DIAGNOSTICS = 20
 _MOST_LOCALS = 30
-_LONGEST_MESSAGE = 2000
-_SOURCE_WIDTH = 160
+_MOST_OUTER_LOCALS = 8
+_MOST_SOURCE_LINES = 5
+_LONGEST_NAME = 80
 
 # A cycle of up to this many calls is shown a few times over, and then counted.
 _LONGEST_CYCLE = 8
@@ -18,56 +23,20 @@ _CALLS_BEFORE_FOLDING = 3
 _MOST_ENTRIES = 40
 
 
-def printable(text: str, keep: str = "") -> str:
-    """The text with its control characters escaped, but for those in `keep`."""
-    if text.isprintable():
-        return text
-    return "".join(char if char.isprintable() or char in keep else ascii(char)[1:-1] for char in text)
-
-
-def _width(text: str) -> int:
-    return sum(0 if unicodedata.combining(char) else 1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
-
-
-def _excerpt(line: str, column: int, end_column: int) -> list[str]:
-    """A source line with carets under some columns, unless that would mark all of it."""
-    start, end = column - 1, max(end_column - 1, column)
-    first = max(0, start - _SOURCE_WIDTH // 2) if len(line) > _SOURCE_WIDTH else 0
-    last = first + _SOURCE_WIDTH
-    parts = line[first:start].lstrip(), line[start : min(end, last)], line[end:last].rstrip()
-    before, marked, after = (printable(part.replace("\t", " ")) for part in parts)
-    before, after = "..." * (first > 0) + before, after + "..." * (len(line) > last)
-    if not (before + marked + after).strip():
-        return []
-    shown = f"    {before}{marked}{after}"
-    if not before and not after and len(marked) > 1:
-        return [shown]
-    return [shown, f"    {' ' * _width(before)}{'^' * max(_width(marked), 1)}"]
-
-
-def _diagnostic_lines(found: Diagnostic) -> Iterator[str]:
-    yield printable(f"{found.file}:{found.line}:{found.column}: {found.severity}: {_cut(found.message)} [{found.code}]")
-    end_column = len(found.source_line) + 1 if found.end_line > found.line else found.end_column
-    yield from _excerpt(found.source_line, found.column, end_column)
-    if found.hint:
-        yield f"  hint: {printable(_cut(found.hint))}"
-
-
-def compile_report(diagnostics: Sequence[Diagnostic], most: int = _MOST_DIAGNOSTICS) -> str:
-    lines = [line for found in diagnostics[:most] for line in _diagnostic_lines(found)]
+def compile_report(diagnostics: Sequence[Diagnostic], most: int = _MOST_DIAGNOSTICS) -> Iterator[Line]:
+    for found in diagnostics[:most]:
+        place = printable(f"{found.file}:{found.line}:{found.column}: ")
+        yield Line(f"{found.severity}: {shortened(found.message)}", Role.PROBLEM, place, f" [{found.code}]")
+        end_column = len(found.source_line) + 1 if found.end_line > found.line else found.end_column
+        yield from excerpt(found.source_line, found.column, end_column)
+        if found.hint:
+            yield Line(f"  hint: {shortened(found.hint)}")
     if len(diagnostics) > most:
-        lines.append(f"... and {len(diagnostics) - most:,} more")
-    return "\n".join(lines)
-
-
-def _cut(message: str) -> str:
-    if len(message) <= _LONGEST_MESSAGE:
-        return message
-    return f"{message[:_LONGEST_MESSAGE]}... ({len(message):,} characters)"
+        yield Line(f"... and {len(diagnostics) - most:,} more")
 
 
 def _headline(type_name: str, message: str, keep: str = "\n\t") -> str:
-    return printable(type_name) + (f": {printable(_cut(message), keep)}" if message else "")
+    return shortened(type_name) + (f": {shortened(message, keep=keep)}" if message else "")
 
 
 def summary(error: ScriptError) -> str:
@@ -80,39 +49,92 @@ def _row_note(error: ScriptError) -> str:
     return "" if error.row is None else f" [row {error.row}]"
 
 
-def script_report(error: ScriptError) -> str:
-    lines: list[str] = []
+def script_report(error: ScriptError) -> Iterator[Line]:
+    source = split_lines(error.source)
+    # A call may be in several tracebacks, or twice in one. Its locals are shown where it comes last.
+    frames = [*(frame for cause in reversed(error.causes) for frame in cause.frames), *error.frames]
+    last_places = {id(frame.locals): frame for frame in frames}
     for cause in reversed(error.causes):
+        yield from _traceback(cause.frames, 0, source, last_places)
         link = "That was the direct cause of this:" if cause.is_direct else "While that was being handled:"
-        lines += _headline(cause.type_name, cause.message), "", link, ""
-    if error.frames:
-        lines.append("Traceback (most recent call last):")
-        if error.frames_omitted:
-            lines.append(f"  [{error.frames_omitted:,} outer calls were not recorded]")
-        lines += _traceback_lines(error.frames)
-        lines += _local_lines(error.frames[-1])
-    return "\n".join([*lines, _headline(error.type_name, error.message) + _row_note(error)])
+        yield from (Line(_headline(cause.type_name, cause.message), Role.PROBLEM), Line(), Line(link), Line())
+    yield from _traceback(error.frames, error.frames_omitted, source, last_places)
+    yield Line(_headline(error.type_name, error.message) + _row_note(error), Role.PROBLEM)
+    yield from (Line(shortened(note, keep="\n\t")) for note in error.notes)
 
 
-def _traceback_lines(frames: Sequence[Frame]) -> Iterator[str]:
-    entries = [*_folded(frames[:-1]), frames[-1]]
-    if len(entries) > _MOST_ENTRIES:
-        kept = _MOST_ENTRIES // 2
-        hidden = sum(entry if isinstance(entry, int) else 1 for entry in entries[kept:-kept])
-        entries[kept:-kept] = [-hidden]
-    for entry in entries:
-        if isinstance(entry, Frame):
-            yield printable(f'  File "{entry.file}", line {entry.line}, in {entry.function}')
-            yield from _excerpt(entry.source_line, entry.column, entry.end_column)
-        else:
-            yield f"  [{entry:,} more calls like these]" if entry > 0 else f"  [{-entry:,} calls not shown]"
+def _traceback(frames: Sequence[Frame], omitted: int, source: list[str], last: dict[int, Frame]) -> Iterator[Line]:
+    if frames:
+        yield Line("Traceback (most recent call last):")
+    if omitted:
+        yield Line(f"  [{omitted:,} outer calls were not recorded]", Role.ASIDE)
+    for entry in outline(frames):
+        if isinstance(entry, Line):
+            yield entry
+            continue
+        frame = frames[entry]
+        yield Line(f'  File "{shortened(frame.file)}", line {frame.line}, in {shortened(frame.function)}', Role.PLACE)
+        yield from failing_expression(frame, source)
+        if (shown := visible_locals(frame)) and last[id(frame.locals)] is frame:
+            yield Line("    locals:", Role.ASIDE)
+            yield from value_lines(shown, "      ", _MOST_LOCALS if frame is frames[-1] else _MOST_OUTER_LOCALS)
 
 
-def _folded(frames: Sequence[Frame]) -> Iterator[Frame | int]:
-    """The frames, with a count in place of those that only go round a cycle again."""
+def failing_expression(frame: Frame, source: list[str]) -> Iterator[Line]:
+    """The source with carets, and the values of its parts."""
+    lines = [frame.source_line, *source[frame.line : frame.end_line]]
+    margins = [len(line) - len(line.lstrip()) for line in lines]
+    indent = min((margin for margin, line in zip(margins, lines, strict=True) if line.strip()), default=0)
+    hidden = range(_MOST_SOURCE_LINES - 2, len(lines) - 1) if len(lines) > _MOST_SOURCE_LINES else range(0)
+    for index, line in enumerate(lines):
+        if index not in hidden:
+            end_column = frame.end_column if index == len(lines) - 1 else len(line.rstrip()) + 1
+            yield from excerpt(line, margins[index] + 1 if index else frame.column, end_column, indent)
+        elif index == hidden.start:
+            yield Line(f"    ... {len(hidden):,} more lines", Role.ASIDE)
+    if parts := {text: value for text, value in frame.parts.items() if text != brief(value)}:
+        yield Line("    where:", Role.ASIDE)
+        yield from value_lines(parts, "      ", _MOST_LOCALS)
+
+
+def visible_locals(frame: Frame) -> dict[str, Any]:
+    """Most of a module's names are its functions and classes, or are yet to be assigned."""
+    if frame.function != MODULE_BODY:
+        return frame.locals
+    return {name: value for name, value in frame.locals.items() if not (is_definition(value) or value is UNINIT)}
+
+
+def value_lines(values: Mapping[str, Any], margin: str, most: int) -> Iterator[Line]:
+    for name, value in list(values.items())[:most]:
+        note = "" if isinstance(value, Absent) else f"  # {shortened(type_name_of(value), _LONGEST_NAME)}"
+        yield Line(f"{shortened(name, _LONGEST_NAME)} = {printable(brief(value))}", Role.CODE, margin, note)
+    if len(values) > most:
+        yield Line(f"{margin}... and {len(values) - most:,} more", Role.ASIDE)
+
+
+def outline(frames: Sequence[Frame], kept: int = -1) -> list[int | Line]:
+    """The indices of the frames worth showing, with a line in place of each run of others. `kept` is always shown."""
+    if not frames:
+        return []
+    kept %= len(frames)
     places = [(frame.function, frame.line) for frame in frames]
+    shown = [*_unrepeated(places[:-1]), len(frames) - 1]
+    is_cut = len(shown) > _MOST_ENTRIES
+    if is_cut:
+        del shown[_MOST_ENTRIES // 2 : -_MOST_ENTRIES // 2]
+    entries: list[int | Line] = []
+    previous = -1
+    for index in sorted({*shown, kept}):
+        if gap := index - previous - 1:
+            entries.append(Line(f"  [{gap:,} {'calls not shown' if is_cut else 'more calls like these'}]", Role.ASIDE))
+        entries.append(previous := index)
+    return entries
+
+
+def _unrepeated(places: list[tuple[str, int]]) -> Iterator[int]:
+    """The indices of all but those that only go round a cycle again."""
     index = 0
-    while index < len(frames):
+    while index < len(places):
         shown, run = 1, 1
         for period in range(1, _LONGEST_CYCLE + 1):
             end = index + period
@@ -121,23 +143,5 @@ def _folded(frames: Sequence[Frame]) -> Iterator[Frame | int]:
             enough = max(period, _CALLS_BEFORE_FOLDING // period * period)
             if end - index > max(run, enough + period):
                 shown, run = enough, end - index
-        yield from frames[index : index + shown]
-        if run > shown:
-            yield run - shown
+        yield from range(index, index + shown)
         index += run
-
-
-def _is_worth_showing(frame: Frame, value: object) -> bool:
-    """Most of a module's names are its functions and classes, or are yet to be assigned."""
-    is_definition = isinstance(value, ScriptObject) and value.type_name in ("function", "class", "built-in function")
-    return frame.function != "<module>" or not (is_definition or value is UNINIT)
-
-
-def _local_lines(frame: Frame) -> Iterator[str]:
-    shown = [(name, value) for name, value in frame.locals.items() if _is_worth_showing(frame, value)]
-    if shown:
-        yield printable(f"  Locals of {frame.function}:")
-    for name, value in shown[:_MOST_LOCALS]:
-        yield printable(f"    {_cut(name)} = {brief(value)}")
-    if len(shown) > _MOST_LOCALS:
-        yield f"    ... and {len(shown) - _MOST_LOCALS:,} more"

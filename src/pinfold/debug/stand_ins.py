@@ -13,6 +13,8 @@ _BRACKETS = {
 }
 _UNITS = {"str": "characters", "bytes": "bytes", "int": "bits"}
 
+_DEFINITIONS = ("function", "class", "built-in function", "host function")
+
 _USUAL_WIDTH = 100
 _LONGEST_INT_BITS = 1024  # printing an int takes quadratic time
 
@@ -22,13 +24,14 @@ class ScriptObject:
     """An instance, a function or another value that cannot leave the script.
 
     `contents` is the plain value inside an instance of a builtin type's subclass, an exception's arguments, or the
-    name of a function or class.
+    name of a function or class. A class's `fields` are its attributes that hold data.
     """
 
     type_name: str
     fields: dict[str, Any] = field(default_factory=dict)
     contents: tuple[Any, ...] = ()
     is_instance: bool = False
+    origin: str = ""  # the full name of the function or class, or of the instance's class
 
     def __repr__(self) -> str:
         return brief(self)
@@ -44,6 +47,15 @@ class Abridged:
 
     def __repr__(self) -> str:
         return brief(self)
+
+
+def type_name_of(value: object) -> str:
+    """The name of the class that a copied value had in the script."""
+    return value.type_name if isinstance(value, ScriptObject | Abridged) else type(value).__name__
+
+
+def is_definition(value: object) -> bool:
+    return isinstance(value, ScriptObject) and not value.is_instance and value.type_name in _DEFINITIONS
 
 
 def brief(value: object, width: int = _USUAL_WIDTH) -> str:

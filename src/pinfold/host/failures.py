@@ -3,8 +3,8 @@
 import ctypes
 from typing import TYPE_CHECKING, Any
 
-from pinfold.debug.exceptions import exception_chain, exit_code, is_exit
-from pinfold.debug.frames import recorded_frames
+from pinfold.debug.exceptions import exception_chain, exit_code, is_exit, notes_of
+from pinfold.debug.frames import FrameReader
 from pinfold.debug.heap import HeapReader
 from pinfold.errors import Cause, LimitExceeded, ScriptError
 from pinfold.host.engine import NativeContext
@@ -23,29 +23,36 @@ _MESSAGE_MEMORY = 1 << 20  # on top of the instance's limit
 _NO_MESSAGE = "<exception str() failed>"
 
 
-def failure(context: NativeContext, program: Program, limits: Limits, usage: Usage) -> ScriptError:
+def failure(
+    context: NativeContext, program: Program, limits: Limits, usage: Usage, is_thorough: bool = False
+) -> ScriptError:
     # All that is read from the heap is read first, since `__str__` may change it.
-    heap = HeapReader(context)
-    stop, exception = context["stop"], context["error"]
-    frames, omitted = recorded_frames(heap, program), context["frames_dropped"]
+    heap = HeapReader(context, is_thorough)
+    stop, exception, omitted = context["stop"], context["error"], context["frames_dropped"]
+    is_limit = stop and stop != Stop.REFUSED
+    chain = [] if is_limit else exception_chain(heap, exception)
+    words = [link.word for link in chain] or [exception]
+    exits = not is_limit and is_exit(heap, exception)
+    code, notes = exit_code(heap, exception) if exits else None, () if is_limit else notes_of(heap, exception)
+    reader = FrameReader(heap, program)
+    frames, *earlier_frames = reader.tracebacks(words)
+    globals_ = reader.globals()
     error: ScriptError
-    if stop and stop != Stop.REFUSED:
+    if is_limit:
         error = LimitExceeded(Stop(stop).name.lower(), _stop_message(Stop(stop), limits))
     else:
-        chain = exception_chain(heap, exception)
-        words = [link.word for link in chain]
-        exits = is_exit(heap, exception)
-        code = exit_code(heap, exception) if exits else None
         cause = _host_cause(context, words)
         message, *earlier = _messages(context, words, limits)
         error = ScriptError(chain[0].type_name, message)
-        error.is_exit, error.exit_code = exits, code
+        error.is_exit, error.exit_code, error.notes = exits, code, notes
         error.causes = tuple(
-            Cause(link.type_name, text, link.is_direct) for link, text in zip(chain[1:], earlier, strict=True)
+            Cause(link.type_name, text, link.is_direct, reached)
+            for link, text, reached in zip(chain[1:], earlier, earlier_frames, strict=True)
         )
         if cause is not None:
             error.__cause__ = cause
     error.frames, error.frames_omitted, error.usage = frames, omitted, usage
+    error.source, error.globals = program.source, globals_
     return error
 
 

@@ -75,7 +75,7 @@ class Sandbox:
             raise TypeError("argv must be a sequence of strings, not one string")
         self.program = program
         self._limits = limits = limits or Limits()
-        self._has_run = self._is_ready = False
+        self._has_run = self._is_ready = self._is_debugged = False
         context = self._context = NativeContext(engine())
         reader = streams.Reader(stdin)
         # The context holds only the addresses of these, so they must live as long as it does.
@@ -159,6 +159,11 @@ class Sandbox:
                 raise RuntimeError("only a sandbox from Program.start can be reset")
             self._context.call("restore_snapshot")
 
+    def _attach_debugger(self, on_breakpoint: Callable[[int], None] | None) -> None:
+        """Copy more of the values in a failure. A `breakpoint()` passes `on_breakpoint` its frame's address."""
+        self._is_debugged, self._host_objects["on_breakpoint"] = True, on_breakpoint
+        self._context["on_breakpoint"] = id(on_breakpoint) if on_breakpoint else 0
+
     def _take_snapshot(self) -> None:
         with self._exclusively():
             if not self._context.call("take_snapshot"):
@@ -222,7 +227,7 @@ class Sandbox:
 
     def _failure(self) -> ScriptError:
 
-        return failure(self._context, self.program, self.limits, self.usage)
+        return failure(self._context, self.program, self.limits, self.usage, self._is_debugged)
 
     def _is_stale(self, epoch: int) -> bool:
         return epoch != self._context["epoch"]

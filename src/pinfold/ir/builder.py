@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from pinfold.ir.ops import Access, Block, Const, Function, Op, Reg, Signature, Static, Tagged, Value
+from pinfold.ir.ops import Access, Block, Const, Function, Op, Reg, SavedParts, Signature, Static, Tagged, Value
 from pinfold.ir.primitives import PRIMITIVES, TERMINATORS
 from pinfold.values.kinds import NativeKind
 
@@ -48,6 +48,7 @@ class Builder:
         self.function = function
         self.block = block or function.new_block()
         self.position: int | None = None
+        self.parts: SavedParts | None = None
 
     def new_block(self) -> Block:
         """A block with the current block's handler."""
@@ -61,11 +62,11 @@ class Builder:
         return bool(self.block.ops) and self.block.ops[-1].code in TERMINATORS
 
     def effect(self, code: str, args: Sequence[Value] = (), attr: Any = None, *targets: Block) -> None:
-        self._append(Op(code, None, tuple(args), attr, targets, self.position))
+        self._append(Op(code, None, tuple(args), attr, targets, self.position, self.parts))
 
     def compute(self, code: str, kind: NativeKind, args: Sequence[Value] = (), attr: Any = None) -> Reg:
         dst = self.function.new_reg(kind)
-        self._append(Op(code, dst, tuple(args), attr, (), self.position))
+        self._append(Op(code, dst, tuple(args), attr, (), self.position, self.parts))
         return dst
 
     def _append(self, op: Op) -> None:

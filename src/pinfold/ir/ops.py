@@ -116,10 +116,18 @@ class Access:
     invariant: bool = False
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class SavedParts:
+    """The values that a report should show if an operation fails. Only its error edge stores them."""
+
+    index: int  # of their description, in the function's debug metadata
+    values: tuple[Value, ...]
+
+
 class Op:
     """One operation. `primitives.py` lists the codes, and what `attr` means for each."""
 
-    __slots__ = ("args", "attr", "code", "dst", "position", "targets")
+    __slots__ = ("args", "attr", "code", "dst", "parts", "position", "targets")
 
     def __init__(
         self,
@@ -129,6 +137,7 @@ class Op:
         attr: Any = None,
         targets: tuple[Block, ...] = (),
         position: int | None = None,
+        parts: SavedParts | None = None,
     ) -> None:
         self.code = code
         self.dst = dst
@@ -136,6 +145,7 @@ class Op:
         self.attr = attr
         self.targets = targets
         self.position = position  # an index into the unit's table of source spans
+        self.parts = parts
 
 
 class Block:
@@ -162,6 +172,7 @@ class ScriptFrame:
     locals: list[Reg]  # each has the debug slot with its index
     generator_name: Const | None = None
     resident: list[Reg] = field(default_factory=list)  # locals that exist only in their slots, and are always roots
+    can_pause: bool = False  # a breakpoint may look at the frame while it is live
 
 
 @dataclass(slots=True, eq=False)

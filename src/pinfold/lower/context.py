@@ -27,7 +27,7 @@ from pinfold.lower.values import (
     natural,
 )
 from pinfold.syntax.flow import FlowBlock, FunctionFlow, Literal, Native, Operand, Step, Var
-from pinfold.values.frames import FunctionInfo
+from pinfold.values.frames import FunctionInfo, SavedPart
 from pinfold.values.kinds import NativeKind
 from pinfold.values.word import TAG_MODULE_FN, make_tagged
 
@@ -95,6 +95,8 @@ class Lowering:
         self.unshared: dict[Var, Reg] = {}
         self.temporaries: dict[Var, Val | Virtual] = {}
         self.uses: dict[Var, list[Step]] = {}
+        self.slot_indices = {var: index for index, var in enumerate(spec.flow.locals)}
+        self.parts: list[tuple[SavedPart | int, ...]] = []  # see `parts.py`
         self.step: Step
         self.fact: Fact | None = None
 

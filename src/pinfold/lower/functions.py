@@ -25,6 +25,7 @@ from pinfold.lower import (  # noqa: F401  Importing these registers their rules
 from pinfold.lower.accumulators import find_accumulators
 from pinfold.lower.context import RULES, Lowering, UnitLowering, start_signature
 from pinfold.lower.conversions import convert, to_float
+from pinfold.lower.parts import parts_to_save
 from pinfold.lower.values import BOOL, POINTER, WORD, Val, Virtual, kind_of, natural
 from pinfold.lower.views import choose_version
 from pinfold.syntax.flow import FlowBlock, Var
@@ -111,9 +112,10 @@ def _describe_frame(code: Lowering) -> None:
     )
     owners = unit.analysis.unit.functions
     borrowed = ((var.name, next(owner.number for owner in owners if var in owner.locals)) for var in flow.borrowed)
-    unit.infos.append(FunctionInfo(flow.name, tuple(described), flow.number, tuple(borrowed)))
+    unit.infos.append(FunctionInfo(flow.name, tuple(described), flow.number, tuple(borrowed), code.parts))
     name = code.string(flow.qualified_name) if flow.is_generator else None
-    code.builder.function.script = ScriptFrame(identity, regs, name, [code.variable(var) for var in resident])
+    resident_regs, can_pause = [code.variable(var) for var in resident], unit.analysis.unit.has_breakpoints
+    code.builder.function.script = ScriptFrame(identity, regs, name, resident_regs, can_pause)
 
 
 def _lower_body(code: Lowering, arguments: list[Value]) -> None:
@@ -147,7 +149,7 @@ def _lower_block(code: Lowering, block: FlowBlock) -> None:
     builder.block.handler = code.blocks[block.handler] if block.handler else None
     for step in block.steps:
         if facts is not None and step not in facts:
-            builder.position = step.position
+            builder.position, builder.parts = step.position, None
             code.call("variables.raise_unreachable")
             return
         code.step, code.fact, builder.position = (
@@ -155,6 +157,7 @@ def _lower_block(code: Lowering, block: FlowBlock) -> None:
             facts[step] if facts is not None else None,
             step.position,
         )
+        builder.parts = parts_to_save(code, step)
         kind = "append" if step.kind == "binary" and step in code.appends else step.kind
         appending.note_uses(code, step)
         result = RULES["call_special" if isinstance(code.plan, SpecialCall) else kind](code, step)

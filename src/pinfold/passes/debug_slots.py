@@ -24,3 +24,13 @@ def store_debug_slots(function: Function, frame: FrameLayout) -> None:
             block.ops.append(op)
             if op.dst in locals_:
                 frame.store(builder, op.dst, value=op.args[0] if op.code == "copy" else None)
+
+
+def strip_debug_slots(function: Function) -> None:
+    """Leave only the stores that the collector needs. This exists so that the cost of the rest can be measured."""
+    if function.script:
+        function.script.locals = list(function.script.resident)
+        for block in function.blocks:
+            block.ops = [op for op in block.ops if op.code != "unbind"]
+            for op in block.ops:
+                op.parts = None

@@ -2,6 +2,9 @@
 
 A script's locals take the first slots, which are its debug slots. Such a slot is also the local's
 root, for as long as the local is live, so one store serves the collector and the debugger.
+
+A site starts with a link to its frame's weak table. Where a breakpoint may look at the frame, that table has one
+more than the frame's identity in place of a link, and each site ends with the position of its call.
 """
 
 from collections.abc import Iterable
@@ -22,8 +25,9 @@ class FrameLayout:
         self.local_count = len(self.locals)
         self.in_generator = bool(function.script and function.script.generator_name)
         self.slots = {reg: index for index, reg in enumerate(self.locals)}
-        self._tables: dict[tuple[str, tuple[int, ...]], Const] = {}
-        self.weak_slots = self._table("weak", [reg for reg in self.locals if reg.kind.is_traced], None)
+        self._tables: dict[tuple[str, bytes], Const] = {}
+        self._mark = function.script.identity + 1 if function.script and function.script.can_pause else 0
+        self.weak_slots = self._table("weak", int_bytes(self._mark), self.locals)
 
     @property
     def size(self) -> int:
@@ -32,21 +36,22 @@ class FrameLayout:
     def offset(self, reg: Reg) -> int:
         return FRAME_SLOTS + 8 * self.slots.setdefault(reg, len(self.slots))
 
-    def site(self, live: Iterable[Reg]) -> Const:
+    def site(self, live: Iterable[Reg], position: int | None = None) -> Const:
         """The static record that names the roots among `live`."""
-        return self._table("site", [reg for reg in (*live, *self.resident) if reg.kind.is_traced], self.weak_slots)
+        assert isinstance(weak := self.weak_slots.value, Static)
+        return self._table("site", weak, (*live, *self.resident), *[position or 0] * bool(self._mark))
 
-    def _table(self, role: str, regs: list[Reg], weak: Const | None) -> Const:
+    def _table(self, role: str, link: Static | bytes, regs: Iterable[Reg], *ending: int) -> Const:
         entries = sorted(
-            self.slots.setdefault(reg, len(self.slots)) << SITE_KIND_BITS | DebugSlotKind.of(reg.kind) for reg in regs
+            self.slots.setdefault(reg, len(self.slots)) << SITE_KIND_BITS | DebugSlotKind.of(reg.kind)
+            for reg in regs
+            if reg.kind.is_traced
         )
-        key = role, tuple(entries)
-        if key not in self._tables:
-            link = weak.value if weak and isinstance(weak.value, Static) else bytes(8)
-            listed = b"".join(int_bytes(number, 4) for number in (len(entries), *entries))
+        listed = b"".join(int_bytes(number, 4) for number in (len(entries), *entries, *ending))
+        if (role, listed) not in self._tables:
             symbol = f"{self.function.signature.symbol}{'.resume' * self.in_generator}.{role}{len(self._tables)}"
-            self._tables[key] = Const(NativeKind.ADDRESS, Static(symbol, (link, listed)))
-        return self._tables[key]
+            self._tables[role, listed] = Const(NativeKind.ADDRESS, Static(symbol, (link, listed)))
+        return self._tables[role, listed]
 
     def rewrite(self, block: Block) -> Builder:
         """A builder that fills the block afresh."""

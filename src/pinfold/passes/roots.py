@@ -88,7 +88,7 @@ class _Publisher:
                     if self.function.signature.takes_site:
                         builder.store(PARENT_FRAME, FRAME_SITE, PARENT_SITE, SLOT)
                     stored |= self.linked
-                frame, site = FRAME, self.frame.site(roots)
+                frame, site = FRAME, self.frame.site(roots, op.position)
             elif self.function.signature.takes_site:
                 site = PARENT_SITE
         if callee.takes_site:

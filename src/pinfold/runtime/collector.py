@@ -35,6 +35,7 @@ from pinfold.runtime.layouts import (
 )
 from pinfold.runtime.traceback import Record, record_size
 from pinfold.runtime.words import LAYOUTS, as_object, is_object
+from pinfold.values.frames import MOST_SAVED_PARTS, PART_KIND_BITS, PART_KINDS_SHIFT, Passage
 from pinfold.values.instances import KEPT_HOST_ERRORS
 from pinfold.values.kinds import HeapKind
 from pinfold.values.slots import COLLECTED_BITS, SITE_KIND_BITS, WORD_BIAS, DebugSlotKind
@@ -62,6 +63,7 @@ def mark_reachable() -> None:
         if frame.site:
             _forget_dead(frame.slots, frame.site.weak)
         frame = frame.parent
+    _forget_dead_in_records()
     while state.first_base:
         base = cast(Class, state.first_base)
         state.first_base = base.next_base
@@ -105,7 +107,26 @@ def _mark_context() -> None:
     while offset < state.trace_length:
         record = cast(Record, state.trace + offset)
         _mark_word(record.error)
-        _mark_slots(record.slots, record.traced)
+        if record.passage != Passage.CAUGHT:
+            _mark_slots(record.slots, record.traced)
+        if record.passage != Passage.PASSED_ON:
+            _mark_parts(record)
+        offset += record_size(record.count)
+
+
+def _mark_parts(record: Record) -> None:
+    for index in range(MOST_SAVED_PARTS):
+        kind = (record.place >> PART_KINDS_SHIFT + PART_KIND_BITS * index & (1 << PART_KIND_BITS) - 1) - 1
+        if kind >= 0:
+            _mark_pointer(_object_in(record.parts[index], kind))
+
+
+def _forget_dead_in_records() -> None:
+    state = context()
+    offset = 0
+    while offset < state.trace_length:
+        record = cast(Record, state.trace + offset)
+        _forget_dead(record.slots, record.traced)
         offset += record_size(record.count)
 
 
@@ -160,14 +181,19 @@ def _object_in_slot(slots: Ptr[int], entry: int) -> Object | None:
     stored = slots[entry >> SITE_KIND_BITS]
     if stored == 0 or stored == COLLECTED_BITS:
         return None
-    match entry & (1 << SITE_KIND_BITS) - 1:
+    kind = entry & (1 << SITE_KIND_BITS) - 1
+    return _object_in(stored - WORD_BIAS if kind == DebugSlotKind.WORD else stored, kind)
+
+
+@inline
+def _object_in(payload: int, kind: int) -> Object | None:
+    match kind:
         case DebugSlotKind.WORD:
-            word = Word(stored - WORD_BIAS)
-            return as_object(word) if is_object(word) else None
+            return as_object(Word(payload)) if is_object(Word(payload)) else None
         case DebugSlotKind.EXACT_INT:
-            return _big_int_in(Exact(stored))
+            return _big_int_in(Exact(payload))
         case _:
-            return cast(Object, stored)
+            return cast(Object, payload)
 
 
 def _mark_slots(slots: Ptr[int], site: Site) -> None:

@@ -9,6 +9,7 @@ from typing import Annotated
 from pinfold.dialect.vocabulary import U8, U32, Exact, Ptr, Struct, Tail
 from pinfold.ir.interface import MOST_MESSAGE_PARTS
 from pinfold.values.classes import SPECIAL_COUNT
+from pinfold.values.frames import MOST_SAVED_PARTS
 from pinfold.values.instances import KEPT_HOST_ERRORS
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import Word
@@ -411,6 +412,8 @@ class Context(Struct):
     trace: Ptr[int]
     trace_length: int
     frames_dropped: int
+    failing_parts: Annotated[Tail[int], MOST_SAVED_PARTS]  # from an error edge to `traceback.record_frame`
+    on_breakpoint: PyObject | None
     last_version: int
     last_serial: int
     being_printed: List | None

@@ -1,20 +1,28 @@
-"""The frames that an error has left, innermost first, in a capped buffer that is a strong root."""
+"""The frames that an error has reached, innermost first, in a capped buffer. See `values/frames.py`.
 
-from typing import cast
+The buffer is a strong root, but for the locals of a frame that caught the error: that frame goes on running, and
+must be able to free what it has finished with.
+"""
 
-from pinfold.dialect.vocabulary import Struct, Tail, cold, context, inline, move_bytes, size_of
+from typing import Annotated, cast
+
+from pinfold.dialect.vocabulary import Struct, Tail, bits, cold, context, inline, move_bytes, size_of
 from pinfold.runtime.layouts import Frame, Site
+from pinfold.values.frames import MOST_SAVED_PARTS, Passage
 from pinfold.values.word import NONE, Word
 
-CAPACITY = 32 << 10  # in words; pages that are never written cost nothing
+CAPACITY = 64 << 10  # in words; pages that are never written cost nothing
 
 
 class Record(Struct):
     error: Word  # UNIT for a stop
     function: int
-    position: int
+    place: int
+    passage: int
+    frame: int  # its address, which tells one call of the function from another
     traced: Site
     count: int
+    parts: Annotated[Tail[int], MOST_SAVED_PARTS]
     slots: Tail[int]
 
 
@@ -24,19 +32,22 @@ def record_size(count: int) -> int:
 
 
 @cold
-def record_frame(function: int, frame: Frame, traced: Site, count: int, position: int) -> None:
+def record_frame(function: int, frame: Frame, traced: Site, count: int, place: int, passage: int) -> None:
     state = context()
     if state.trace_length + record_size(count) > CAPACITY:
         _keep_only(state.error)
     if state.trace_length + record_size(count) > CAPACITY:
-        state.frames_dropped += 1
+        state.frames_dropped += int(passage != Passage.PASSED_ON)
         return
     record = cast(Record, state.trace + state.trace_length)
     record.error = state.error
     record.function = function
-    record.position = position
+    record.place = place
+    record.passage = passage
+    record.frame = bits(frame)
     record.traced = traced
     record.count = count
+    move_bytes(record.parts, state.failing_parts, 8 * MOST_SAVED_PARTS)
     move_bytes(record.slots, frame.slots, 8 * count)
     state.trace_length += record_size(count)
 
@@ -68,8 +79,18 @@ def relabel_records(old: Word, new: Word) -> None:
 
 @inline
 def discard_finished() -> None:
-    """A handler has finished. Unless it ran inside another, no recorded frame can matter again."""
+    """A handler has finished. Only the frames of the one that it ran inside, and earlier ones, can matter again."""
     state = context()
     state.frames_dropped = 0
-    if state.handled == NONE:
-        state.trace_length = 0
+    state.trace_length = 0 if state.handled == NONE else _end_of_records(state.handled)
+
+
+def _end_of_records(error: Word) -> int:
+    state = context()
+    end = offset = 0
+    while offset < state.trace_length:
+        record = cast(Record, state.trace + offset)
+        offset += record_size(record.count)
+        if record.error == error:
+            end = offset
+    return end

@@ -12,9 +12,13 @@ from pinfold.syntax.environment import Environment
 from pinfold.syntax.flow import FlowBlock, FunctionFlow, Native, Operand, Span, Step, UnitFlow, Var
 from pinfold.syntax.scopes import Scope, Scopes, Variable
 from pinfold.syntax.source import Source
+from pinfold.values.frames import Inlined
 
 MAX_STEPS = 1_000_000
 TERMINATORS = frozenset({"jump", "branch", "next", "delegate", "return", "fail", "unreachable"})
+
+_COMPOUND = ast.FunctionDef, ast.ClassDef, ast.If, ast.For, ast.While, ast.With, ast.Try, ast.Match, ast.ExceptHandler
+_END_OF_LINE = 1 << 30
 
 
 @dataclass
@@ -57,6 +61,7 @@ class FlowBuilder:
         self.function = function
         self.scope = scope
         self.node = node
+        self.within: Inlined | None = None
         self.vars: dict[Variable, Var] = {}
         self.enclosing: list[Loop | Cleanup] = []
         self.handling: list[Handling] = []
@@ -64,11 +69,35 @@ class FlowBuilder:
         self.meter = self.entry  # the block that pays for the steps being emitted
         self.entry.position = self.position()
 
-    def position(self) -> int:
-        node: Any = self.node
-        span = Span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
+    def position(self, node: Any = None) -> int:
+        """That of the current node, by default. A compound statement is represented by its first line."""
+        node = node or self.node
+        end = node.end_lineno, node.end_col_offset
+        if node.end_lineno != node.lineno and isinstance(node, _COMPOUND):
+            end = node.lineno, _END_OF_LINE
         spans = self.translation.unit.spans
-        return spans.setdefault(span, len(spans))
+        return spans.setdefault(Span(node.lineno, node.col_offset, *end, self.within), len(spans))
+
+    @contextmanager
+    def at(self, node: ast.AST) -> Iterator[None]:
+        """Emit steps whose failures are reported at this node."""
+        outer, self.node = self.node, node
+        yield
+        self.node = outer
+
+    @contextmanager
+    def inlining(self, name: str, is_frame: bool, mentions: frozenset[str] = frozenset()) -> Iterator[None]:
+        """Emit a class body or a comprehension, which the current node enters."""
+        outer = self.within
+        self.within = Inlined(name, outer, self.position(), is_frame, mentions)
+        yield
+        self.within = outer
+
+    def label(self, value: Operand, node: ast.expr) -> Operand:
+        """Note that a temporary is this node's value, so that a report can show it."""
+        if isinstance(value, Var) and not value.name and value.origin is None:
+            value.origin = self.position(node)
+        return value
 
     def new_block(self) -> FlowBlock:
         return FlowBlock(self.block.handler, self.block.in_loop)

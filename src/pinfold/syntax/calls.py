@@ -17,15 +17,18 @@ def call(builder: FlowBuilder, node: ast.Call) -> Operand:
             return folded
     if any(isinstance(arg, ast.Starred) for arg in node.args) or any(word.arg is None for word in node.keywords):
         return _spread(builder, node)
-    kind = "call"
+    kind, place = "call", builder.node
     if isinstance(func, ast.Attribute) and not names.module_named_by(builder, func.value):
         owner = expressions.evaluate(builder, func.value)
-        kind, leading = "call_method", [builder.compute("load_method", (owner,), func.attr), owner]
+        with builder.at(expressions.from_attribute_line(func, func)):
+            kind, leading = "call_method", [builder.compute("load_method", (owner,), func.attr), owner]
+        place = expressions.from_attribute_line(node, func)
     else:
         leading = [expressions.evaluate(builder, func)]
         _complete_special_calls(builder, node, leading)
     values = [expressions.evaluate(builder, arg) for arg in (*node.args, *(word.value for word in node.keywords))]
-    return builder.compute(kind, (*leading, *values), tuple(word.arg for word in node.keywords))
+    with builder.at(place):
+        return builder.compute(kind, (*leading, *values), tuple(word.arg for word in node.keywords))
 
 
 def _complete_special_calls(builder: FlowBuilder, node: ast.Call, operands: list[Operand]) -> None:

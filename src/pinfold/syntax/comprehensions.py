@@ -27,7 +27,8 @@ def _collect(builder: FlowBuilder, node: Comprehension, kind: str) -> Operand:
 
 
 def _first_iterator(builder: FlowBuilder, node: Comprehension, filling: Var | None = None) -> Operand:
-    return builder.compute("iterate", (expressions.evaluate(builder, node.generators[0].iter),), filling)
+    iterable = node.generators[0].iter
+    return targets.iterator_over(builder, iterable, expressions.evaluate(builder, iterable), filling)
 
 
 def _loops(
@@ -39,16 +40,12 @@ def _loops(
     clause, *inner = clauses
     done = builder.new_block()
     with builder.looping() as again:
-        targets.assign(builder, clause.target, targets.next_item(builder, iterator, done))
+        targets.assign(builder, clause.target, targets.next_item(builder, iterator, clause.iter, done))
         for test in clause.ifs:
             expressions.require(builder, test, again)
         if inner:
-            _loops(
-                builder,
-                builder.compute("iterate", (expressions.evaluate_iterable(builder, inner[0].iter),)),
-                inner,
-                innermost,
-            )
+            iterable = expressions.evaluate_iterable(builder, inner[0].iter)
+            _loops(builder, targets.iterator_over(builder, inner[0].iter, iterable), inner, innermost)
         else:
             innermost()
     builder.block = done
@@ -64,19 +61,25 @@ def _inline(
     """Emit the loops, and `consume` inside them. It may leave early by jumping to `done`."""
     iterator = _first_iterator(builder, node, filling)
     done = done or builder.new_block()
-    names.open_scope(builder, builder.translation.scopes.of[node])
+    scope, outer = builder.translation.scopes.of[node], builder.within
+    consumer = builder.translation.scopes.fused.get(node)
     results = [*filter(None, (node.key, node.value))] if isinstance(node, ast.DictComp) else [node.elt]
     parts = [*results, *node.generators[0].ifs, *node.generators[1:]]
-    guard = None
-    if isinstance(node, ast.GeneratorExp) and any(isinstance(n, ast.Call) for part in parts for n in ast.walk(part)):
-        guard = builder.new_block()
-        builder.continue_under(guard)
-    _loops(
-        builder,
-        iterator,
-        node.generators,
-        lambda: consume(*[expressions.evaluate(builder, part) for part in results]),
-    )
+    inner = [found for part in parts for found in ast.walk(part)] if consumer else []
+
+    def innermost() -> None:
+        values, within = [expressions.evaluate(builder, part) for part in results], builder.within
+        builder.within = outer if consumer else within  # What is done with a generator's item is not its own work.
+        consume(*values)
+        builder.within = within
+
+    mentions = frozenset(found.id for found in inner if isinstance(found, ast.Name))
+    guard = builder.new_block() if any(isinstance(found, ast.Call) for found in inner) else None
+    with builder.at(consumer or node), builder.inlining(scope.name, consumer is not None, mentions):
+        names.open_scope(builder, scope)
+        if guard:
+            builder.continue_under(guard)
+        _loops(builder, iterator, node.generators, innermost)
     builder.jump(done)
     if guard:
         builder.block = guard

@@ -19,8 +19,9 @@ _CLASS_TAG_BITS = 20
 def define(builder: FlowBuilder, node: ast.FunctionDef | ast.ClassDef) -> None:
     decorators = [builder.snapshot(expressions.evaluate(builder, mark)) for mark in node.decorator_list]
     value = function(builder, node) if isinstance(node, ast.FunctionDef) else _class(builder, node)
-    for decorator in reversed(decorators):
-        value = builder.compute("call", (decorator, value), ())
+    for mark, decorator in reversed(list(zip(node.decorator_list, decorators, strict=True))):
+        with builder.at(mark):
+            value = builder.compute("call", (decorator, value), ())
     names.store_name(builder, node.name, value)
 
 
@@ -88,8 +89,9 @@ def _class(builder: FlowBuilder, node: ast.ClassDef) -> Operand:
     unit = builder.translation.unit
     scope = builder.translation.scopes.of[node]
     bases = [builder.snapshot(expressions.evaluate(builder, base)) for base in node.bases]
-    names.open_scope(builder, scope)
-    _class_body(builder, node.body)
+    with builder.inlining(scope.name, is_frame=True):
+        names.open_scope(builder, scope)
+        _class_body(builder, node.body)
     attributes: dict[str, Operand] = {
         "__module__": Literal(unit.module),
         "__doc__": Literal(scope.doc),

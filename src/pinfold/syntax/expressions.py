@@ -50,7 +50,7 @@ def evaluate(builder: FlowBuilder, node: ast.expr) -> Operand:
     else:
         result = _RULES[type(node)](builder, node)
     builder.node = outer
-    return result
+    return builder.label(result, node)
 
 
 def _is_table(node: ast.expr) -> bool:
@@ -195,7 +195,18 @@ def _assign_in_passing(builder: FlowBuilder, node: ast.NamedExpr) -> Operand:
 def _attribute(builder: FlowBuilder, node: ast.Attribute) -> Operand:
     if module := names.module_named_by(builder, node.value):
         return names.load_from_module(builder, node, module, node.attr)
-    return builder.compute("get_attribute", (evaluate(builder, node.value),), node.attr)
+    owner = evaluate(builder, node.value)
+    with builder.at(from_attribute_line(node, node)):
+        return builder.compute("get_attribute", (owner,), node.attr)
+
+
+def from_attribute_line(node: ast.expr, attribute: ast.Attribute) -> ast.AST:
+    """Where an access or a method call fails. In a chain that is spread over lines, CPython blames the name's line."""
+    if attribute.end_lineno == node.lineno:
+        return node
+    start = max((attribute.end_col_offset or 0) - len(attribute.attr.encode()), 0)
+    ends: dict[str, Any] = {"end_lineno": node.end_lineno, "end_col_offset": node.end_col_offset}
+    return ast.Pass(lineno=attribute.end_lineno or node.lineno, col_offset=start, **ends)
 
 
 def slice_parts(builder: FlowBuilder, node: ast.Slice) -> list[Operand]:

@@ -36,6 +36,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pinfold.ir.interface import Shape
+from pinfold.values.frames import Inlined
 
 
 @dataclass(slots=True, eq=False)
@@ -46,7 +47,8 @@ class Var:
     definition: Step | None = None
     is_cell: bool = False
     storage: Var | None = None  # for a cell that is a reference: the local that lives in its frame
-    inlined_from: str | None = None  # the comprehension or class body that it belongs to
+    inlined_from: Inlined | None = None
+    origin: int | None = None  # for a temporary: the position of the expression whose value it is
     maybe_unbound: bool = False
 
 
@@ -77,6 +79,7 @@ class Span(NamedTuple):
     offset: int
     end_line: int
     end_offset: int
+    within: Inlined | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -87,6 +90,7 @@ class Step:
     attr: Any
     position: int | None
     targets: tuple[FlowBlock, ...] = ()
+    blames: Step | None = None  # the step whose arguments explain this one's failure, if they are not its own
 
 
 @dataclass(slots=True, eq=False)
@@ -192,6 +196,7 @@ class UnitFlow:
     surface: Surface = field(default_factory=Surface)
     class_count: int = 0
     step_count: int = 0
+    has_breakpoints: bool = False
 
     @property
     def is_script(self) -> bool:

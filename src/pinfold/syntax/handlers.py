@@ -90,7 +90,8 @@ def _try_except(builder: FlowBuilder, node: ast.Try) -> None:
             otherwise = builder.new_block()
             if clause.type:
                 wanted = expressions.evaluate(builder, clause.type)
-                otherwise = builder.fork(builder.call("_native.matches", exception, wanted))
+                with builder.at(clause):
+                    otherwise = builder.fork(builder.call("_native.matches", exception, wanted))
             _clause(builder, clause, exception)
             builder.jump(handled)
             builder.block = otherwise
@@ -110,12 +111,18 @@ def _clause(builder: FlowBuilder, clause: ast.ExceptHandler, exception: Operand)
 
 def with_statement(builder: FlowBuilder, items: Sequence[ast.withitem], body: Sequence[ast.stmt]) -> None:
     item, *others = items
+    outer, builder.node = builder.node, item.context_expr
     manager = expressions.evaluate(builder, item.context_expr)
     leave, enter = (
         builder.call("_native.context_method", manager, Literal(name)) for name in ("__exit__", "__enter__")
     )
     entered = builder.compute("call", (enter,), ())
-    with _protected(builder, lambda: builder.compute("call", (leave, _NONE, _NONE, _NONE), ())) as handler:
+
+    def leave_normally() -> None:
+        with builder.at(item.context_expr):
+            builder.compute("call", (leave, _NONE, _NONE, _NONE), ())
+
+    with _protected(builder, leave_normally) as handler:
         if item.optional_vars:
             targets.assign(builder, item.optional_vars, entered)
         if others:
@@ -131,3 +138,4 @@ def with_statement(builder: FlowBuilder, items: Sequence[ast.withitem], body: Se
         _raise_again(builder, exception)
         builder.block = suppressed
     builder.continue_in(done)
+    builder.node = outer

@@ -30,16 +30,15 @@ def open_scope(builder: FlowBuilder, scope: Scope) -> None:
         if variable.modules or variable in builder.translation.global_slots:
             continue
         argument = builder.vars.get(variable)
-        inlined_from = None if scope is scope.frame else scope.name
         if variable.lives_in_frame:
-            storage = builder.translation.storage[variable] = Var(variable.name, inlined_from=inlined_from)
+            storage = builder.translation.storage[variable] = Var(variable.name, inlined_from=builder.within)
             builder.function.locals.append(storage)
             builder.vars[variable] = Var(is_cell=True, storage=storage)
             builder.effect("refer_to_local", [argument] if argument else [], storage, dst=builder.vars[variable])
             continue
         if argument and not variable.is_captured:
             continue
-        var = builder.vars[variable] = Var(variable.name, is_cell=variable.is_captured, inlined_from=inlined_from)
+        var = builder.vars[variable] = Var(variable.name, is_cell=variable.is_captured, inlined_from=builder.within)
         builder.function.locals.append(var)
         if var.is_cell:
             builder.effect("new_cell", [argument] if argument else [], dst=var)
@@ -118,6 +117,7 @@ def _load_builtin(builder: FlowBuilder, node: ast.Name) -> Operand:
     if name == "__doc__":
         return Literal(builder.scope.doc if builder.scope.kind is ScopeKind.CLASS else builder.scope.module.doc)
     if member := translation.environment.builtin(name):
+        translation.unit.has_breakpoints |= name == "breakpoint"
         return load_member(builder, member)
     if name in _NOT_OFFERED:
         builder.source.refuse(node, "not-offered", f"'{name}' is not offered to scripts", _NOT_OFFERED[name])

@@ -40,6 +40,10 @@ class _Matcher:
             self.builder.assign(self.captures.setdefault(name, Var()), value)
 
     def match(self, pattern: ast.pattern, subject: Operand) -> None:
+        with self.builder.at(pattern):
+            self._match(pattern, subject)
+
+    def _match(self, pattern: ast.pattern, subject: Operand) -> None:
         builder = self.builder
         match pattern:
             case ast.MatchValue(value):

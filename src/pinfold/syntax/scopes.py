@@ -110,7 +110,7 @@ class Scopes(ast.NodeVisitor):
         self.scope = self.module = Scope(ScopeKind.MODULE, "<module>", None)
         self.module.doc = _docstring(tree)
         self.of: dict[ast.AST, Scope] = {}
-        self.fused: set[ast.GeneratorExp] = set()
+        self.fused: dict[ast.AST, ast.Call] = {}  # generator expressions, each with the call that uses it up
         self.names: dict[ast.Name, Scope] = {}
         self.callees: set[ast.expr] = set()
         self.references: set[ast.Call] = set()  # the calls of `ref`
@@ -284,9 +284,9 @@ class Scopes(ast.NodeVisitor):
                 simple = not others or (name == "sum" and [type(other) for other in others] == [ast.Constant])
                 allowed = all(word.arg in _CONSUMERS[name] and _is_inert(word.value) for word in keywords)
                 if simple and allowed and name not in self._bound_anywhere:
-                    self.fused.add(items)
+                    self.fused[items] = node
             case ast.Call(ast.Attribute(ast.Constant(str()), "join"), [ast.GeneratorExp() as items], []):
-                self.fused.add(items)
+                self.fused[items] = node
         self.generic_visit(node)
 
     def visit_GeneratorExp(self, node: Comprehension) -> None:

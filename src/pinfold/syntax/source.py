@@ -13,6 +13,11 @@ MAX_NESTING = 200
 type Place = tuple[int, int]  # a line and a column
 
 
+def split_lines(text: str) -> list[str]:
+    """As Python's parser does, which is not as `str.splitlines` does."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
 def column_of(text: str, utf8_offset: int) -> int:
     return utf8_offset + 1 if text.isascii() else len(text.encode()[:utf8_offset].decode(errors="ignore")) + 1
 
@@ -27,7 +32,7 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        return re.split(r"\r\n|\r|\n", self.text)
+        return split_lines(self.text)
 
     @cached_property
     def names_match_args(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from pinfold.syntax import definitions, expressions, handlers, names, patterns, targets
 from pinfold.syntax.builder import FlowBuilder, Loop
-from pinfold.syntax.flow import Literal, Native
+from pinfold.syntax.flow import Literal, Native, Var
 from pinfold.syntax.scopes import elif_ladder
 
 _RULES: dict[type[ast.AST], Callable[[FlowBuilder, Any], object]] = {}
@@ -47,7 +47,8 @@ def _annotated(builder: FlowBuilder, node: ast.AnnAssign) -> None:
 @_rule(ast.Delete)
 def _delete(builder: FlowBuilder, node: ast.Delete) -> None:
     for target in node.targets:
-        targets.delete(builder, target)
+        with builder.at(target):
+            targets.delete(builder, target)
 
 
 @_rule(ast.If)
@@ -66,11 +67,11 @@ def _if(builder: FlowBuilder, node: ast.If) -> None:
 @_rule(ast.While, ast.For)
 def _loop(builder: FlowBuilder, node: ast.While | ast.For) -> None:
     if isinstance(node, ast.For):
-        iterator = builder.compute("iterate", (expressions.evaluate_iterable(builder, node.iter),))
+        iterator = targets.iterator_over(builder, node.iter, expressions.evaluate_iterable(builder, node.iter))
     exhausted, done = builder.new_block(), builder.new_block()
     with builder.looping() as again, builder.inside(Loop(again, done)):
         if isinstance(node, ast.For):
-            targets.assign(builder, node.target, targets.next_item(builder, iterator, exhausted))
+            targets.assign(builder, node.target, targets.next_item(builder, iterator, node.iter, exhausted))
         else:
             expressions.require(builder, node.test, exhausted)
         execute(builder, node.body)
@@ -114,13 +115,18 @@ def _raise(builder: FlowBuilder, node: ast.Raise) -> None:
 def _assert(builder: FlowBuilder, node: ast.Assert) -> None:
     done, failed = builder.new_block(), builder.new_block()
     expressions.branch_on(builder, node.test, done, failed)
+    # The two sides of a comparison are the best account of why it was false.
+    is_comparison = isinstance(node.test, ast.Compare) and len(node.test.ops) == 1
+    outcome = builder.block.steps[-1].args if is_comparison else ()
     builder.block = failed
     error = (
         builder.call("AssertionError", expressions.evaluate(builder, node.msg))
         if node.msg
         else Native("AssertionError")
     )
-    builder.call("_native.raise", error)
+    with builder.at(node.test):
+        builder.call("_native.raise", error)
+    builder.block.steps[-1].blames = next((value.definition for value in outcome if isinstance(value, Var)), None)
     builder.effect("unreachable")
     builder.block = done
 

@@ -8,9 +8,15 @@ from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.flow import FlowBlock, Literal, Operand, Var
 
 
-def next_item(builder: FlowBuilder, iterator: Operand, done: FlowBlock) -> Var:
+def iterator_over(builder: FlowBuilder, iterable: ast.expr, value: Operand, filling: Var | None = None) -> Var:
+    with builder.at(iterable):
+        return builder.compute("iterate", (value,), filling)
+
+
+def next_item(builder: FlowBuilder, iterator: Operand, iterable: ast.expr, done: FlowBlock) -> Var:
     onward = builder.new_block()
-    item = builder.compute("next", (iterator,), None, onward, done)
+    with builder.at(iterable):
+        item = builder.compute("next", (iterator,), None, onward, done)
     builder.block = onward
     return item
 
@@ -29,7 +35,8 @@ def assign(builder: FlowBuilder, node: ast.expr, value: Operand) -> None:
         case ast.Name(name):
             names.store_name(builder, name, value)
         case ast.Attribute():
-            builder.effect("set_attribute", (_owner(builder, node), value), node.attr)
+            owner, builder.node = _owner(builder, node), expressions.from_attribute_line(node, node)
+            builder.effect("set_attribute", (owner, value), node.attr)
         case ast.Subscript(container, ast.Slice() as part):
             target = expressions.evaluate(builder, container)
             builder.call("_native.set_slice", target, *expressions.slice_parts(builder, part), value)
@@ -62,19 +69,21 @@ def _unpack(builder: FlowBuilder, parts: Sequence[ast.expr], value: Operand) -> 
 
 def update(builder: FlowBuilder, node: ast.AugAssign) -> None:
     def combined(current: Operand) -> Var:
-        operands = current, expressions.evaluate(builder, node.value)
-        return builder.compute("binary", operands, (expressions.OPERATOR_STEMS[type(node.op)], True))
+        operands = builder.label(current, node.target), expressions.evaluate(builder, node.value)
+        with builder.at(node):
+            return builder.compute("binary", operands, (expressions.OPERATOR_STEMS[type(node.op)], True))
 
-    match target := node.target:
-        case ast.Name(name):
-            names.store_name(builder, name, combined(names.load_name(builder, target)))
-        case ast.Attribute():
-            owner = _owner(builder, target)
-            value = combined(builder.compute("get_attribute", (owner,), target.attr))
-            builder.effect("set_attribute", (owner, value), target.attr)
-        case ast.Subscript():
-            place = expressions.evaluate(builder, target.value), expressions.evaluate(builder, target.slice)
-            builder.effect("set_item", (*place, combined(builder.compute("get_item", place))))
+    with builder.at(target := node.target):
+        match target:
+            case ast.Name(name):
+                names.store_name(builder, name, combined(names.load_name(builder, target)))
+            case ast.Attribute():
+                owner, builder.node = _owner(builder, target), expressions.from_attribute_line(target, target)
+                value = combined(builder.compute("get_attribute", (owner,), target.attr))
+                builder.effect("set_attribute", (owner, value), target.attr)
+            case ast.Subscript():
+                place = expressions.evaluate(builder, target.value), expressions.evaluate(builder, target.slice)
+                builder.effect("set_item", (*place, combined(builder.compute("get_item", place))))
 
 
 def delete(builder: FlowBuilder, node: ast.expr) -> None:

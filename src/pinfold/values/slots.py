@@ -84,9 +84,14 @@ class DebugSlotKind(IntEnum):
         """Decode a slot's word. Only the three kinds that may hold a pointer give a `Reference`."""
         if stored == 0:
             return UNINIT
-        bits = (stored - self.store_bias) % _WORD_RANGE
+        if self in _REFERENCES and stored == COLLECTED_BITS:
+            return COLLECTED
+        return self.decode((stored - self.store_bias) % _WORD_RANGE)
+
+    def decode(self, bits: int) -> Scalar | Reference:
+        """A payload of this kind, with no bias."""
         if self in _REFERENCES:
-            return COLLECTED if stored == COLLECTED_BITS else Reference(_REFERENCES[self], bits)
+            return Reference(_REFERENCES[self], bits)
         if self is DebugSlotKind.CHAR:
             return Scalar(chr(bits))
         return Scalar(struct.unpack_from(_SCALAR_FORMATS[self], bits.to_bytes(8, "little"))[0])
