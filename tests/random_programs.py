@@ -1,16 +1,25 @@
-"""Random programs that stress inference: ints near the edges of their representations, aliasing, unions,
-closures, classes, generators and errors.
+"""A Hypothesis grammar of small programs, and the comparison of pinfold with CPython on them.
 
-Run this file to fuzz for longer than the tests do: `python tests/random_programs.py FIRST_SEED COUNT`.
+They mix ints near the edges of their representations, other types, aliasing, closures, classes, generators and errors.
+Run this file to fuzz for longer than the tests do: `python tests/random_programs.py SEED COUNT`.
 """
 
 import contextlib
 import io
-import random
+import os
 import sys
+import tempfile
 import warnings
+from itertools import zip_longest
+
+from hypothesis import HealthCheck, Phase, given, seed, settings
+from hypothesis import strategies as st
 
 import pinfold
+from pinfold.host.engine import engine
+
+MODES = [("off", False), ("on", False), ("checked", False), ("off", True), ("on", True)]
+PROGRAMS_PER_SCRIPT = 20  # Compiling costs far more than running, so programs share a prelude.
 
 EDGES = [2**bits + step for bits in (31, 32, 47, 53, 62, 63, 64) for step in (-1, 0, 1)]
 MASKS = [255, 2**31 - 1, 2**32 - 1, 2**62 - 1, 2**63 - 1, 2**64 - 1]
@@ -46,6 +55,14 @@ class Square(Shape):
 def each(values):
     for value in values:
         yield value
+def running(total):
+    while True:
+        try:
+            total += yield total
+        except Refusal as error:
+            total = error.args[0]
+class Refusal(ValueError):
+    pass
 def same(value):
     return value
 """
@@ -82,6 +99,9 @@ FORMS = {
         "({bool} + {bool})",
         "ord({str}[{index}])",
         "Shape.count",
+        "{list}.pop()",
+        "(lambda v={int}: v - {int})()",
+        "len({{{any}, {int}}})",
     ],
     "float": [
         *[f"({{float}} {op} {{float}})" for op in "+ - * / // %".split()],
@@ -139,6 +159,31 @@ FORMS = {
     + [f"{{{sort}}}" for sort in SORTS],
 }
 
+# Each `N_` becomes a number.
+LITERALS = {
+    "int": ["N_"],
+    "float": ["0.5", "(-2.25)", "1e300", "0.0", "3.0"],
+    "str": ["'a'", "'b'", "'ab'", "'né'", "'😀z'"],
+    "list": ["[N_, 2]"],
+    "dict": ["{'a': N_}"],
+    "tuple": ["(N_, 'a')"],
+    "shape": ["Shape(N_)", "Square(N_)"],
+    "bool": ["True", "False"],
+    "any": ["None", "N_", "1.5", "'a'"],
+}
+
+# What a loop goes over, and the sorts of its variables.
+LOOPS = [
+    ("range({small})", "int"),
+    ("range(n := {int}, n + 3)", "int"),
+    ("range(n := {int}, n - 6, -2)", "int"),
+    ("enumerate({list}[:4])", "int", "int"),
+    ("{dict}.items()", "str", "int"),
+    ("{str}", "str"),
+    ("reversed({str})", "str"),
+    ("each({tuple})", "any"),
+]
+
 SIMPLE_STATEMENTS = [
     "{list}.append({int})",
     "{list}[{index}] = {int}",
@@ -146,169 +191,190 @@ SIMPLE_STATEMENTS = [
     "{dict}[{str}] = {int}",
     "{shape}.size = {int}",
     "{shape}.tag = {any}",
+    "{list}.extend({list})",
+    "del {dict}[{str}]",
+    "if {bool}: raise Refusal({any})",
+    "print(f'{{{int}:,}} {{{float}:.3g}}')",
+    "g = running({int}); next(g); print(g.send({int}), g.throw(Refusal({any})), g.send({int}))",
     "print({any})",
     "print({int}, {float})",
     "print({int}, {bool})",
 ]
 
 
-class Generator(dict):
+class Grammar(dict):
     """As a mapping, it gives a fresh expression of each sort that a form asks for."""
 
-    def __init__(self, seed):
-        self.random = random.Random(seed)
+    def __init__(self, draw):
+        self.draw = draw
         self.variables = []
         self.functions = []
-        self.depth = 0
-        self.serial = 0
-        self.mixing = self.random.choice([0, 0, 0.01, 0.05])
+        self.depth = self.serial = 0
+        self.mixing = self.pick([0, 0, 2, 6])
+
+    def pick(self, choices):
+        return choices[self.draw(st.integers(0, len(choices) - 1))]
+
+    def chance(self, percent):
+        return percent and self.pick(range(100)) >= 100 - percent
 
     def __missing__(self, sort):
-        pick = self.random.choice
         if sort in ("mask", "modulus", "count", "small", "index"):
             choices = {"mask": MASKS, "modulus": MODULI, "count": [0, 1, 7, 31, 62, 63, 64], "index": [0, 0, 1, -1]}
-            return str(pick(choices.get(sort, range(5))))
-        if self.random.random() < self.mixing:
-            sort = pick(["float", "bool", "any"])
-        names = [name for name, own in self.variables if own == sort]
+            return str(self.pick(choices.get(sort, range(5))))
+        if self.chance(self.mixing):
+            sort = self.pick(["float", "bool", "any"])
+        if self.depth > 1 or not self.chance(60):
+            names = [name for name, own in self.variables if sort in (own, "any")]
+            return self.pick(names) if names and not self.chance(20) else self.literal(sort)
+        calls = [form for form, result in self.functions if result == sort]
+        general = [f"({{{sort}}} if {{bool}} else {{{sort}}})", f"same({{{sort}}})"]
         self.depth += 1
-        try:
-            if self.depth > 3 or self.random.random() < 0.4:
-                return pick(names) if names and self.random.random() < 0.75 else self.literal(sort)
-            calls = [(name, params) for name, params, result in self.functions if result == sort]
-            if calls and self.random.random() < 0.2:
-                name, params = pick(calls)
-                return f"{name}({', '.join(self[param] for param in params)})"
-            general = [f"({{{sort}}} if {{bool}} else {{{sort}}})", f"same({{{sort}}})"]
-            return pick(FORMS[sort] + general).format_map(self)
-        finally:
-            self.depth -= 1
+        expression = self.pick(FORMS[sort] + general + 3 * calls).format_map(self)
+        self.depth -= 1
+        return expression
+
+    def number(self):
+        return f"({self.pick(EDGES) * self.pick([1, 1, -1]) if self.chance(30) else self.pick(range(-3, 13))})"
 
     def literal(self, sort):
-        pick = self.random.choice
-        number = f"({pick(EDGES) * pick([1, 1, -1]) if self.random.random() < 0.3 else self.random.randint(-3, 12)})"
-        return {
-            "int": number,
-            "float": pick(["0.5", "(-2.25)", "1e300", "0.0", "3.0"]),
-            "str": repr(pick(["a", "b", "ab", "né", "😀z"])),
-            "list": f"[{number}, 2]",
-            "dict": "{'a': 1}",
-            "tuple": f"({number}, 'a')",
-            "shape": f"{pick(['Shape', 'Square'])}({number})",
-            "bool": pick(["True", "False"]),
-            "any": pick(["None", number, "1.5", "'a'"]),
-        }[sort]
+        return self.pick(LITERALS[sort]).replace("N_", self.number())
+
+    def name(self):
+        """The `@` becomes a different suffix in each program of a script."""
+        self.serial += 1
+        return f"x{self.serial}@"
 
     def fresh(self, sort):
-        self.serial += 1
-        self.variables.append((f"x{self.serial}", sort))
-        return f"x{self.serial}"
+        self.variables.append((self.name(), sort))
+        return self.variables[-1][0]
 
     def block(self, count, nesting):
-        return ["    " + line for _ in range(count) for line in self.statement(nesting)]
+        return indented(line for _ in range(count) for line in self.statement(nesting))
 
     def statement(self, nesting):
-        roll, pick = self.random.random(), self.random.choice
-        if roll < 0.4:
-            name, sort = pick(self.variables)
-            lines = [f"{name} = {self[sort]}" + f" % {2**70 + 25}" * (sort == "int" and roll < 0.1)]
-        elif roll < 0.75 or nesting > 1:
-            lines = [pick(SIMPLE_STATEMENTS).format_map(self)]
+        if nesting == 0 and self.chance(45):
+            known = len(self.variables)
+            lines = self.pick([self.branch, self.loop, self.loop, self.cleanup, self.closure, self.generator])()
+            del self.variables[known:]
+        elif self.chance(45):
+            name, sort = self.pick(self.variables)
+            lines = [f"{name} = {self[sort]}"]
         else:
-            lines = self.compound(nesting + 1)
-        handler = pick(["print('E', type(error).__name__)", "print('E')", "pass"])
-        return ["try:", *["    " + line for line in lines], "except Exception as error:", "    " + handler]
-
-    def compound(self, nesting):
-        known = len(self.variables)
-        choice = self.random.randrange(7)
-        if choice == 0:
-            return [f"if {self['bool']}:", *self.block(2, nesting), "else:", *self.block(1, nesting)]
-        if choice == 1:
-            start = self["int"]
-            name = self.fresh("int")
-            step = self.random.choice([1, 1, 2, -1])
-            head = [f"{name} = {start}", f"for {name} in range({name}, {name} + {3 * step}, {step}):"]
-        elif choice == 2:
-            source = self["list"]
-            head = [f"for {self.fresh('int')}, {self.fresh('int')} in enumerate({source}[:4]):"]
-        elif choice == 3:
-            source = self["dict"]
-            head = [f"for {self.fresh('str')}, {self.fresh('int')} in {source}.items():"]
-        elif choice == 4:
-            source = self["str"]
-            head = [
-                f"for {self.fresh('str')} in {self.random.choice(['{}', 'reversed({})', 'each({})']).format(source)}:"
-            ]
-        elif choice == 5:
-            self.serial += 1
-            head = [f"n{self.serial} = 0", f"while n{self.serial} < 3:", f"    n{self.serial} += 1"]
-        else:
-            return self.function(nesting)
-        lines = [*head, *self.block(3, nesting)]
-        del self.variables[known:]
+            aliased = f"{{{self.variables[0][1]}}}"
+            forms = SIMPLE_STATEMENTS + 3 * [form for form in SIMPLE_STATEMENTS if form.startswith(aliased)]
+            lines = [self.pick(forms).format_map(self)]
         return lines
 
-    def function(self, nesting):
-        outer = list(self.variables)
-        self.serial += 1
-        name = f"f{self.serial}"
-        sorts, result = self.random.sample(SORTS, 2), self.random.choice(SORTS)
-        params = [self.fresh(sort) for sort in sorts]
-        shared = [f"    {'nonlocal' if nesting else 'global'} {variable}" for variable, _ in outer if nesting == 0]
-        own = self.declarations(3)
-        if nesting:  # An inner function reads the outer variables, and assigns only its own.
-            self.variables = self.variables[len(outer) :]
-        body = self.block(5, nesting + bool(nesting))
-        self.variables += outer
-        lines = [f"def {name}({', '.join(params)}):", *shared, *["    " + line for line in own], *body]
-        lines.append(f"    return {self[result]}")
+    def branch(self):
+        if self.chance(30):
+            subject, pattern = self["any"], self.pick(["int()", "[_, _]", "Shape(size=2)", "{'a': _}", "None | 'a'"])
+            return [f"match {subject}:", *indented([f"case {pattern}:", *self.block(1, 1)])]
+        return [f"if {self['bool']}:", *self.block(1, 1), "else:", *self.block(1, 1)]
+
+    def loop(self):
+        form, *sorts = self.pick(LOOPS)
+        source = form.format_map(self)
+        return [f"for {', '.join(map(self.fresh, sorts))} in {source}:", *self.block(2, 1)]
+
+    def cleanup(self):
+        clause = self.pick(["finally:", "except Refusal:", "except (TypeError, LookupError):"])
+        return ["try:", *self.block(2, 1), clause, *self.block(1, 1)]
+
+    def inner_function(self, ending):
+        """It may assign the variables around it. Gives its lines, a form that calls it, and the sort of its result."""
+        outer, name, sort, result = list(self.variables), self.name(), self.pick(SORTS), self.pick(SORTS)
+        head = [f"def {name}({self.fresh(sort)}):", f"    {self.sharing} {', '.join(name for name, _ in outer)}"]
+        lines = [*head, *self.block(1, 1), f"    {ending} {self[result]}"]
         self.variables = outer
-        if nesting:
-            return [*lines, f"print({name}({', '.join(self[sort] for sort in sorts)}))"]
-        self.functions.append((name, sorts, result))
-        return lines
+        return lines, f"{name}({{{sort}}})", result
 
-    def declarations(self, count):
-        return [f"{self.fresh(sort)} = {self.literal(sort)}" for sort in self.random.choices(SORTS, k=count)]
+    def closure(self):
+        lines, call, result = self.inner_function("return")
+        self.functions.append((call, result))
+        return [*lines, f"print({call}, {call})".format_map(self)]
+
+    def generator(self):
+        lines, call, result = self.inner_function("yield")
+        call = call.format_map(self)
+        return [*lines, f"for {self.fresh(result)} in {call}:", *self.block(1, 1)]
 
     def program(self):
-        lines = self.declarations(3)
-        for _ in range(3):
-            lines += self.function(0)
-        for name, params, _ in self.functions * 2:
-            call = f"{name}({', '.join(self[param] for param in params)})"
-            lines += ["try:", f"    print({call})", "except Exception:", "    print('E')"]
-        lines += [line for _ in range(4) for line in self.statement(0)]
+        """Its variables are either a function's or the module's."""
+        self.sharing = self.pick(["nonlocal", "nonlocal", "global"])
+        sorts = [self.pick(["list", "dict", "shape"]), self.pick(SORTS)]
+        lines = [f"{self.fresh(sort)} = {self.literal(sort)}" for sort in sorts]
+        lines.append(f"{self.fresh(sorts[0])} = {self.variables[0][0]}")
+        lines += ["try:", *self.block(2, 0), "except Exception as error:", "    print(type(error).__name__)"]
         lines.append(f"print({', '.join(name for name, _ in self.variables)})")
-        return PRELUDE + "\n".join(lines) + "\n"
+        return "\n".join(lines if self.sharing == "global" else ["def main@():", *indented(lines), "main@()"])
 
 
-def disagreement(seed):
-    """How the modes differ from CPython, or from each other, on one program. None if they do not."""
-    source = Generator(seed).program()
-    try:
-        pinfold.run(source, inference="off", limits=pinfold.Limits(fuel=5_000_000))
-    except pinfold.LimitExceeded:  # Its numbers grow so large that CPython would not finish.
-        return None
+def indented(lines):
+    return ["    " + line for line in lines]
+
+
+@st.composite
+def programs(draw):
+    return Grammar(draw).program()
+
+
+def script_of(batch):
+    return PRELUDE + "".join(program.replace("@", f"_{number}") + "\n" for number, program in enumerate(batch))
+
+
+def disagreement(source):
+    """How the modes differ from CPython, or from each other. None if they do not."""
     with contextlib.redirect_stdout(io.StringIO()) as expected, warnings.catch_warnings(action="ignore"):
         exec(source, {"__name__": "__main__"})
     fuel = set()
-    for mode in ("off", "on", "checked"):
+    for inference, stressed in MODES:
+        mode = f"with inference {inference}{', GC stress' * stressed}"
         try:
-            result = pinfold.run(source, inference=mode)
-        except pinfold.ScriptError as error:
-            return f"with inference {mode}: {error}"
-        for got, wanted in zip(result.stdout.split("\n"), expected.getvalue().split("\n"), strict=False):
+            result = pinfold.run(source, inference=inference, gc_stress=stressed, limits=pinfold.Limits(timeout=120))
+        except Exception as error:
+            return f"{mode}: {error!r}"
+        for got, wanted in zip_longest(result.stdout.split("\n"), expected.getvalue().split("\n")):
             if got != wanted:
-                return f"with inference {mode}: printed {got}, not {wanted}"
+                return f"{mode}: printed {got}, not {wanted}"
         fuel.add(result.usage.fuel)
     return f"the fuel differs: {sorted(fuel)}" if len(fuel) > 1 else None
 
 
+def batches(first_seed, count):
+    """At least `count` different programs, a script's worth at a time."""
+    seen, waiting = set(), []
+
+    @settings(max_examples=50, database=None, deadline=None, phases=[Phase.generate], suppress_health_check=HealthCheck)
+    @given(programs())
+    def collect(program):
+        if program not in seen:
+            seen.add(program)
+            waiting.append(program)
+
+    for round_ in range(sys.maxsize):
+        seed(f"{first_seed} {round_}")(collect)()
+        while len(waiting) >= PROGRAMS_PER_SCRIPT:
+            yield [waiting.pop() for _ in range(PROGRAMS_PER_SCRIPT)]
+            if (count := count - PROGRAMS_PER_SCRIPT) <= 0:
+                return
+
+
+def fuzz(first_seed, count):
+    """Prints each script that disagrees, less the programs that it can do without. Gives their number."""
+    failures = 0
+    for number, batch in enumerate(batches(first_seed, count), 1):
+        if disagreement(script_of(batch)):
+            failures += 1
+            for program in list(batch):
+                if disagreement(script_of(others := [other for other in batch if other != program])):
+                    batch = others
+            print(f"\n{script_of(batch).removeprefix(PRELUDE)}{disagreement(script_of(batch))}")
+        print(f"\r{number * PROGRAMS_PER_SCRIPT} programs, {failures} disagreements", end="", flush=True)
+    return failures
+
+
 if __name__ == "__main__":
-    first, count = map(int, sys.argv[1:])
-    for seed in range(first, first + count):
-        print(f"\r{seed}", end=" ", flush=True)
-        if problem := disagreement(seed):
-            print(problem[:300])
+    engine()
+    with tempfile.TemporaryDirectory() as os.environ["PINFOLD_CACHE_DIR"]:  # These would crowd out the usual cache.
+        sys.exit(fuzz(*map(int, sys.argv[1:])) > 0)

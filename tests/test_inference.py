@@ -1,7 +1,7 @@
 """What inference must prove about small programs, and that it never changes a result."""
 
 import pytest
-from random_programs import disagreement
+from random_programs import batches, disagreement, script_of
 
 import pinfold
 from pinfold import driver
@@ -21,9 +21,10 @@ def allocating_calls(source, name):
     return {callee.symbol for callee in calls_in(source, name) if callee.collects and callee.returns}
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_random_program(seed):
-    assert disagreement(seed) is None
+@pytest.mark.parametrize("seed", range(3))
+def test_random_programs(seed):
+    for batch in batches(seed, 40):
+        assert disagreement(script_of(batch)) is None
 
 
 def test_a_masked_product_stays_in_registers():
