@@ -5,6 +5,7 @@
     python3 dev.py lint                 run ruff and mypy
     python3 dev.py benchmark [ARG ...]  time pinfold beside CPython and PyPy
     python3 dev.py boundary [ARG ...]   time calls from a host, beside CPython and other embedded engines
+    python3 dev.py operations [WORD]    time single methods and library functions beside CPython
 
 The environment is `.venv`, or wherever PINFOLD_VENV says.
 """
@@ -24,6 +25,7 @@ TASKS = {
     "test": (".[dev]", ["-m pytest -n auto --maxprocesses 8"]),
     "lint": (".[dev]", ["-m ruff check .", "-m ruff format --check .", "-m mypy"]),
     "benchmark": (".", ["benchmarks/run.py"]),
+    "operations": (".", ["benchmarks/operations.py"]),
     "boundary": (".[peers]", ["benchmarks/boundary.py"]),
 }
 

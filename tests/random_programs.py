@@ -194,7 +194,7 @@ SIMPLE_STATEMENTS = [
     "{list}.extend({list})",
     "del {dict}[{str}]",
     "if {bool}: raise Refusal({any})",
-    "print(f'{{{int}:,}} {{{float}:.3g}}')",
+    "print(f'{{ {int}:,}} {{ {float}:.3g}}')",
     "g = running({int}); next(g); print(g.send({int}), g.throw(Refusal({any})), g.send({int}))",
     "print({any})",
     "print({int}, {float})",

@@ -135,6 +135,6 @@ def test_the_present_needs_a_clock(call):
     assert abs(pinfold.run(f"{PRELUDE}{call}.toordinal()", clock=True).value - datetime.now(UTC).toordinal()) <= 1
 
 
-def test_the_module_behind_complex_cannot_be_imported():
-    with pytest.raises(pinfold.CompileError, match="'_complex' is not available"):
-        pinfold.compile("import _complex")
+def test_a_part_of_a_module_cannot_be_imported():
+    with pytest.raises(pinfold.CompileError, match="'_builtins_groups' is not available"):
+        pinfold.compile("import _builtins_groups")

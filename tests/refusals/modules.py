@@ -5,7 +5,6 @@ from . import sibling  # error: the module '.' is not available
 from collections import Countre  # error: collections.Countre is not available
 from dataclasses import dataclass  # error: dataclasses.dataclass cannot be used as a value
 
-print(math)  # error: the module 'math' cannot be used as a value
 math.pi = 3  # error: math.pi cannot be changed
 print(math.tua)  # error: math.tua is not available
 decorate = dataclass

@@ -333,6 +333,7 @@ def _small_int(bits: int) -> int:
 _READERS: dict[str, Callable[[HeapReader, Struct], Any]] = {
     "Str": HeapReader._string,
     "Bytes": HeapReader._string,
+    "Complex": lambda _, found: complex(*struct.unpack("<2d", ctypes.string_at(found.address_of("real"), 16))),
     "BigInt": HeapReader._big_int,
     "Tuple": HeapReader._tuple,
     "List": HeapReader._list,

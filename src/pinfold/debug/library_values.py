@@ -43,7 +43,6 @@ def _datetime(_micros: int, _zone: timezone | None, _fold: int, **day: int) -> d
 
 
 _MAKERS: dict[str, Callable[..., Any]] = {
-    ".complex": lambda _real, _imag: complex(_real, _imag),
     "decimal.Decimal": _decimal,
     "datetime.timedelta": lambda _micros: timedelta(microseconds=_micros),
     "datetime.timezone": _zone,

@@ -115,6 +115,7 @@ ROWS: dict[str, Row] = {
     "unicode.page": Row(_unicode_page, lambda number: Cost(200_000, 8000)),
     **_methods(str, "isidentifier islower istitle isupper", _linear(4, 4)),
     **_methods(str, "capitalize casefold lower swapcase title upper", _linear(12, 32)),
+    "unicode.complaint": Row(transcoding.complaint, _linear(1, 4)),
     "str.encode": Row(transcoding.encode, transcoding.estimate),
     "bytes.decode": Row(transcoding.decode, transcoding.estimate),
     **_methods(bytes, "isalnum isalpha isascii isdigit islower isspace istitle isupper", _linear(1, 1)),
@@ -157,12 +158,14 @@ def estimate(request: tuple[Any, ...]) -> tuple[int, int]:
 
 
 def perform(request: tuple[Any, ...]) -> tuple[str | None, object]:
-    """None and the result, or else the name of a builtin exception class and its message.
+    """None and the result, or else the name of a builtin exception class and its arguments.
 
     A row raises `NotImplementedError` for what pinfold lacks, which the runtime turns into a refusal.
     """
     function = ROWS[request[0]].function
     try:
         return None, function(*request[1:])
+    except (UnicodeDecodeError, UnicodeEncodeError) as error:
+        return builtin_base(error), error.args
     except Exception as error:
-        return builtin_base(error), str(error)
+        return builtin_base(error), (str(error),)

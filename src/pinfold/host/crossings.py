@@ -20,6 +20,7 @@ from pinfold.values.script_records import Description, EnumMember
 _PLAIN_TYPES: dict[type, Callable[[Any], object]] = {
     int: int.__index__,
     float: float.__float__,
+    complex: complex.__complex__,
     str: str.__str__,
     bytes: bytes.__bytes__,
     tuple: tuple,

@@ -64,3 +64,9 @@ def encode(string: str, encoding: str, errors: str) -> bytes:
 
 def decode(data: bytes, encoding: str, errors: str) -> str:
     return _convert(data.decode, encoding, errors) if data else ""
+
+
+def complaint(encoding: str, source: str | bytes, start: int, end: int, reason: str) -> str:
+    if isinstance(source, str):
+        return str(UnicodeEncodeError(encoding, source, start, end, reason))
+    return str(UnicodeDecodeError(encoding, source, start, end, reason))

@@ -2,7 +2,6 @@
 
 A plain form is a flat tuple of ints, floats and strings:
 
-    complex              (real, imag)
     decimal.Decimal      (sign, coefficient, exponent), where the exponent of a special value is "F", "n" or "N"
     datetime.timedelta   (days, seconds, microseconds)
     datetime.timezone    (offset in microseconds,) or (offset, name)
@@ -76,7 +75,6 @@ def _datetime(year: int, month: int, day: int, *clock: Any) -> datetime:
 
 # A subclass comes before its base.
 VALUE_TYPES = {
-    "complex": ValueType(complex, "_complex", lambda value: (value.real, value.imag), complex),
     "decimal.Decimal": ValueType(Decimal, "decimal", _decimal_parts, _decimal),
     "datetime.timedelta": ValueType(
         timedelta, "datetime", lambda value: (value.days, value.seconds, value.microseconds), timedelta

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from pinfold.library.native import ask_host
+from pinfold.library.native import ask_host, to_complex
 
 pi = math.pi
 tau = math.tau
@@ -16,56 +16,60 @@ nanj = complex(0.0, nan)
 _LARGEST_PLAIN_EXPONENT = 700.0
 
 
-def _parts(z: Any) -> Any:
-    if not isinstance(z, complex):
-        z = complex(z) if hasattr(type(z), "__complex__") else complex(_real(z), 0.0)
-    return z._plain_()
-
-
 def _real(x: Any) -> float:
     return math.ldexp(x, 0)  # Unlike `float`, this takes no strings.
 
 
-def _by_host(name: str, *operands: Any) -> complex:
-    return complex(*ask_host("complex.apply", name, *operands))
+def _by_host(name: str, *operands: Any) -> Any:
+    return ask_host("complex.apply", name, *operands)
 
 
 def _function(name: str) -> Any:
-    def function(z: Any, /) -> complex:
-        return _by_host(name, _parts(z))
+    def function(z: Any, /) -> Any:
+        return _by_host(name, to_complex(z))
 
     function.__name__ = name
     return function
 
 
-sqrt, log10 = map(_function, ("sqrt", "log10"))
+log10 = _function("log10")
 sin, cos, tan, sinh, cosh, tanh = map(_function, ("sin", "cos", "tan", "sinh", "cosh", "tanh"))
 asin, acos, atan, asinh, acosh, atanh = map(_function, ("asin", "acos", "atan", "asinh", "acosh", "atanh"))
 
 
-def exp(z: Any, /) -> complex:
-    x, y = parts = _parts(z)
-    if abs(x) < _LARGEST_PLAIN_EXPONENT and math.isfinite(y):
-        return rect(math.exp(x), y)
-    return _by_host("exp", parts)
+def sqrt(z: Any, /) -> Any:
+    z = to_complex(z)
+    x, y = abs(z.real) / 8.0, abs(z.imag)
+    if not 1e-300 < x + y < inf:
+        return _by_host("sqrt", z)
+    larger = 2.0 * math.sqrt(x + abs(complex(x, y / 8.0)))
+    smaller = y / (2.0 * larger)
+    real, imag = (larger, smaller) if z.real >= 0.0 else (smaller, larger)
+    return complex(real, math.copysign(imag, z.imag))
 
 
-def log(z: Any, /, *base: Any) -> complex:
-    return _by_host("log", _parts(z), *map(_parts, base))
+def exp(z: Any, /) -> Any:
+    z = to_complex(z)
+    if abs(z.real) < _LARGEST_PLAIN_EXPONENT and math.isfinite(z.imag):
+        return rect(math.exp(z.real), z.imag)
+    return _by_host("exp", z)
+
+
+def log(z: Any, /, *base: Any) -> Any:
+    return _by_host("log", to_complex(z), *map(to_complex, base))
 
 
 def phase(z: Any, /) -> Any:
-    """CPython complains where the angle underflows."""
-    x, y = parts = _parts(z)
-    angle = math.atan2(y, x)
-    return angle if angle or not y else ask_host("complex.apply", "phase", parts)
+    z = to_complex(z)
+    return math.atan2(z.imag, z.real)
 
 
 def polar(z: Any, /) -> Any:
-    return ask_host("complex.apply", "polar", _parts(z))
+    z = to_complex(z)
+    return (abs(z), phase(z)) if abs(z.real) + abs(z.imag) < 1e300 else _by_host("polar", z)
 
 
-def rect(r: Any, phi: Any, /) -> complex:
+def rect(r: Any, phi: Any, /) -> Any:
     r, phi = _real(r), _real(phi)
     if math.isfinite(r) and math.isfinite(phi):
         return complex(r * math.cos(phi), r * math.sin(phi))
@@ -73,16 +77,19 @@ def rect(r: Any, phi: Any, /) -> complex:
 
 
 def isfinite(z: Any, /) -> bool:
-    return all(map(math.isfinite, _parts(z)))
+    z = to_complex(z)
+    return math.isfinite(z.real) and math.isfinite(z.imag)
 
 
 def isinf(z: Any, /) -> bool:
-    return any(map(math.isinf, _parts(z)))
+    z = to_complex(z)
+    return math.isinf(z.real) or math.isinf(z.imag)
 
 
 def isnan(z: Any, /) -> bool:
-    return any(map(math.isnan, _parts(z)))
+    z = to_complex(z)
+    return math.isnan(z.real) or math.isnan(z.imag)
 
 
 def isclose(a: Any, b: Any, *, rel_tol: Any = 1e-09, abs_tol: Any = 0.0) -> Any:
-    return ask_host("complex.apply", "isclose", _parts(a), _parts(b), _real(rel_tol), _real(abs_tol))
+    return ask_host("complex.apply", "isclose", to_complex(a), to_complex(b), _real(rel_tol), _real(abs_tol))

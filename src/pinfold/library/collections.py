@@ -496,5 +496,6 @@ def namedtuple(
 
     made: Any = Made
     made.__name__ = made.__qualname__ = typename
+    made.__doc__ = f"{typename}({', '.join(names)}{',' * (count == 1)})"
     made.__match_args__ = names  # type: ignore[misc]
     return made

@@ -1,6 +1,7 @@
 """`collections.abc`. See `runtime/abstract_classes.py` for `__virtual__`."""
 
 from abc import ABC, abstractmethod
+from array import array
 from collections import deque
 from typing import Any
 
@@ -62,7 +63,7 @@ class Generator(Iterator):
 
 
 class Reversible(Iterable):
-    __virtual__: Any = ("__iter__", "__reversed__", list, tuple, str, bytes, range, dict)
+    __virtual__: Any = ("__iter__", "__reversed__", list, tuple, str, bytes, bytearray, array, range, dict)
 
     @abstractmethod
     def __reversed__(self) -> Any: ...
@@ -73,7 +74,7 @@ class Collection(Sized, Iterable, Container):
 
 
 class Sequence(Reversible, Collection):
-    __virtual__: Any = (list, tuple, str, bytes, range, deque)
+    __virtual__: Any = (list, tuple, str, bytes, bytearray, array, range, deque)
     __is_sequence__ = True  # for `match`
 
     @abstractmethod
@@ -106,7 +107,7 @@ class Sequence(Reversible, Collection):
 
 
 class MutableSequence(Sequence):
-    __virtual__: Any = (list, deque)
+    __virtual__: Any = (list, bytearray, array, deque)
 
     @abstractmethod
     def __setitem__(self, index: Any, value: Any) -> None: ...

@@ -1,5 +1,6 @@
 """Shallow and deep copies."""
 
+from array import array
 from collections import deque
 from typing import Any
 
@@ -12,7 +13,7 @@ class Error(Exception):
 
 def copy(x: Any) -> Any:
     cls = type(x)
-    if cls in (list, dict, set, deque):
+    if cls in (list, dict, set, deque, bytearray):
         return x.copy()
     if hasattr(cls, "__copy__"):
         return x.__copy__()
@@ -30,7 +31,7 @@ def deepcopy(x: Any, memo: dict[int, Any] | None = None) -> Any:
     cls = type(x)
     if x is None or cls is int or cls is str or cls is float or cls is bool:
         return x
-    if not (is_instance(x) or isinstance(x, (list, dict, tuple, set, frozenset, deque))):
+    if not (is_instance(x) or isinstance(x, (list, dict, tuple, set, frozenset, deque, bytearray, array))):
         return _atom(x)
     if memo is None:
         memo = {}
@@ -51,6 +52,8 @@ def deepcopy(x: Any, memo: dict[int, Any] | None = None) -> Any:
         if cls is tuple and all(item is x[index] for index, item in enumerate(items)):
             return x
         inner: Any = type(plain)(items)
+    elif isinstance(plain, (bytearray, array)):
+        inner = plain[:]
     elif isinstance(plain, deque):
         inner = deque((), plain.maxlen)
     elif isinstance(plain, (list, dict)):

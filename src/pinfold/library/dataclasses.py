@@ -17,6 +17,11 @@ class _MISSING_TYPE:
 MISSING = _MISSING_TYPE()
 
 
+class _UnknownDoc:
+    def __get__(self, instance: Any, owner: Any = None) -> None:
+        refuse("pinfold does not evaluate annotations, so it cannot write this dataclass's __doc__")
+
+
 class Field:
     def __init__(self, cls: type, row: tuple[Any, ...]) -> None:
         self.name, _, self.init, self.repr, self.compare, self.hash, self.kw_only, default, factory, metadata = row

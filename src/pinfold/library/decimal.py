@@ -397,7 +397,7 @@ def _meet_float(context: Any, may_trap: bool) -> None:
 
 def _compare(name: str, a: Any, b: Any) -> Any:
     """For what `order_decimals` declines."""
-    if name == "eq" and getattr(b, "_value_type_", None) == "complex":
+    if name == "eq" and isinstance(b, complex):
         if b.imag:
             return NotImplemented
         b = b.real
@@ -481,6 +481,10 @@ class Decimal:
         above, below = f.as_integer_ratio()
         places = below.bit_length() - 1
         return cls(_make(sign, above * 5**places, -places))
+
+    @classmethod
+    def from_number(cls, number: Any, /) -> Any:
+        return cls.from_float(number) if isinstance(number, float) else cls(_required(number))
 
     __add__, __radd__ = _operators(_add)
     __sub__, __rsub__ = _operators(_subtract)

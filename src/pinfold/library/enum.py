@@ -10,6 +10,10 @@ from pinfold.library.native import attributes_of, refuse
 
 _ABSENT: Any = object()
 
+# An enum takes these from its parent, even where a mixed-in type comes first.
+_TEXT_METHODS = ("__repr__", "__str__", "__format__")
+_FLAG_OPERATORS = ("__or__", "__and__", "__xor__", "__ror__", "__rand__", "__rxor__", "__invert__")
+
 # The latest enum of each qualified name, for members that the host passes back.
 _enums: dict[str, Any] = {}
 
@@ -152,8 +156,8 @@ class Enum:
                 refuse(f"pinfold does not support enums of {cls._member_type_.__name__}")
             cls._member_type_ = object
         parent = next(base for base in cls.__mro__[1:] if issubclass(base, Enum))
-        for name in ("__repr__", "__str__", "__format__"):
-            if name not in attributes_of(cls) and getattr(cls, name) is getattr(cls._member_type_, name):
+        for name in (*_TEXT_METHODS, *(_FLAG_OPERATORS if hasattr(parent, "_all_bits_") else ())):
+            if name not in attributes_of(cls) and getattr(cls, name) is getattr(cls._member_type_, name, None):
                 setattr(cls, name, getattr(parent, name))
         cls.__members__, cls._value2member_map_, cls._member_names_, cls.__class_items__ = {}, {}, [], []
         _populate(cls, entries)

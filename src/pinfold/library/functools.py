@@ -32,6 +32,19 @@ def wraps(wrapped: Any) -> Any:
     return lambda wrapper: update_wrapper(wrapper, wrapped)
 
 
+class _PlaceholderType:
+    def __repr__(self) -> str:
+        return "Placeholder"
+
+
+Placeholder = _PlaceholderType()
+
+
+def _filled(args: tuple[Any, ...], more: tuple[Any, ...]) -> tuple[Any, ...]:
+    rest = iter(more)
+    return (*[next(rest, arg) if arg is Placeholder else arg for arg in args], *rest)
+
+
 class partial:
     func: Any
     args: tuple[Any, ...]
@@ -40,19 +53,41 @@ class partial:
     def __init__(self, func: Any, /, *args: Any, **keywords: Any) -> None:
         if not callable(func):
             raise TypeError("the first argument must be callable")
+        if args and args[-1] is Placeholder:
+            raise TypeError("trailing Placeholders are not allowed")
         if type(func) is partial:
-            func, args, keywords = func.func, func.args + args, {**func.keywords, **keywords}
+            func, args, keywords = func.func, _filled(func.args, args), {**func.keywords, **keywords}
         self.func, self.args, self.keywords = func, args, keywords
+        self._gaps = len([arg for arg in args if arg is Placeholder])
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
+        if self._gaps:
+            if len(args) < self._gaps:
+                counts = f"expected at least {self._gaps}, got {len(args)}"
+                raise TypeError(f"missing positional arguments in 'partial' call; {counts}")
+            return self.func(*_filled(self.args, args), **{**self.keywords, **keywords})
         if keywords or self.keywords:
             return self.func(*self.args, *args, **{**self.keywords, **keywords})
         return self.func(*self.args, *args)
+
+    def __get__(self, obj: Any, objtype: Any = None) -> Any:
+        return self if obj is None else partial(self, obj)
 
     def __repr__(self) -> str:
         shown = [repr(arg) for arg in (self.func, *self.args)]
         shown += [f"{name}={value!r}" for name, value in self.keywords.items()]
         return f"functools.partial({', '.join(shown)})"
+
+
+class partialmethod:
+    def __init__(self, func: Any, /, *args: Any, **keywords: Any) -> None:
+        self.func, self.args, self.keywords = func, args, keywords
+
+    def __get__(self, obj: Any, cls: Any = None) -> Any:
+        if obj is None and not isinstance(self.func, (classmethod, staticmethod)):
+            return lambda obj, /, *args, **keywords: self.__get__(obj, cls)(*args, **keywords)
+        bound = self.func.__get__(obj, cls) if hasattr(self.func, "__get__") else partial(self.func, obj)
+        return partial(bound, *self.args, **self.keywords)
 
 
 _CacheInfo = namedtuple("CacheInfo", ["hits", "misses", "maxsize", "currsize"], module="functools")  # type: ignore[name-match]

@@ -82,11 +82,15 @@ class JSONEncoder:
     def default(self, o: object) -> Any:
         raise TypeError(f"Object of type {type(o).__name__} is not JSON serializable")
 
+    def _stand_in(self, o: Any) -> Any:
+        """Only `frozendict` has this attribute, and to name that class would load it for every script."""
+        return o._frozen_ if hasattr(o, "_frozen_") else self.default(o)
+
     def encode(self, o: object) -> Any:
         indent = self.indent if self.indent is None or isinstance(self.indent, str) else " " * self.indent
         return write_json(
             o,
-            self.default,
+            self._stand_in,
             _sorted_items if self.sort_keys else _items,
             indent,
             self.item_separator,
@@ -122,8 +126,8 @@ def _decoded(data: bytes) -> str:
 
 
 def loads(s: object, *, cls: Any = None, **options: Any) -> Any:
-    if isinstance(s, bytes):
-        s = _decoded(s)
+    if isinstance(s, (bytes, bytearray)):
+        s = _decoded(bytes(s))
     elif not isinstance(s, str):
         raise TypeError(f"the JSON object must be str, bytes or bytearray, not {type(s).__name__}")
     elif s.startswith("\ufeff"):

@@ -11,6 +11,7 @@ from pinfold.library.native import (
     compile_regex,
     match_regex,
     parse_template,
+    refuse,
     search_regex,
     substitute_regex,
 )
@@ -194,6 +195,8 @@ class Pattern:
             if self._is_for_text:
                 return string
             raise TypeError("cannot use a bytes pattern on a string-like object")
+        if isinstance(string, bytearray):
+            refuse("pinfold does not support searching a bytearray; pass bytes(...)")
         if not isinstance(string, bytes):
             raise TypeError(f"expected string or bytes-like object, got '{type(string).__name__}'")
         if self._is_for_text:

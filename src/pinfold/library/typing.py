@@ -7,7 +7,7 @@ import collections
 import collections.abc
 from typing import Any as Anything
 
-from pinfold.library.native import type_alias
+from pinfold.library.native import attributes_of, refuse, set_virtual, type_alias
 
 TYPE_CHECKING = False
 
@@ -21,6 +21,15 @@ Optional = type_alias("typing.Optional")
 Self = type_alias("typing.Self")
 TypeAlias = type_alias("typing.TypeAlias")
 Union = type_alias("typing.Union")
+Concatenate = type_alias("typing.Concatenate")
+LiteralString = type_alias("typing.LiteralString")
+NotRequired = type_alias("typing.NotRequired")
+ReadOnly = type_alias("typing.ReadOnly")
+Required = type_alias("typing.Required")
+TypeGuard = type_alias("typing.TypeGuard")
+TypeIs = type_alias("typing.TypeIs")
+Unpack = type_alias("typing.Unpack")
+Text = str
 
 Dict = type_alias("typing.Dict", dict)
 FrozenSet = type_alias("typing.FrozenSet", frozenset)
@@ -85,6 +94,17 @@ def final(f: object) -> object:
     return f
 
 
+def override(method: object, /) -> object:
+    return method
+
+
+no_type_check = override
+
+
+def assert_type(val: object, typ: object, /) -> object:
+    return val
+
+
 def overload(func: object) -> object:
     def stub(*args: object, **kwargs: object) -> None:
         raise NotImplementedError("You should not call an overloaded function.")
@@ -94,3 +114,13 @@ def overload(func: object) -> object:
 
 def assert_never(arg: object, /) -> None:
     raise AssertionError(f"Expected code to be unreachable, but got: {arg!r}")
+
+
+def runtime_checkable(cls: Anything) -> Anything:
+    """`isinstance` then looks for the protocol's methods. See `runtime/abstract_classes.py`."""
+    members = {name: value for base in cls.__mro__[:-1] for name, value in attributes_of(base).items()}
+    methods = [name for name, value in members.items() if callable(value) and name not in ("__init__", "__new__")]
+    if not methods or "__protocol_data__" in members:
+        refuse("pinfold supports runtime_checkable only for a protocol that is made of methods")
+    set_virtual(cls, tuple(methods))
+    return cls

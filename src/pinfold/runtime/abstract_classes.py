@@ -9,9 +9,9 @@ There are no metaclasses, so a class describes itself in attributes:
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import box, holds, literal, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, holds, literal, text, unbox
 from pinfold.runtime import dicts, lists, strings
-from pinfold.runtime.classes import is_subclass, lookup
+from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute
 from pinfold.runtime.layouts import Class, List, Str, Tuple
 from pinfold.runtime.limits import charge
 from pinfold.values.word import NONE, UNIT
@@ -65,3 +65,9 @@ def is_virtual_subclass(cls: Class, base: Class) -> bool:
             has_any = True
             lacks_any |= method == UNIT or method == NONE
     return has_any and not lacks_any
+
+
+@builtin("_native.set_virtual")
+def set_virtual(cls: Class, marks: Tuple, /) -> None:
+    set_class_attribute(cls, text("__virtual__"), box(marks))
+    cls.has_virtual_subclasses = True

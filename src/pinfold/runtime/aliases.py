@@ -120,6 +120,13 @@ def _is_opaque(word: Word) -> bool:
     return holds(word, Alias) and unbox(word, Alias).is_opaque
 
 
+@builtin("_native.union_members")
+def union_members(word: Word, /) -> Word:
+    """None unless the word is a union."""
+    members = unbox(word, Alias).args if holds(word, Alias) and unbox(word, Alias).is_union else None
+    return box(members) if members else NONE
+
+
 def classes_of(alias: Alias, caller: Str) -> Word:
     """What `isinstance` tests for, given an alias."""
     if alias.is_union and alias.args:

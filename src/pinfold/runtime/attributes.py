@@ -23,7 +23,7 @@ from pinfold.dialect.vocabulary import (
     unlikely,
 )
 from pinfold.ir.interface import Flavour
-from pinfold.runtime import dicts, references, sequences, strings
+from pinfold.runtime import dicts, references, strings, tuples
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
 from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute, type_name
 from pinfold.runtime.descriptors import Super, inherited_attribute
@@ -33,10 +33,7 @@ from pinfold.runtime.words import as_short, class_of
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
 
 # What CPython's classes have and these lack. To ask for one is not the script's fault, so it is refused.
-BITWISE_METHODS = ("__and__", "__or__", "__xor__", "__rand__", "__ror__", "__rxor__", "__invert__")
 ITERATOR_METHODS = ("__length_hint__", "__setstate__")
-GENERATOR_NAMES = ("__name__", "__qualname__")
-UNICODE_ERROR_FIELDS = ("encoding", "object", "start", "end", "reason")
 
 
 @inline_in_loops
@@ -223,20 +220,13 @@ def attribute_or_unit(owner: Word, name: Str) -> Word:
         return UNIT
 
 
-def _refuse_if_lacking(cls: Class, name: Str, base: Class, lacking: Word) -> None:
-    if is_subclass(cls, base) and sequences.find(lacking, box(name), 0, unbox(lacking, Tuple).length) >= 0:
-        refuse(text(f"pinfold does not support {base.name}.{name}"))
-
-
 def _check_absence(owner: Word, name: Str) -> None:
     """Refuse an attribute that is missing here but not in CPython."""
     subject = unbox(owner, Super).receiver if holds(owner, Super) else owner
     cls = unbox(subject, Class) if holds(subject, Class) else class_of(subject)
-    _refuse_if_lacking(cls, name, builtin_class("int"), literal(BITWISE_METHODS))
-    _refuse_if_lacking(cls, name, builtin_class("iterator"), literal(ITERATOR_METHODS))
-    _refuse_if_lacking(cls, name, builtin_class("generator"), literal(GENERATOR_NAMES))
-    _refuse_if_lacking(cls, name, builtin_class("UnicodeDecodeError"), literal(UNICODE_ERROR_FIELDS))
-    _refuse_if_lacking(cls, name, builtin_class("UnicodeEncodeError"), literal(UNICODE_ERROR_FIELDS))
+    is_lacking = tuples.contains(unbox(literal(ITERATOR_METHODS), Tuple), box(name))
+    if is_lacking and is_subclass(cls, builtin_class("iterator")):
+        refuse(text(f"pinfold does not support iterator.{name}"))
 
 
 def raise_missing(owner: Word, name: Str) -> NoReturn:

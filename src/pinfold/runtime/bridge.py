@@ -3,10 +3,9 @@
 from typing import NoReturn
 
 from pinfold.dialect.vocabulary import Ptr, box, builtin, context, text, unbox, words
-from pinfold.runtime import cpython, gil, heap, strings, tuples
-from pinfold.runtime.exceptions import raise_message
+from pinfold.runtime import cpython, exceptions, gil, heap, strings, tuples
 from pinfold.runtime.host_errors import builtin_named
-from pinfold.runtime.layouts import PyObject, Rest, Str
+from pinfold.runtime.layouts import PyObject, Rest, Str, Tuple
 from pinfold.runtime.limits import charge, refuse, stop, time_left
 from pinfold.runtime.marshal import from_host, plain_to_host
 from pinfold.runtime.marshal_atoms import HOST_NONE, checked, release
@@ -77,13 +76,13 @@ def _perform(request: PyObject) -> Word:
     try:
         error, value = cpython.PyTuple_GetItem(answer, 0), cpython.PyTuple_GetItem(answer, 1)
         if error is not HOST_NONE:
-            _raise_named(unbox(from_host(error), Str), unbox(from_host(value), Str))
+            _raise_named(unbox(from_host(error), Str), unbox(from_host(value), Tuple))
         return from_host(value)
     finally:
         release(answer)
 
 
-def _raise_named(name: Str, message: Str) -> NoReturn:
+def _raise_named(name: Str, args: Tuple) -> NoReturn:
     if strings.equal(name, text("NotImplementedError")):
-        refuse(message)
-    raise_message(builtin_named(name), message)
+        refuse(unbox(args.items[0], Str))
+    exceptions.throw(exceptions.with_arguments(builtin_named(name), args))

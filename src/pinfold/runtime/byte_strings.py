@@ -21,6 +21,7 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import libc
 from pinfold.runtime.arguments import is_index, reject_result, to_clamped_index, to_exact, to_index
 from pinfold.runtime.attributes import get_attribute
+from pinfold.runtime.byte_arrays import bytes_like
 from pinfold.runtime.calls import call0
 from pinfold.runtime.classes import lookup
 from pinfold.runtime.comparing import order_of_ints
@@ -59,7 +60,7 @@ def bytes_from(data: Ptr[U8], length: int) -> Bytes:
 
 @builtin("bytes")
 def bytes_of(source: Word = UNIT, encoding: Str | None = None, errors: Str | None = None) -> Bytes:
-    plain = unwrap(source)
+    plain = bytes_like(source)
     if encoding and holds(plain, Str):
         return encode(unbox(plain, Str), encoding, errors)
     if (encoding or errors) and not holds(plain, Str):
@@ -70,6 +71,8 @@ def bytes_of(source: Word = UNIT, encoding: Str | None = None, errors: Str | Non
         return _by_method(source)
     if holds(plain, Str):
         raise TypeError("string argument without an encoding")
+    if holds(plain, Bytes):
+        return unbox(plain, Bytes)
     return _zeros(to_index(source)) if is_index(source) else _from_items(source)
 
 
@@ -160,11 +163,12 @@ def _step(iterator: Iterator) -> Word:
 
 @builtin("bytes.__add__", "ignore(other); return bytes")
 def concatenate(self: Bytes, other: Word, /) -> Word:
-    if not holds(unwrap(other), Bytes):
+    plain = bytes_like(other)
+    if not holds(plain, Bytes):
         if class_of(other).is_builtin:
             raise TypeError(f"can't concat {class_of(other).name} to bytes")
         return NOT_IMPLEMENTED
-    right = unbox(unwrap(other), Bytes)
+    right = unbox(plain, Bytes)
     charge_bulk(self.length + right.length)
     joined = new_bytes(self.length + right.length)
     move_bytes(joined.data, self.data, self.length)

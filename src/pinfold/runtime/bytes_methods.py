@@ -3,6 +3,7 @@
 from pinfold.dialect.vocabulary import bits, box, builtin, holds, text, ult, unbox, words
 from pinfold.runtime import bridge, libc, lists
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact
+from pinfold.runtime.byte_arrays import bytes_like, to_bytes_argument
 from pinfold.runtime.encodings import from_latin_1
 from pinfold.runtime.layouts import Bytes, List, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
@@ -16,7 +17,7 @@ THREE_PARTS = "return tuple(bytes, bytes, bytes)"
 
 
 def _plain(word: Word) -> Word:
-    return box(to_exact(word)) if word != UNIT and is_index(word) else unwrap(word)
+    return box(to_exact(word)) if word != UNIT and is_index(word) else bytes_like(word)
 
 
 def _ask_host(method: Str, receiver: Bytes, first: Word = UNIT, second: Word = UNIT, third: Word = UNIT) -> Word:
@@ -31,10 +32,8 @@ def _converted(method: Str, receiver: Bytes, first: Word = UNIT, second: Word = 
 
 @builtin("bytes.__contains__")
 def contains(self: Bytes, item: Word, /) -> bool:
-    if holds(unwrap(item), Bytes):
-        return search(from_latin_1(self), from_latin_1(unbox(unwrap(item), Bytes)), 0, self.length) >= 0
     if not is_index(item):
-        raise TypeError(f"a bytes-like object is required, not '{class_of(item).name}'")
+        return search(from_latin_1(self), from_latin_1(to_bytes_argument(item)), 0, self.length) >= 0
     byte = to_clamped_index(item)
     if not ult(byte, 256):
         raise ValueError("byte must be in range(0, 256)")
@@ -47,10 +46,10 @@ def join(self: Bytes, iterable: Word, /) -> Bytes:
     parts = lists.list_of(parts_to_join(iterable))
     for index in range(parts.length):
         charge(1)
-        part = parts.items.words[index]
-        if not holds(unwrap(part), Bytes):
+        part = bytes_like(parts.items.words[index])
+        if not holds(part, Bytes):
             raise TypeError(f"sequence item {index}: expected a bytes-like object, {class_of(part).name} found")
-        parts.items.words[index] = unwrap(part)
+        parts.items.words[index] = part
     return _converted(text("bytes.join"), self, box(parts))
 
 
@@ -65,8 +64,8 @@ def from_hex(digits: Word, /) -> Bytes:
 
 
 @builtin("bytes.maketrans", static=True)
-def make_table(source: Bytes, target: Bytes, /) -> Bytes:
-    return _converted(text("bytes.maketrans"), source, box(target))
+def make_table(source: Word, target: Word, /) -> Bytes:
+    return _converted(text("bytes.maketrans"), to_bytes_argument(source), target)
 
 
 @builtin("bytes.translate")
@@ -105,13 +104,13 @@ def rsplit(self: Bytes, /, sep: Word = NONE, maxsplit: int = -1) -> List:
 
 
 @builtin("bytes.partition", THREE_PARTS)
-def partition(self: Bytes, separator: Bytes, /) -> Tuple:
-    return unbox(_ask_host(text("bytes.partition"), self, box(separator)), Tuple)
+def partition(self: Bytes, separator: Word, /) -> Tuple:
+    return unbox(_ask_host(text("bytes.partition"), self, separator), Tuple)
 
 
 @builtin("bytes.rpartition", THREE_PARTS)
-def rpartition(self: Bytes, separator: Bytes, /) -> Tuple:
-    return unbox(_ask_host(text("bytes.rpartition"), self, box(separator)), Tuple)
+def rpartition(self: Bytes, separator: Word, /) -> Tuple:
+    return unbox(_ask_host(text("bytes.rpartition"), self, separator), Tuple)
 
 
 @builtin("bytes.find", POSITION_OR_MISSING)

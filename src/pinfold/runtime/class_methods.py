@@ -1,10 +1,11 @@
 """The builtin constructors that are class methods, as subclasses inherit them.
 
-Each has a twin without the underscore, for code that is known to call it on the builtin class itself.
+A common one has a twin without the underscore, for code that is known to call it on the builtin class itself.
 """
 
 from pinfold.dialect.vocabulary import box, builtin, builtin_class, literal, text
 from pinfold.runtime import bytes_methods, descriptors, dicts, number_methods
+from pinfold.runtime.arguments import to_float
 from pinfold.runtime.calls import call1
 from pinfold.runtime.layouts import Class, Str
 from pinfold.values.word import Word
@@ -21,14 +22,23 @@ def float_from_hex(cls: Class, string: Str, /) -> Word:
 
 
 @builtin("bytes._fromhex", static=True)
+@builtin("bytearray._fromhex", static=True)
 def bytes_from_hex(cls: Class, digits: Word, /) -> Word:
     return call1(box(cls), box(bytes_methods.from_hex(digits)))
+
+
+@builtin("float._from_number", static=True)
+def float_from_number(cls: Class, number: Word, /) -> Word:
+    return call1(box(cls), box(to_float(number)))
 
 
 def install() -> None:
     _install(builtin_class("dict"), literal("fromkeys"), literal("_fromkeys"))
     _install(builtin_class("int"), literal("from_bytes"), literal("_from_bytes"))
     _install(builtin_class("float"), literal("fromhex"), literal("_fromhex"))
+    _install(builtin_class("float"), literal("from_number"), literal("_from_number"))
+    _install(builtin_class("complex"), literal("from_number"), literal("_from_number"))
+    _install(builtin_class("bytearray"), literal("fromhex"), literal("_fromhex"))
     _install(builtin_class("bytes"), literal("fromhex"), literal("_fromhex"))
 
 

@@ -18,9 +18,9 @@ from pinfold.dialect.vocabulary import (
     unbox,
 )
 from pinfold.ir.interface import BUILTIN_COUNT
-from pinfold.runtime import abstract_classes, aliases, class_methods, dicts, exceptions, lists, strings
+from pinfold.runtime import abstract_classes, aliases, byte_arrays, class_methods, dicts, exceptions, lists, strings
 from pinfold.runtime.attributes import get_attribute_of_class
-from pinfold.runtime.calls import BUILTINS, call0, call3, is_function
+from pinfold.runtime.calls import BUILTINS, call3, call_spread, is_function
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.descriptors import as_special_method, class_method, static_method
 from pinfold.runtime.layouts import Class, Code, Dict, List, Str, Tuple
@@ -76,6 +76,7 @@ def finish_builtin_classes() -> None:
     # Lists are compared in `comparing.py`, so they have no `__eq__` to make them unhashable.
     dicts.store(builtin_class("list").attributes, literal("__hash__"), NONE)
     class_methods.install()
+    byte_arrays.borrow_methods()
     for index in range(count):
         cls = CLASSES[index]
         if cls.qualified_name.length > cls.name.length:  # The table gives it with its module's name in front.
@@ -146,7 +147,7 @@ def _wrap_implicitly(namespace: Dict, name: Word, takes_class: bool) -> None:
 
 
 @builtin("_native.announce_class", "ignore(cls)")
-def announce(cls: Class, /) -> None:
+def announce(cls: Class, keywords: Dict | None = None, /) -> None:
     """Tell descriptors their names, and the bases of their new subclass."""
     attributes = dicts.copy(cls.attributes)
     for position in range(attributes.used):
@@ -157,7 +158,7 @@ def announce(cls: Class, /) -> None:
     for index in range(1, cls.mro.length):
         hook = dicts.get(unbox(cls.mro.items[index], Class).attributes, literal("__init_subclass__"))
         if hook != UNIT:
-            call0(get_attribute_of_class(cls, hook))
+            call_spread(get_attribute_of_class(cls, hook), lists.new_list(0), keywords)
             return
 
 
@@ -374,7 +375,8 @@ def module_of(self: Class, /) -> Word:
 
 def full_name(cls: Class) -> Str:
     module = dicts.get(cls.attributes, literal("__module__"))
-    return text(f"{module}.{cls.qualified_name}") if holds(module, Str) else cls.qualified_name
+    is_shown = holds(module, Str) and not strings.equal(unbox(module, Str), text("builtins"))
+    return text(f"{module}.{cls.qualified_name}") if is_shown else cls.qualified_name
 
 
 def type_name(value: Word) -> Str:

@@ -223,7 +223,7 @@ def take_error(cls: Class) -> bool:
     return True
 
 
-def _arguments(exception: Instance) -> Tuple:
+def arguments_of(exception: Instance) -> Tuple:
     args = exception.fields[ARGS]
     return single(NONE) if args == UNIT else tuple_of(args)
 
@@ -236,7 +236,7 @@ def set_arguments(self: Instance, args: Rest, keywords: Keywords) -> None:
 
 @builtin("BaseException.__str__")
 def message_of(self: Instance, /) -> Str:
-    args = _arguments(self)
+    args = arguments_of(self)
     if args.length == 0:
         return text("")
     if args.length > 1:
@@ -246,7 +246,7 @@ def message_of(self: Instance, /) -> Str:
 
 @builtin("BaseException.__repr__")
 def describe(self: Instance, /) -> Str:
-    args = _arguments(self)
+    args = arguments_of(self)
     if args.length == 1:
         return text(f"{self.cls.name}({args.items[0]!r})")
     return text(f"{self.cls.name}{args!r}")
@@ -271,7 +271,7 @@ def add_note(self: Instance, note: Str, /) -> None:
 @builtin("StopIteration.value", getter=True)
 @builtin("SystemExit.code", getter=True)
 def carried_value(self: Instance, /) -> Word:
-    args = _arguments(self)
+    args = arguments_of(self)
     if args.length > 1 and is_subclass(self.cls, builtin_class("SystemExit")):
         return box(args)
     return args.items[0] if args.length else NONE

@@ -18,13 +18,14 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import exceptions
+from pinfold.runtime import exceptions, str_searching
 from pinfold.runtime.attributes import attribute_or_unit, get_attribute
 from pinfold.runtime.calls import call, call0, call1
 from pinfold.runtime.classes import is_instance
 from pinfold.runtime.iteration import next_item
 from pinfold.runtime.layouts import Class, Frame, Generator, Instance, Site, Str, Tuple
 from pinfold.runtime.limits import enter, leave
+from pinfold.runtime.strings import substring
 from pinfold.runtime.tuples import single
 from pinfold.runtime.words import heap_kind
 from pinfold.values.kinds import HeapKind
@@ -163,6 +164,16 @@ def close(self: Generator, /) -> Word:
         raise RuntimeError("generator ignored GeneratorExit")
     result, self.result = self.result, NONE
     return result
+
+
+@builtin("generator.__qualname__", getter=True)
+def qualified_name_of(self: Generator, /) -> Str:
+    return self.name
+
+
+@builtin("generator.__name__", getter=True)
+def name_of(self: Generator, /) -> Str:
+    return substring(self.name, str_searching.find_last(self.name, text(".")) + 1, self.name.length)
 
 
 @builtin("generator.__repr__", "ignore(self)")

@@ -10,6 +10,7 @@ from pinfold.dialect.vocabulary import U8, U32, Ptr, Struct, Tail, inline, linke
 from pinfold.runtime.layouts import Context, PyObject
 
 HOST_BYTES_TYPE: PyObject = linked("PyBytes_Type")
+HOST_COMPLEX_TYPE: PyObject = linked("PyComplex_Type")
 HOST_DICT_TYPE: PyObject = linked("PyDict_Type")
 HOST_FLOAT_TYPE: PyObject = linked("PyFloat_Type")
 HOST_FROZENSET_TYPE: PyObject = linked("PyFrozenSet_Type")
@@ -33,6 +34,11 @@ class HostObject(Struct, overlays=True):
 
 class HostFloat(HostObject, overlays=True):
     value: float
+
+
+class HostComplex(HostObject, overlays=True):
+    real: float
+    imag: float
 
 
 class HostInt(HostObject, overlays=True):

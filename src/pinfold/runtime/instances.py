@@ -77,7 +77,7 @@ def _blank(cls: Class, args: Ptr[Word], count: int, names: Tuple | None) -> Word
         # A mutable builtin starts empty and is filled by its `__init__`. An immutable one is made whole.
         code = cast(Code, cls.wraps.constructor)
         has_own_initialiser = not has_tag(cls.specials[special("__init__")], TAG_MODULE_FN)
-        if cls.wraps.specials[special("__hash__")] == NONE:
+        if cls.wraps.specials[special("__hash__")] == NONE and cls.wraps is not builtin_class("array.array"):
             count, names = 0, None
         elif has_own_initialiser and code.positional_only == code.names.length:
             count, names = positional, None  # The builtin takes no keywords, so they are for `__init__` alone.

@@ -54,6 +54,11 @@ class BigInt(Object, kind=HeapKind.BIG_INT, name="int"):
     limbs: Tail[int]
 
 
+class Complex(Object, kind=HeapKind.COMPLEX, name="complex"):
+    real: float
+    imag: float
+
+
 class Tuple(Object, kind=HeapKind.TUPLE, name="tuple"):
     length: int
     items: Tail[Word]
@@ -138,12 +143,34 @@ class Loan(Object, kind=HeapKind.BUFFER):
     buffer: Tail[int]
 
 
-class View(Object, kind=HeapKind.VIEW, name="view"):
-    """`length` items or rows, `stride` bytes apart in the host's memory. `data` is valid until the loan ends."""
+class Numbers(Object):
+    """Machine numbers of one `ItemKind` and size. See `view_items.py`."""
 
     item_kind: U8
     item_size: U8
     is_swapped: bool
+
+
+class Packed(Numbers):
+    """The first `length` items of `storage`, which has room for `capacity`. Growing replaces it."""
+
+    typecode: U8
+    length: int
+    capacity: int
+    storage: Buffer
+
+
+class ByteArray(Packed, kind=HeapKind.PACKED, name="bytearray"):
+    pass
+
+
+class PackedArray(Packed, kind=HeapKind.PACKED, name="array.array"):
+    pass
+
+
+class View(Numbers, kind=HeapKind.VIEW, name="view"):
+    """`length` items or rows, `stride` bytes apart in the host's memory. `data` is valid until the loan ends."""
+
     is_writable: bool
     length: int
     loan: Loan

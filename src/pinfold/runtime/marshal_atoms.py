@@ -21,17 +21,20 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import cpython, cpython_calls, gil, strings, tuples
+from pinfold.runtime import cpython, cpython_calls, gil, packed, strings, tuples
+from pinfold.runtime.complexes import new_complex
 from pinfold.runtime.hashing import hash_string
 from pinfold.runtime.host_layouts import (
     ASCII,
     COMPACT,
     HOST_BYTES_TYPE,
+    HOST_COMPLEX_TYPE,
     HOST_FLOAT_TYPE,
     HOST_INT_TYPE,
     HOST_STR_TYPE,
     ONE_BYTE,
     HostBytes,
+    HostComplex,
     HostFloat,
     HostInt,
     HostStr,
@@ -41,7 +44,7 @@ from pinfold.runtime.host_layouts import (
     host_type,
     one_digit_value,
 )
-from pinfold.runtime.layouts import BigInt, Bytes, PyObject, Str, Tuple
+from pinfold.runtime.layouts import BigInt, ByteArray, Bytes, Complex, PyObject, Str, Tuple
 from pinfold.runtime.limits import charge_bulk, stop
 from pinfold.runtime.words import as_float, as_short, box_float, box_short, is_short
 from pinfold.values.stops import Stop
@@ -128,7 +131,14 @@ def atom_to_host(word: Word) -> PyObject | None:
         return checked(cpython.PyBytes_FromStringAndSize(unbox(word, Bytes).data, unbox(word, Bytes).length))
     if holds(word, BigInt):
         return _big_int_to_host(unbox(word, BigInt))
+    if holds(word, ByteArray):
+        array = unbox(word, ByteArray)
+        charge_bulk(array.length)
+        gil.hold()
+        return checked(cpython.PyByteArray_FromStringAndSize(packed.address(array, 0), array.length))
     gil.hold()
+    if holds(word, Complex):
+        return checked(cpython.PyComplex_FromDoubles(unbox(word, Complex).real, unbox(word, Complex).imag))
     return scalar_to_host(word) if is_scalar(word) else None
 
 
@@ -176,6 +186,8 @@ def _other_short_atom(value: PyObject) -> Word:
         return UNIT if overflow[0] else box(machine_word)
     if cls is HOST_BYTES_TYPE and cast(HostBytes, value).length <= SHORT_ATOM:
         return box(_copy_bytes(cast(HostBytes, value)))
+    if cls is HOST_COMPLEX_TYPE:
+        return new_complex(cast(HostComplex, value).real, cast(HostComplex, value).imag)
     return NONE if value is HOST_NONE else UNIT
 
 

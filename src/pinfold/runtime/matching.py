@@ -4,7 +4,7 @@ from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, text,
 from pinfold.runtime.attributes import attribute_or_unit
 from pinfold.runtime.classes import lookup
 from pinfold.runtime.exceptions import take_error
-from pinfold.runtime.layouts import Class, Dict, Str, Tuple
+from pinfold.runtime.layouts import Class, Dict, PackedArray, Str, Tuple
 from pinfold.runtime.tuples import new_tuple, single
 from pinfold.runtime.words import class_of, heap_kind, unwrap
 from pinfold.values.kinds import HeapKind
@@ -14,6 +14,8 @@ from pinfold.values.word import NONE, UNIT, Word
 @builtin("_native.is_sequence", "ignore(subject)")
 def is_sequence(subject: Word, /) -> bool:
     if heap_kind(unwrap(subject)) in (HeapKind.LIST, HeapKind.TUPLE, HeapKind.RANGE, HeapKind.DEQUE):
+        return True
+    if holds(unwrap(subject), PackedArray):
         return True
     return lookup(class_of(subject), text("__is_sequence__")) != UNIT
 

@@ -402,9 +402,3 @@ def multiply_add(x: float, y: float, z: float, /) -> float:
     if is_infinite(result) and is_finite(x) and is_finite(y) and is_finite(z):
         raise OverflowError("overflow in fma")
     return result
-
-
-@builtin("_native.modulus")
-def modulus(real: float, imag: float, /) -> float:
-    """CPython measures a complex number with the C library's `hypot`, which may differ from `math.hypot`."""
-    return libm.hypot(real, imag)

@@ -1,7 +1,4 @@
-"""The operators of `int` and `float` as methods, for subclasses and for scripts that name them.
-
-`&`, `|`, `^` and `~` have none, since `enum.IntFlag` relies on reaching those of `Flag`, which comes after `int`.
-"""
+"""The operators of `int` and `float` as methods, for subclasses and for scripts that name them."""
 
 from pinfold.dialect.vocabulary import builtin
 from pinfold.runtime import operators
@@ -146,6 +143,29 @@ def shift_right(self: Word, other: Word, /) -> Word:
 @builtin("int.__rrshift__")
 def shift_right_reflected(self: Word, other: Word, /) -> Word:
     return _apply(operators.SHIFT_RIGHT, self, other, True)
+
+
+@builtin("int.__and__")
+@builtin("int.__rand__")
+def bit_and(self: Word, other: Word, /) -> Word:
+    return _apply(operators.AND, self, other)
+
+
+@builtin("int.__or__")
+@builtin("int.__ror__")
+def bit_or(self: Word, other: Word, /) -> Word:
+    return _apply(operators.OR, self, other)
+
+
+@builtin("int.__xor__")
+@builtin("int.__rxor__")
+def bit_xor(self: Word, other: Word, /) -> Word:
+    return _apply(operators.XOR, self, other)
+
+
+@builtin("int.__invert__")
+def invert(self: Word, /) -> Word:
+    return unary(operators.INVERT, _plain(self))
 
 
 @builtin("int.__neg__")

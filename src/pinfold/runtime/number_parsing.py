@@ -22,11 +22,13 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import bigint, cpython_numbers, floats, gil, ints, limbs, strings
 from pinfold.runtime.arguments import is_index, reject_result, to_clamped_index, to_exact, to_float
+from pinfold.runtime.byte_arrays import to_bytes_argument
 from pinfold.runtime.calls import call1
 from pinfold.runtime.characters import is_space
+from pinfold.runtime.encodings import from_latin_1
 from pinfold.runtime.float_text import HOST_COST, MOST_DECIMALS, power_of_ten
 from pinfold.runtime.int_text import bits_per_digit, check_digit_count
-from pinfold.runtime.layouts import BigInt, Bytes, Str
+from pinfold.runtime.layouts import BigInt, ByteArray, Bytes, Str
 from pinfold.runtime.limits import charge, charge_bulk, refuse
 from pinfold.runtime.protocol import repr_of
 from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_short, unwrap
@@ -57,15 +59,13 @@ def _is_blank(char: int) -> bool:
 
 
 def _is_text(value: Word) -> bool:
-    return holds(unwrap(value), Str) or holds(unwrap(value), Bytes)
+    return holds(unwrap(value), Str) or holds(unwrap(value), Bytes) or holds(unwrap(value), ByteArray)
 
 
 def _trimmed_ascii(value: Word) -> Str:
     """A string or bytes without the space around it, with all digits in ASCII, and with no wide character."""
-    if holds(value, Bytes):
-        plain = strings.new_string(unbox(value, Bytes).length, False, False)
-        for index in range(plain.length):
-            plain.data[index] = unbox(value, Bytes).data[index]
+    if not holds(value, Str):
+        plain = from_latin_1(to_bytes_argument(value))
     else:
         plain = unbox(value, Str) if unbox(value, Str).ascii else _to_ascii(unbox(value, Str))
     charge_bulk(plain.length)

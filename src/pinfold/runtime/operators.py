@@ -108,13 +108,8 @@ def _is_sequence(value: Word) -> bool:
 
 
 def _try_method(index: int, receiver: Word, other: Word) -> Word:
-    """`int` has no methods for `&`, `|` and `^`, so its subclasses inherit `arithmetic` instead."""
     method = class_of(receiver).specials[index]
-    if method != UNIT:
-        return call2(method, receiver, other)
-    if index % 3 == REFLECTED:
-        return arithmetic(index - REFLECTED, unwrap(other), unwrap(receiver))
-    return NOT_IMPLEMENTED if index % 3 == IN_PLACE else arithmetic(index, unwrap(receiver), unwrap(other))
+    return NOT_IMPLEMENTED if method == UNIT else call2(method, receiver, other)
 
 
 def _by_methods(operator: int, left: Word, right: Word) -> Word:
@@ -211,8 +206,6 @@ def unary(operator: int, operand: Word) -> Word:
     method = class_of(operand).specials[operator]
     if method != UNIT:
         return call1(method, operand)
-    if is_int(unwrap(operand)):
-        return unary(operator, unwrap(operand))
     name = text("unary -") if operator == NEGATE else text("unary +") if operator == PLUS else text("unary ~")
     name = text("abs()") if operator == ABSOLUTE else name
     raise TypeError(f"bad operand type for {name}: '{class_of(operand).name}'")

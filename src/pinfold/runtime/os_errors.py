@@ -1,6 +1,19 @@
 """`OSError`, whose arguments may be an error number, its text and a file's name."""
 
-from errno import EACCES, ECONNABORTED, ECONNREFUSED, ECONNRESET, EEXIST, ENOENT, EPERM, ETIMEDOUT
+from errno import (
+    EACCES,
+    ECONNABORTED,
+    ECONNREFUSED,
+    ECONNRESET,
+    EEXIST,
+    EINTR,
+    EISDIR,
+    ENOENT,
+    ENOTDIR,
+    EPERM,
+    EPIPE,
+    ETIMEDOUT,
+)
 
 from pinfold.dialect.vocabulary import box, builtin, builtin_class, text
 from pinfold.runtime import exceptions
@@ -20,6 +33,14 @@ def class_for(number: Word) -> Class:
         return builtin_class("FileExistsError")
     if code in (EPERM, EACCES):
         return builtin_class("PermissionError")
+    if code == EPIPE:
+        return builtin_class("BrokenPipeError")
+    if code == EISDIR:
+        return builtin_class("IsADirectoryError")
+    if code == ENOTDIR:
+        return builtin_class("NotADirectoryError")
+    if code == EINTR:
+        return builtin_class("InterruptedError")
     if code == ETIMEDOUT:
         return builtin_class("TimeoutError")
     if code == ECONNABORTED:

@@ -3,10 +3,11 @@
 from pinfold.dialect.vocabulary import U8, Ptr, box, builtin, builtin_class, context, inline, move_bytes, text
 from pinfold.runtime import cpython, gil
 from pinfold.runtime.attributes import get_attribute
+from pinfold.runtime.byte_arrays import to_bytes_argument
 from pinfold.runtime.calls import call0, call1
 from pinfold.runtime.encodings import is_surrogate, put_utf_8, utf_8_size
 from pinfold.runtime.exceptions import raise_message
-from pinfold.runtime.layouts import Bytes, Rest, Str
+from pinfold.runtime.layouts import Rest, Str
 from pinfold.runtime.limits import charge, charge_bulk, start_clock, stop
 from pinfold.runtime.marshal_atoms import atom_to_host, call_host, release
 from pinfold.runtime.protocol import str_of
@@ -76,7 +77,8 @@ def write(string: Str, /) -> int:
 
 
 @builtin("_native.write_output_bytes")
-def write_bytes(data: Bytes, /) -> int:
+def write_bytes(buffer: Word, /) -> int:
+    data = to_bytes_argument(buffer)
     charge_bulk(data.length)
     _write_encoded(data.data, data.length)
     return data.length

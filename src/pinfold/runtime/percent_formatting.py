@@ -5,7 +5,7 @@ from typing import NoReturn
 from pinfold.dialect.vocabulary import Exact, box, builtin, holds, inline, new, scratch, special, text, ule, unbox
 from pinfold.runtime import bigint
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact, to_float, to_index
-from pinfold.runtime.characters import is_digit, is_printable
+from pinfold.runtime.characters import has_trait, is_digit
 from pinfold.runtime.classes import type_name
 from pinfold.runtime.format_specs import Spec, fit_text, is_float_code, reset, with_digit
 from pinfold.runtime.formatting import (
@@ -26,6 +26,7 @@ from pinfold.runtime.subscripts import get_item
 from pinfold.runtime.words import class_of, is_int, unwrap
 from pinfold.runtime.writer import finish, new_writer, write, write_char, write_part
 from pinfold.values.kinds import HeapKind
+from pinfold.values.unicode import Trait
 from pinfold.values.word import UNIT, Word, is_number
 
 
@@ -213,7 +214,7 @@ def _shown(char: int) -> Str:
     if ord(" ") <= char < 0x7F:
         return repr_of(box(character(char)))
     digits = format_value(box(char), text("04X"))
-    return text(f"'{character(char)}' (U+{digits})") if is_printable(char) else text(f"U+{digits}")
+    return text(f"'{character(char)}' (U+{digits})") if has_trait(char, Trait.PRINTABLE) else text(f"U+{digits}")
 
 
 def converted(value: Word, code: int) -> Str:

@@ -3,7 +3,8 @@
 from typing import NoReturn, cast
 
 from pinfold.dialect.vocabulary import box, builtin, holds, special, text, unbox
-from pinfold.runtime import dicts
+from pinfold.runtime import dicts, exceptions
+from pinfold.runtime.attributes import raise_missing
 from pinfold.runtime.calls import function_of, is_function
 from pinfold.runtime.layouts import Class, Dict, Instance, Keywords, Rest, Str
 from pinfold.runtime.limits import charge, refuse
@@ -59,3 +60,30 @@ def same_class(left: Word, right: Word, /) -> bool:
 def syntax_only(args: Rest, keywords: Keywords) -> NoReturn:
     """Stands for a name such as `field`, where the script also uses that name for a variable of its own."""
     refuse(text("pinfold cannot tell an imported name, such as 'field', from a variable here; rename the variable"))
+
+
+@builtin("_native.instance_dict")
+def instance_dict(value: Word, /) -> Dict:
+    """`vars(value)`. The classes of a script that asks for this keep no attributes in fields."""
+    if not holds(value, Instance):
+        if holds(value, Class) or is_function(value):
+            refuse(text("pinfold offers vars() and __dict__ only for instances of the script's own classes"))
+        raise_missing(value, text("__dict__"))
+    instance = unbox(value, Instance)
+    cls = instance.cls
+    if cls.is_closed or cls.is_builtin and not cls.is_exception:
+        raise_missing(value, text("__dict__"))
+    own = exceptions.SUPPRESS_CONTEXT + 1 if cls.is_exception else cls.named_items + int(cls.wraps is not None)
+    if cls.field_count > own:
+        refuse(text(f"pinfold does not support vars() or __dict__ for a {cls.name}"))
+    if instance.extra is None:
+        instance.extra = dicts.new_dict()
+    return instance.extra
+
+
+@builtin("builtins.vars")
+def variables_of(value: Word, /) -> Dict:
+    try:
+        return instance_dict(value)
+    except AttributeError:
+        raise TypeError("vars() argument must have __dict__ attribute")  # noqa: B904

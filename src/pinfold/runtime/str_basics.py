@@ -19,6 +19,7 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import lists, strings
 from pinfold.runtime.arguments import is_index, to_index
+from pinfold.runtime.byte_arrays import bytes_like
 from pinfold.runtime.encodings import decode
 from pinfold.runtime.heap import LARGEST_OBJECT
 from pinfold.runtime.iteration import is_iterable
@@ -42,9 +43,10 @@ def string_of(object: Word = UNIT, encoding: Str | None = None, errors: Str | No
         return str_of(object)
     if holds(unwrap(object), Str):
         raise TypeError("decoding str is not supported")
-    if not holds(unwrap(object), Bytes):
+    plain = bytes_like(object)
+    if not holds(plain, Bytes):
         raise TypeError(f"decoding to str: need a bytes-like object, {class_of(object).name} found")
-    return decode(unbox(unwrap(object), Bytes), encoding, errors)
+    return decode(unbox(plain, Bytes), encoding, errors)
 
 
 @builtin("builtins.ord", "ignore(char); return ints(0, 1114111)")
@@ -56,7 +58,7 @@ def code_point_of(char: Word, /) -> int:
 
 
 def _code_point_of_other(char: Word) -> int:
-    plain = unwrap(char)
+    plain = bytes_like(char)
     if not (holds(plain, Str) or holds(plain, Bytes)):
         raise TypeError(f"ord() expected string of length 1, but {class_of(char).name} found")
     length = unbox(plain, Str).length if holds(plain, Str) else unbox(plain, Bytes).length

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import cast
 
-from pinfold.dialect.vocabulary import box, builtin, inline, new, special, text, ult, words
-from pinfold.runtime import ints, iterators, lists, operators, strings, tuples
+from pinfold.dialect.vocabulary import box, builtin, holds, inline, new, special, text, ult, words
+from pinfold.runtime import ints, iterators, lists, operators, tuples
 from pinfold.runtime.arguments import is_index, to_exact, to_index
 from pinfold.runtime.iteration import end_iterator, exhausted, iterate, next_nested
 from pinfold.runtime.iterators import apply, iterate_each
-from pinfold.runtime.layouts import Iterator, List, Rest, Str, Tuple
+from pinfold.runtime.layouts import Complex, Iterator, List, Rest, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk, enter, leave
 from pinfold.runtime.protocol import truth
 from pinfold.runtime.words import as_short, box_short, class_of, is_int, is_real, is_short, unwrap
@@ -93,7 +93,7 @@ class ZipLongest(Iterator, name="itertools.zip_longest"):
 def _is_numeric(word: Word) -> bool:
     specials = class_of(word).specials
     converts = specials[special("__int__")] != UNIT or specials[special("__float__")] != UNIT
-    return is_real(unwrap(word)) or is_index(word) or converts or strings.equal(class_of(word).name, text("complex"))
+    return is_real(unwrap(word)) or is_index(word) or converts or holds(unwrap(word), Complex)
 
 
 @builtin("itertools.count", "return iterator(total(start | int, step | int))")

@@ -1,5 +1,7 @@
 """Indexing, slicing and membership on words."""
 
+from typing import cast
+
 from pinfold.dialect.vocabulary import (
     Exact,
     Struct,
@@ -16,18 +18,30 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import aliases, dict_subclasses, dicts, ints, lists, sets, strings, tuples, views
+from pinfold.runtime import (
+    aliases,
+    dict_subclasses,
+    dicts,
+    ints,
+    lists,
+    packed,
+    packed_items,
+    sets,
+    strings,
+    tuples,
+    views,
+)
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact
 from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.calls import call1, call2, call3
 from pinfold.runtime.classes import class_items
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.iteration import is_iterable, iterate, next_item
-from pinfold.runtime.layouts import Class, Dict, HashSet, List, Slice, Str, Tuple, View
+from pinfold.runtime.layouts import Class, Dict, HashSet, List, Packed, Slice, Str, Tuple, View
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import truth
 from pinfold.runtime.sequences import copy_words
-from pinfold.runtime.words import as_short, class_of, is_short, unwrap
+from pinfold.runtime.words import as_object, as_short, class_of, is_short, unwrap
 from pinfold.values.word import NONE, UNIT, Word
 
 
@@ -134,6 +148,8 @@ def _get_other_item(container: Word, key: Word) -> Word:
             return box(strings.get_item(unbox(container, Str), as_short(key)))
         if holds(container, List):
             return lists.get_item(unbox(container, List), as_short(key))
+        if packed.is_packed(container):
+            return packed_items.get_item(cast(Packed, as_object(container)), key)
         if holds(container, View):
             return views.get_at(unbox(container, View), as_short(key))
     if dict_subclasses.inherits(container, special("__getitem__")):
@@ -174,6 +190,9 @@ def set_item(container: Word, key: Word, value: Word) -> None:
 def _set_other_item(container: Word, key: Word, value: Word) -> None:
     if holds(container, Dict):
         dicts.store(unbox(container, Dict), key, value)
+        return
+    if packed.is_packed(container):
+        packed_items.set_item(cast(Packed, as_object(container)), key, value)
         return
     if dict_subclasses.inherits(container, special("__setitem__")):
         dicts.store(dict_subclasses.table_of(container), key, value)

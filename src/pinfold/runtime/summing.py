@@ -5,19 +5,40 @@ once it has met anything but floats and ints,
 or a total of ints has left a machine word. An error of NaN stands for that state.
 """
 
-from pinfold.dialect.vocabulary import box, builtin, fabs, holds, inline, likely, literal, unbox
+from pinfold.dialect.vocabulary import box, builtin, fabs, holds, inline, likely, literal, new, unbox, unlikely
 from pinfold.runtime import bigint, floats, ints, view_reductions
 from pinfold.runtime.arguments import to_float
+from pinfold.runtime.complexes import new_complex
 from pinfold.runtime.iteration import iterate, next_item
-from pinfold.runtime.layouts import BigInt, Bytes, Str, View
+from pinfold.runtime.layouts import BigInt, Bytes, Complex, Object, Str, View
 from pinfold.runtime.limits import charge
 from pinfold.runtime.operators import ADD, binary
 from pinfold.runtime.sequences import count_of, is_sequence, items_of
-from pinfold.runtime.words import as_float, as_short, is_int, is_short, unwrap
+from pinfold.runtime.words import as_float, as_short, is_int, is_object, is_real, is_short, unwrap
+from pinfold.values.kinds import HeapKind
 from pinfold.values.word import UNIT, Word, is_number
 
 ZERO: Word = literal(0)
 RUN = 1 << 15  # this many short ints cannot overflow a machine word
+
+
+class ComplexSum(Object, kind=HeapKind.CELL, name="complex_sum"):
+    """Stands for a complex total while its errors are kept. No script ever sees one."""
+
+    real: float
+    imag: float
+    real_error: float
+    imag_error: float
+
+
+@builtin("complex_sum.__add__")
+def add_to_complex_sum(self: ComplexSum, item: Word, /) -> Word:
+    real = unbox(item, Complex).real if holds(item, Complex) else to_float(item)
+    self.real, self.real_error = self.real + real, self.real_error + rounding_error(self.real, real)
+    if holds(item, Complex):
+        imag = unbox(item, Complex).imag
+        self.imag, self.imag_error = self.imag + imag, self.imag_error + rounding_error(self.imag, imag)
+    return box(self)
 
 
 @inline
@@ -45,6 +66,8 @@ def track_error(error: float, total: Word, item: Word, /) -> float:
 
 def _track_mixed(error: float, total: Word, item: Word) -> float:
     if is_number(total):
+        if holds(item, Complex):
+            return 0.0 if error == error else error
         return error + rounding_error(as_float(total), to_float(item)) if is_int(unwrap(item)) else floats.NAN
     is_plain = (is_short(total) or holds(total, BigInt)) and is_machine_int(total)
     return error if is_plain and (is_machine_int(item) or not is_int(item)) else floats.NAN
@@ -53,9 +76,28 @@ def _track_mixed(error: float, total: Word, item: Word) -> float:
 @builtin("_native.correct_sum", "ignore(upcoming); return total")
 def correct(total: Word, error: float, upcoming: Word = UNIT, /) -> Word:
     """Add the error to the total, at the end or before an item that puts an end to keeping it."""
+    if unlikely(is_object(total)):
+        return _correct_object(total, error, upcoming)
     if is_number(upcoming) or not is_number(total) or is_int(unwrap(upcoming)):
         return total
-    return box(as_float(total) + error) if error != 0.0 and floats.is_finite(error) else total
+    return box(_corrected(as_float(total), error))
+
+
+@inline
+def _corrected(total: float, error: float) -> float:
+    return total + error if error != 0.0 and floats.is_finite(error) else total
+
+
+def _correct_object(total: Word, error: float, upcoming: Word) -> Word:
+    goes_on = holds(upcoming, Complex) or is_real(unwrap(upcoming))
+    if holds(total, Complex) and goes_on and error == error:
+        running = new(ComplexSum)
+        running.real, running.imag = unbox(total, Complex).real, unbox(total, Complex).imag
+        return box(running)
+    if holds(total, ComplexSum) and not goes_on:
+        running = unbox(total, ComplexSum)
+        return new_complex(_corrected(running.real, running.real_error), _corrected(running.imag, running.imag_error))
+    return total
 
 
 @builtin("builtins.sum", "return total(start, items(iterable))")

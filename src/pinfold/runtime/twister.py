@@ -22,9 +22,10 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import bigint, bridge, ints
 from pinfold.runtime.arguments import to_exact, to_index
+from pinfold.runtime.byte_arrays import bytes_like
 from pinfold.runtime.hashing import hash_float
 from pinfold.runtime.ints import small
-from pinfold.runtime.layouts import BigInt, Bytes, Object, Str, Tuple
+from pinfold.runtime.layouts import BigInt, ByteArray, Bytes, Object, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk, now
 from pinfold.runtime.tuples import new_tuple
 from pinfold.runtime.words import as_float, box_short, is_int, unwrap
@@ -70,9 +71,9 @@ def _seed_number(twister: Twister, value: Word) -> Exact:
         return ints.from_word(value)
     if is_number(value):
         return ints.from_unsigned(hash_float(as_float(value)))
-    if not (holds(value, Str) or holds(value, Bytes)):
+    if not (holds(value, Str) or holds(value, Bytes) or holds(value, ByteArray)):
         raise TypeError("The only supported seed types are: None,\nint, float, str, bytes, and bytearray.")
-    return ints.from_word(bridge.call1(text("random.digest"), value))
+    return ints.from_word(bridge.call1(text("random.digest"), bytes_like(value)))
 
 
 @inline

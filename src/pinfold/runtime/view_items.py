@@ -1,4 +1,4 @@
-"""The items of a view: numbers in the host's memory, of any width, byte order and alignment."""
+"""The items of a view or an array: numbers in memory, of any width, byte order and alignment."""
 
 from typing import NoReturn, cast
 
@@ -6,6 +6,7 @@ from pinfold.dialect.vocabulary import (
     U8,
     U16,
     U32,
+    Exact,
     Ptr,
     bits,
     copysign,
@@ -20,7 +21,7 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import floats, ints
 from pinfold.runtime.arguments import to_exact, to_float
-from pinfold.runtime.layouts import Str, View
+from pinfold.runtime.layouts import Numbers, Str
 from pinfold.runtime.words import box_bool, box_float
 from pinfold.values.kinds import ItemKind
 from pinfold.values.word import Word
@@ -29,7 +30,7 @@ DOUBLE_FRACTION_BITS = 52
 DOUBLE_BIAS = 1023
 
 
-def type_name(view: View) -> Str:
+def type_name(view: Numbers) -> Str:
     """The name that NumPy gives such items."""
     match view.item_kind:
         case ItemKind.BOOL:
@@ -50,7 +51,7 @@ def _swap_bytes(raw: int, size: int) -> int:
 
 
 @inline
-def _raw_at(view: View, address: Ptr[U8]) -> int:
+def _raw_at(view: Numbers, address: Ptr[U8]) -> int:
     if view.item_size == 8:
         raw = cast(Ptr[int], address)[0]
     elif view.item_size == 4:
@@ -63,7 +64,7 @@ def _raw_at(view: View, address: Ptr[U8]) -> int:
 
 
 @inline
-def int_at(view: View, address: Ptr[U8]) -> int:
+def int_at(view: Numbers, address: Ptr[U8]) -> int:
     """A bool gives 0 or 1, and a uint64 gives its bits."""
     raw, spare = _raw_at(view, address), 64 - 8 * view.item_size
     if view.item_kind == ItemKind.SIGNED:
@@ -72,7 +73,7 @@ def int_at(view: View, address: Ptr[U8]) -> int:
 
 
 @inline
-def float_at(view: View, address: Ptr[U8]) -> float:
+def float_at(view: Numbers, address: Ptr[U8]) -> float:
     raw = _raw_at(view, address)
     if view.item_size == 8:
         return cast(float, raw)
@@ -95,7 +96,7 @@ def widened(raw: int, exponent_bits: int, fraction_bits: int) -> float:
     return cast(float, moved) * _power_of_two(DOUBLE_BIAS - bias)
 
 
-def _narrowed(value: float, exponent_bits: int, fraction_bits: int) -> int:
+def narrowed(value: float, exponent_bits: int, fraction_bits: int) -> int:
     """The bits of the nearest narrower float, or -1 if that would make a finite value infinite."""
     sign = int(copysign(1.0, value) < 0.0) << exponent_bits + fraction_bits
     infinity = (1 << exponent_bits) - 1 << fraction_bits
@@ -112,7 +113,7 @@ def _narrowed(value: float, exponent_bits: int, fraction_bits: int) -> int:
 
 
 @inline
-def load(view: View, address: Ptr[U8]) -> Word:
+def load(view: Numbers, address: Ptr[U8]) -> Word:
     if view.item_kind == ItemKind.FLOAT:
         return box_float(float_at(view, address))
     value = int_at(view, address)
@@ -121,38 +122,41 @@ def load(view: View, address: Ptr[U8]) -> Word:
     return ints.box_int(value) if view.item_kind == ItemKind.SIGNED else ints.box_unsigned(value)
 
 
-def encode(view: View, value: Word) -> int:
+def encode(view: Numbers, value: Word) -> int:
     """The bits that stand for a value, in the view's byte order. This may run script code."""
     raw = _encode_float(view, to_float(value)) if view.item_kind == ItemKind.FLOAT else _encode_int(view, value)
     return _swap_bytes(raw, view.item_size) if view.is_swapped else raw
 
 
-def _encode_float(view: View, value: float) -> int:
+def _encode_float(view: Numbers, value: float) -> int:
     if view.item_size == 8:
         return bits(box_float(value))
-    raw = _narrowed(value, 8, 23) if view.item_size == 4 else _narrowed(value, 5, 10)
+    raw = narrowed(value, 8, 23) if view.item_size == 4 else narrowed(value, 5, 10)
     if raw < 0:
         _raise_out_of_range(view)
     return raw
 
 
-def _encode_int(view: View, value: Word) -> int:
+def _encode_int(view: Numbers, value: Word) -> int:
     exact = to_exact(value)
-    raw, spare = ints.low_bits(exact), 63 if view.item_kind == ItemKind.BOOL else 64 - 8 * view.item_size
-    if view.item_kind == ItemKind.SIGNED:
-        kept = ints.from_int(raw << spare >> spare)
-    else:
-        kept = ints.from_unsigned(lshr(raw << spare, spare))
-    if not ints.equal(kept, exact):
+    if not can_hold(view, exact):
         _raise_out_of_range(view)
-    return raw
+    return ints.low_bits(exact)
 
 
-def _raise_out_of_range(view: View) -> NoReturn:
+@inline
+def can_hold(view: Numbers, value: Exact) -> bool:
+    raw, spare = ints.low_bits(value), 63 if view.item_kind == ItemKind.BOOL else 64 - 8 * view.item_size
+    if view.item_kind == ItemKind.SIGNED:
+        return ints.equal(ints.from_int(raw << spare >> spare), value)
+    return ints.equal(ints.from_unsigned(lshr(raw << spare, spare)), value)
+
+
+def _raise_out_of_range(view: Numbers) -> NoReturn:
     raise OverflowError(f"the value is out of range for a view of {type_name(view)}")
 
 
-def store(view: View, address: Ptr[U8], encoded: int) -> None:
+def store(view: Numbers, address: Ptr[U8], encoded: int) -> None:
     source = scratch(int, 1)
     source[0] = encoded
     move_bytes(address, source, view.item_size)

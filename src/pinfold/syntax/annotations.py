@@ -121,7 +121,11 @@ class Annotations:
         if name in _SCALARS:
             return written, int(_SCALARS[name])
         if name in _VALUE_TYPES:
-            return written, int(_VALUE_TYPES[name]), _alternative(Form.CLASS, Sort.INSTANCE, name.rpartition(".")[2])
+            return (
+                written,
+                int(_VALUE_TYPES[name]),
+                _alternative(Form.CLASS, Sort.INSTANCE | Sort.OTHER, name.rpartition(".")[2]),
+            )
         if arguments and name in _WRAPPERS:
             return self._part(arguments[0], depth)
         if arguments and name in ("Union", "Optional"):

@@ -34,6 +34,8 @@ def call(builder: FlowBuilder, node: ast.Call) -> Operand:
 def _complete_special_calls(builder: FlowBuilder, node: ast.Call, operands: list[Operand]) -> None:
     if operands[0] == Native("type") and len(node.args) == 3:
         builder.source.refuse(node, "unsupported", "type() cannot make classes", "use a class statement")
+    if operands[0] == Native("builtins.vars") and not node.args:
+        builder.source.refuse(node, "not-offered", "'vars' needs an argument here", "keep the values in a dict")
     if operands[0] == Native("super") and not node.args:
         frame = builder.scope.frame
         cell = builder.scope.resolve(CLASS_CELL)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pinfold.ir.interface import Shape
 from pinfold.syntax import expressions, names, statements
 from pinfold.syntax.builder import FlowBuilder, Translation
+from pinfold.syntax.environment import public_module
 from pinfold.syntax.flow import ClassFlow, FunctionFlow, Literal, Operand, Var
 from pinfold.syntax.folding import constant_value
 from pinfold.syntax.scopes import Scope, ScopeKind, Variable, bound_order
@@ -89,11 +90,15 @@ def _class(builder: FlowBuilder, node: ast.ClassDef) -> Operand:
     unit = builder.translation.unit
     scope = builder.translation.scopes.of[node]
     bases = [builder.snapshot(expressions.evaluate(builder, base)) for base in node.bases]
+    keywords = [
+        part for word in node.keywords for part in (Literal(word.arg), expressions.evaluate(builder, word.value))
+    ]
+    for_bases = [builder.compute("dict", keywords)] if keywords else []
     with builder.inlining(scope.name, is_frame=True):
         names.open_scope(builder, scope)
         _class_body(builder, node.body)
     attributes: dict[str, Operand] = {
-        "__module__": Literal(unit.module),
+        "__module__": Literal(builder.translation.environment.public_module(unit.module)),
         "__doc__": Literal(scope.doc),
     }
     for name, variable in scope.variables.items():
@@ -110,7 +115,7 @@ def _class(builder: FlowBuilder, node: ast.ClassDef) -> Operand:
     if scope.class_cell:
         names.store_variable(builder, scope.class_cell, cls)
     names.close_scope(builder)
-    builder.call("_native.announce_class", cls)
+    builder.call("_native.announce_class", cls, *for_bases)
     return cls
 
 
@@ -181,4 +186,4 @@ def _fields(builder: FlowBuilder, node: ast.ClassDef) -> tuple[str, ...]:
                             found.append(name)
                         case ast.Call(ast.Name("object.__setattr__"), [_, ast.Constant(str(name)), _]):
                             found.append(name)
-    return tuple(dict.fromkeys(found))
+    return () if builder.source.reads_instance_dicts else tuple(dict.fromkeys(found))

@@ -1,14 +1,16 @@
 """What a script can name without defining it: the builtins, and the members of modules."""
 
 import builtins
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from pinfold.ir.interface import Interface
 from pinfold.syntax.flow import Exports, Literal, Native
 
-# How library modules import the runtime's private builtins.
-NATIVE_MODULE = "pinfold.library.native"
+# How library modules import each other's parts, and the runtime's private builtins.
+_LIBRARY_PREFIX = "pinfold.library."
+NATIVE_MODULE = _LIBRARY_PREFIX + "native"
 
 _BUILTIN_LITERALS = {"NotImplemented": NotImplemented, "Ellipsis": Ellipsis, "__debug__": True}
 
@@ -32,33 +34,44 @@ class Environment:
         self._is_library = compiling in libraries
 
     def has_module(self, module: str) -> bool:
-        if module in (NATIVE_MODULE, "builtins"):
+        if module.startswith(_LIBRARY_PREFIX):
+            return self._is_library and module.removeprefix(_LIBRARY_PREFIX) in ("native", *self.libraries)
+        if module == "builtins":
             return self._is_library
         return module in self.libraries and not module.startswith("_")
 
+    def public_module(self, module: str) -> str:
+        """A library module named `_owner_part` is a part of `owner`. See `library/__init__.py`."""
+        owner = module.split("_")[1] if module.startswith("_") else module
+        return owner if owner in self.libraries or owner == "builtins" else module
+
     def exports(self, module: str) -> Exports | None:
+        module = module.removeprefix(_LIBRARY_PREFIX) if self._is_library else module
         return self._load(module) if module in self.libraries and module != self._compiling else None
 
     def member(self, module: str, name: str, even_private: bool = False) -> Member | None:
         native = f"{'_native' if module == NATIVE_MODULE else module}.{name}"
         if native in self.runtime.builtins or native in self.runtime.class_bases:
             return Native(native)
-        exports = self.exports(module)
-        if exports is None or name not in (exports.slots if self._is_library or even_private else exports.public):
-            return None
-        return Literal(exports.constants[name]) if name in exports.constants else LibraryMember(exports, name)
+        for exports in self._exports_with_parts(module):
+            if name in (exports.slots if self._is_library or even_private else exports.public):
+                return Literal(exports.constants[name]) if name in exports.constants else LibraryMember(exports, name)
+        return None
+
+    def _exports_with_parts(self, module: str) -> Iterator[Exports]:
+        """The library names a part in full, which keeps its imports free of cycles."""
+        parts = () if self._is_library else (name for name in self.libraries if name != module == self.public_module(name))
+        return filter(None, map(self.exports, (module, *parts)))
 
     def public_names(self, module: str) -> list[str]:
         natives = (name.rpartition(".") for name in (*self.runtime.builtins, *self.runtime.class_bases))
-        exports = self.exports(module)
-        return sorted({name for owner, _, name in natives if owner == module} | set(exports.public if exports else ()))
+        names = {name for owner, _, name in natives if owner == module and not name.startswith("_")}
+        return sorted(names.union(*(exports.public for exports in self._exports_with_parts(module))))
 
     def builtin(self, name: str) -> Member | None:
         name = "OSError" if name in ("IOError", "EnvironmentError") else name
         if name in _BUILTIN_LITERALS:
             return Literal(_BUILTIN_LITERALS[name])
-        if name == "complex":  # It has a module to itself, so that only the scripts that use it load it.
-            return self.member("_complex", name)
         if not hasattr(builtins, name) and name not in ("exit", "quit"):
             return None
         return Native(name) if name in self.runtime.class_bases else self.member("builtins", name)

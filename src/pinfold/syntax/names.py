@@ -1,11 +1,12 @@
 """Reading, assigning and deleting names, and importing.
 
-A module is not a value: `math.pi` is resolved here, before anything runs.
+A member such as `math.pi` is resolved here, before anything runs.
 """
 
 import ast
 import builtins
 import difflib
+import importlib
 
 from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.environment import LibraryMember, Member
@@ -16,7 +17,7 @@ from pinfold.syntax.scopes import Scope, ScopeKind, Variable
 _ANNOTATION_MODULES = ("typing", "collections.abc")
 _NOT_OFFERED = {
     **dict.fromkeys(("eval", "exec", "compile"), "write the code out, so that it is compiled with the script"),
-    **dict.fromkeys(("globals", "locals", "vars", "dir"), "keep the values in a dict"),
+    **dict.fromkeys(("globals", "locals", "dir"), "keep the values in a dict"),
     "open": "have the host pass the data in, or read it from stdin",
     "__import__": "use an import statement",
 }
@@ -85,10 +86,21 @@ def load_name(builder: FlowBuilder, node: ast.Name) -> Operand:
     if variable is None:
         return _load_builtin(builder, node)
     if variable.modules:
-        hint = f"write {node.id}.name where you need one of its members"
-        builder.source.refuse(node, "unsupported", f"the module '{node.id}' cannot be used as a value", hint)
-        return Literal(None)
+        return _module_as_value(builder, min(variable.modules))
     return load_variable(builder, variable)
+
+
+def _module_as_value(builder: FlowBuilder, module: str) -> Operand:
+    environment = builder.translation.environment
+    if not environment.has_module(module):  # Its import has been refused.
+        return Literal(None)
+    offered = environment.public_names(module)
+    lacking = tuple(sorted(set(dir(importlib.import_module(module))).difference(offered)))
+    values = [load_from_module(builder, builder.node, module, name) for name in offered]
+    maker = environment.member("_modules", "module_with", even_private=True)
+    assert maker
+    described = Literal(("__name__", *offered)), Literal(lacking), builder.compute("tuple", (Literal(module), *values))
+    return builder.compute("call", (load_member(builder, maker), *described), ())
 
 
 def load_variable(builder: FlowBuilder, variable: Variable) -> Operand:

@@ -268,7 +268,7 @@ class Scopes(ast.NodeVisitor):
     visit_Lambda = visit_FunctionDef
 
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
-        self._visit_all((*node.decorator_list, *node.bases))
+        self._visit_all((*node.decorator_list, *node.bases, *node.keywords))
         name, node.name = node.name, self._mangle(node.name)
         self._bind(node.name, node)
         self._enter(node, ScopeKind.CLASS, name)

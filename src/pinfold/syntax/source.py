@@ -28,6 +28,7 @@ class Source:
         self.name = name
         self.wants_warnings = wants_warnings
         self.diagnostics: list[Diagnostic] = []
+        self.reads_instance_dicts = False  # if so, attributes must be kept in the order of assignment
         self.generated_fields = 0  # how many dataclass fields have had code written for them
 
     @cached_property

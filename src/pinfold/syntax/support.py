@@ -1,6 +1,7 @@
 """Refuses, by name, the syntax and the attributes that pinfold does not offer."""
 
 import abc
+import array
 import ast
 import collections
 import re
@@ -18,8 +19,6 @@ _UNSUPPORTED_NODES = {
     "AsyncFor": _ASYNC,
     "AsyncWith": _ASYNC,
     "Await": _ASYNC,
-    "TryStar": ("except*", "use a plain except"),
-    "TemplateStr": ("a template string", "use an f-string"),
 }
 _ORDINARY_FORMS: dict[type[ast.AST], type[ast.AST]] = {
     ast.AsyncFunctionDef: ast.FunctionDef,
@@ -40,7 +39,7 @@ _UNSUPPORTED_METHODS = {
 _INTERNALS = re.compile(
     r"__(dict|code|globals|closure|builtins|subclasses|traceback|annotations|defaults|kwdefaults|getattribute)__"
     r"|__dataclass_fields__"
-    r"|(gi|tb)_(frame|code|next|lineno|running|yieldfrom)|f_(back|locals|globals)"
+    r"|(gi|tb)_(frame|code|next|lineno|running|yieldfrom|suspended|state)|f_(back|locals|globals)"
 )
 
 # An attribute that one of these has in CPython must either work, or be refused before anything runs.
@@ -50,6 +49,7 @@ _HOST_TYPES = (
     complex,
     str,
     bytes,
+    bytearray,
     list,
     tuple,
     dict,
@@ -61,6 +61,7 @@ _HOST_TYPES = (
     BaseException,
 )
 _HOST_LIBRARY_TYPES = {
+    "array": (array.array,),
     "abc": (abc.ABCMeta,),
     "collections": (collections.deque, collections.Counter, collections.OrderedDict),
     "re": (re.Pattern, re.Match),
@@ -95,8 +96,9 @@ def _make_ordinary(node: Any) -> None:
 
 def _check_class(node: ast.ClassDef, source: Source) -> None:
     for keyword in node.keywords:
-        feature = "a metaclass" if keyword.arg == "metaclass" else "a keyword in a class statement"
-        source.refuse(keyword, "not-offered", f"{feature} is not offered to scripts", "use a class decorator")
+        if keyword.arg in ("metaclass", None):
+            feature = "a metaclass" if keyword.arg else "** in a class statement"
+            source.refuse(keyword, "not-offered", f"{feature} is not offered to scripts", "use a class decorator")
     for base in node.bases:
         if isinstance(base, ast.Starred) or (isinstance(base, ast.Name) and base.id == "type"):
             source.refuse(base, "not-offered", "this base is not offered to scripts", "name ordinary classes")
@@ -128,6 +130,7 @@ def defined_attributes(tree: ast.Module) -> frozenset[str]:
 def check_attributes(tree: ast.Module, source: Source, environment: Environment, unit: UnitFlow) -> None:
     """Refuse a method that CPython's own types have and ours lack, rather than blame the script at run time."""
     offered = {name.rpartition(".")[2] for name in environment.runtime.builtins}
+    offered.add("from_number")
     offered.update(("args", "__cause__", "__context__", "__suppress_context__"))
     suspects = [node for node in _attribute_reads(tree, environment) if node.attr not in offered]
     # Without its module, a name such as `total` can only be a field of a record from the host.

@@ -47,7 +47,8 @@ _EXCEPTIONS = """BaseException Exception GeneratorExit KeyboardInterrupt SystemE
     UnboundLocalError NotImplementedError RecursionError IndentationError UnicodeError
     UnicodeDecodeError UnicodeEncodeError ConnectionError FileExistsError FileNotFoundError
     PermissionError TimeoutError ConnectionAbortedError ConnectionRefusedError ConnectionResetError
-    DeprecationWarning RuntimeWarning UserWarning"""
+    DeprecationWarning FutureWarning RuntimeWarning UserWarning BrokenPipeError IsADirectoryError
+    NotADirectoryError InterruptedError"""
 
 # Each exception class and its base, bases first.
 EXCEPTION_BASES: Final[dict[str, str]] = {

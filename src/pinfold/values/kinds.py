@@ -30,6 +30,8 @@ class HeapKind(IntEnum):
     GENERATOR = auto()
     SINGLETON = auto()
     BUFFER = auto()
+    COMPLEX = auto()
+    PACKED = auto()
 
 
 class ItemKind(IntEnum):

@@ -44,6 +44,8 @@ def _replace_markers(node: ast.ClassDef, meanings: Meanings) -> None:
     for base in list(node.bases):
         if (meaning := meanings.of(base)) in _MARKERS:
             node.bases.remove(base)
+            if meaning == "typing.Protocol" and any(map(_is_data_member, node.body)):
+                node.body += templates.statements(base, "__protocol_data__ = True")
             node.body += templates.statements(base, _MARKERS[str(meaning)])
     if node.type_params:
         node.bases = [base.value if isinstance(base, ast.Subscript) else base for base in node.bases]
@@ -52,8 +54,12 @@ def _replace_markers(node: ast.ClassDef, meanings: Meanings) -> None:
         if keyword.arg == "metaclass" and meanings.of(keyword.value) == "abc.ABCMeta":
             node.keywords.remove(keyword)
             node.body += templates.statements(keyword, _ABSTRACT)
-        elif keyword.arg == "total" and _is_typed_dict(node, meanings):
+        elif keyword.arg in ("total", "closed", "extra_items") and _is_typed_dict(node, meanings):
             node.keywords.remove(keyword)
+
+
+def _is_data_member(member: ast.stmt) -> bool:
+    return isinstance(member, ast.AnnAssign | ast.Assign) or bool(getattr(member, "decorator_list", None))
 
 
 def _is_typed_dict(node: ast.ClassDef, meanings: Meanings) -> bool:
@@ -153,4 +159,7 @@ def _rewrite_named_tuple(node: ast.ClassDef, source: Source) -> None:
         f"_field_defaults = _table; _fields = __match_args__ = __item_names__ = {tuple(names)!r}; __slots__ = ()\n"
         f"def __new__(_cls{parameters}): return _native.wrap(_cls, {templates.tuple_of(list(names))})"
     )
+    if ast.get_docstring(node) is None:
+        doc = f"{node.name}({', '.join(names)}{',' * (len(names) == 1)})"
+        node.body.insert(0, *templates.statements(node, repr(doc)))
     node.body += templates.statements(node, text, _table=ast.copy_location(table, node))

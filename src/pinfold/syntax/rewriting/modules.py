@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pinfold.syntax.environment import Environment
 from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.classes import named_tuple_statement, rewrite_class
+from pinfold.syntax.rewriting.expressions import rewrite_expressions
+from pinfold.syntax.rewriting.groups import rewrite_star_handlers
 from pinfold.syntax.rewriting.meanings import Meaning, Meanings
 from pinfold.syntax.rewriting.patterns import rewrite_patterns
 from pinfold.syntax.rewriting.unpacking import rewrite_unpacking
@@ -25,28 +27,15 @@ SYNTAX_ONLY = {
     "abc.ABCMeta": "as the metaclass of a class",
     "abc.abstractmethod": "as the decorator of a method",
 }
+_DISPATCHERS = ("functools.singledispatch", "functools.singledispatchmethod")
 
 
 def rewrite_module(tree: ast.Module, source: Source, environment: Environment) -> None:
-    _call_for_imaginary_literals(tree)
+    rewrite_expressions(tree, source)
+    rewrite_star_handlers(tree)
     rewrite_unpacking(tree)
     shared = {name for node in ast.walk(tree) if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
     _Walk(source, environment, Meanings(dict.fromkeys(shared)), shared).scope(tree.body)
-
-
-def _call_for_imaginary_literals(tree: ast.Module) -> None:
-    """`complex` is a class of the library, so it has no constants."""
-
-    def rewritten(node: object) -> object:
-        if isinstance(node, ast.Constant) and isinstance(node.value, complex):
-            imag = ast.copy_location(ast.Constant(node.value.imag), node)
-            return templates.expression(node, "_complex.imaginary(IMAG)", IMAG=imag)
-        return node
-
-    if any(isinstance(node, ast.Constant) and isinstance(node.value, complex) for node in ast.walk(tree)):
-        for parent in ast.walk(tree):
-            for field, child in ast.iter_fields(parent):
-                setattr(parent, field, list(map(rewritten, child)) if isinstance(child, list) else rewritten(child))
 
 
 class _Walk:
@@ -100,7 +89,7 @@ class _Walk:
                         self._bind(alias.asname or alias.name, f"{module}.{alias.name}")
                 case ast.FunctionDef(name):
                     self.functions.append(node)
-                    self._bind(name, None)
+                    self._bind(name, self._dispatching(node))
                 case ast.ClassDef(name):
                     self._class_body(node)
                     self._bind(name, rewrite_class(node, self.meanings, self.source))
@@ -118,6 +107,18 @@ class _Walk:
                 alias.name, alias.asname = f"{node.module}.{alias.name}", alias.asname or alias.name
                 yield ast.copy_location(ast.Import([alias]), node)
         yield node
+
+    def _dispatching(self, node: ast.FunctionDef) -> Meaning:
+        """Annotations are not kept, so a bare `@function.register` is given the first as its argument."""
+        meaning: Meaning = None
+        for index, mark in enumerate(node.decorator_list):
+            if index == 0 and self.meanings.of(mark) in _DISPATCHERS:
+                meaning = "functools.singledispatch()"
+            hints = [parameter.annotation for parameter in bound_order(node.args) if parameter.annotation]
+            if hints and self.meanings.of(mark) == "functools.singledispatch().register":
+                call = "MARK(builtins.type(None))" if ast.unparse(hints[0]) == "None" else "MARK(HINT)"
+                node.decorator_list[index] = templates.expression(mark, call, MARK=mark, HINT=hints[0])
+        return meaning
 
     def _class_body(self, node: ast.ClassDef) -> None:
         inner = _Walk(self.source, self.environment, self.meanings, self.shared)

@@ -1,0 +1,43 @@
+"""The expressions that become calls: imaginary numbers, template strings and `__dict__`."""
+
+import ast
+
+from pinfold.syntax.rewriting import templates
+from pinfold.syntax.source import Source
+
+
+def rewrite_expressions(tree: ast.Module, source: Source) -> None:
+    waiting: list[ast.AST] = [tree]
+    while waiting:
+        match parent := waiting.pop():
+            case ast.Name("_native.instance_dict") | ast.Name("vars"):
+                source.reads_instance_dicts = True
+        for field, child in ast.iter_fields(parent):
+            if isinstance(child, list):
+                child[:] = map(_rewritten, child)
+            elif isinstance(child, ast.expr):
+                setattr(parent, field, _rewritten(child))
+        waiting += ast.iter_child_nodes(parent)
+
+
+def _rewritten(node: object) -> object:
+    match node:
+        case ast.Constant(complex(imag=imag)):
+            return templates.expression(node, "_native.imaginary(IMAG)", IMAG=_constant(imag, node))
+        case ast.Attribute(owner, "__dict__", ast.Load()):
+            return templates.expression(node, "_native.instance_dict(OWNER)", OWNER=owner)
+        case ast.TemplateStr(parts):
+            return _from_templatelib("Template", list(parts), node)
+        case ast.Interpolation(value, text, conversion, spec):
+            details = [_constant(text, node), _constant(chr(conversion) if conversion > 0 else None, node)]
+            return _from_templatelib("Interpolation", [value, *details, spec or _constant("", node)], node)
+    return node
+
+
+def _constant(value: str | float | None, origin: ast.AST) -> ast.expr:
+    return ast.copy_location(ast.Constant(value), origin)
+
+
+def _from_templatelib(name: str, args: list[ast.expr], origin: ast.AST) -> ast.expr:
+    maker = ast.copy_location(ast.Name(f"string.templatelib.{name}"), origin)
+    return ast.copy_location(ast.Call(maker, args), origin)
