@@ -234,8 +234,7 @@ def test_a_compile_error_points_at_each_problem():
     "source",
     [
         "iter([1]).__length_hint__()",
-        "(n for n in ()).__name__",
-        "try:\n    b'\\xff'.decode()\nexcept UnicodeDecodeError as error:\n    getattr(error, 'reason', None)",
+        "import math\nsetattr(math, 'pi', 3)",
     ],
 )
 def test_an_attribute_that_only_cpython_has_is_refused(source):

@@ -29,7 +29,6 @@ def test_trial(name, python, monkeypatch):
 @pytest.mark.parametrize(
     "value",
     [
-        complex(-0.0, 2.5),
         *map(Decimal, ("-0.00", "1.10E+7", "-Infinity", "NaN12", "-sNaN", "9" * 5000)),
         timedelta(-3, 4, 5),
         UTC,

@@ -60,8 +60,10 @@ def log(z: Any, /, *base: Any) -> Any:
 
 
 def phase(z: Any, /) -> Any:
+    """CPython complains where the angle underflows."""
     z = to_complex(z)
-    return math.atan2(z.imag, z.real)
+    angle = math.atan2(z.imag, z.real)
+    return angle if angle or not z.imag else _by_host("phase", z)
 
 
 def polar(z: Any, /) -> Any:

@@ -37,8 +37,8 @@ def from_number(cls: Class, number: Word, /) -> Word:
 
 @builtin("_native.to_complex")
 def to_complex(number: Word, /) -> Word:
-    if holds(number, Complex):
-        return number
+    if holds(unwrap(number), Complex):
+        return unwrap(number)
     has_method = lookup(class_of(number), text("__complex__")) != UNIT
     return _number(number, text("")) if has_method else new_complex(to_float(number), 0.0)
 

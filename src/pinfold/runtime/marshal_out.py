@@ -12,7 +12,6 @@ from pinfold.runtime.host_layouts import HostList, HostTuple, tuple_item
 from pinfold.runtime.layouts import (
     BigInt,
     Bytes,
-    Complex,
     Dict,
     FrozenSet,
     HashSet,
@@ -107,7 +106,7 @@ def _short_object(word: Word) -> PyObject | None:
         if string.length > SHORT_ATOM:
             return None
         return _familiar(string) if string.mark == IMMORTAL and string.length > 1 else string_to_host(string)
-    if holds(word, Complex) or holds(word, Bytes) and unbox(word, Bytes).length <= SHORT_ATOM:
+    if holds(word, Bytes) and unbox(word, Bytes).length <= SHORT_ATOM:
         return atom_to_host(word)
     return atom_to_host(word) if holds(word, BigInt) and 8 * unbox(word, BigInt).length <= SHORT_ATOM else None
 

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pinfold.ir.interface import Shape
 from pinfold.syntax import expressions, names, statements
 from pinfold.syntax.builder import FlowBuilder, Translation
-from pinfold.syntax.environment import public_module
 from pinfold.syntax.flow import ClassFlow, FunctionFlow, Literal, Operand, Var
 from pinfold.syntax.folding import constant_value
 from pinfold.syntax.scopes import Scope, ScopeKind, Variable, bound_order

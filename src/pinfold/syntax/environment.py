@@ -1,7 +1,6 @@
 """What a script can name without defining it: the builtins, and the members of modules."""
 
 import builtins
-import re
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
@@ -60,7 +59,8 @@ class Environment:
 
     def _exports_with_parts(self, module: str) -> Iterator[Exports]:
         """The library names a part in full, which keeps its imports free of cycles."""
-        parts = () if self._is_library else (name for name in self.libraries if name != module == self.public_module(name))
+        others = () if self._is_library else self.libraries
+        parts = (name for name in others if name != module == self.public_module(name))
         return filter(None, map(self.exports, (module, *parts)))
 
     def public_names(self, module: str) -> list[str]:

@@ -3,7 +3,16 @@
 import ast
 
 # In a template, a member of one of these becomes a single dotted name, which no variable can hide.
-_MODULES = ("builtins", "_native", "_builtins_groups", "_tables", "_table_times", "object", "collections", "dataclasses")
+_MODULES = (
+    "builtins",
+    "_native",
+    "_builtins_groups",
+    "_tables",
+    "_table_times",
+    "object",
+    "collections",
+    "dataclasses",
+)
 
 
 class _Filler(ast.NodeTransformer):
