@@ -12,7 +12,7 @@ from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert
 from pinfold.lower.integers import span
 from pinfold.lower.natives import call_builtin
-from pinfold.lower.operators import wrapped_table
+from pinfold.lower.operators import code_point, wrapped_table
 from pinfold.lower.values import BOOL, CHAR, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, kind_of, natural
 from pinfold.syntax.flow import Step
 
@@ -112,6 +112,8 @@ def _set_item(code: Lowering, step: Step) -> None:
 def _contains(code: Lowering, step: Step) -> Val:
     container, item = code.args()
     container = wrapped_table(code, container) or container
+    if container.ty.class_name == "str" and item.kind is CHAR:
+        return code.apply("str_searching.has_char", container, code_point(code, item))
     builtin = code.runtime.builtins.get(f"{container.ty.class_name}.__contains__")
     direct = builtin and builtin.result.kind is BOOL and call_builtin(code, builtin, [container, item], ())
     return direct or code.apply("subscripts.contains", container, item)

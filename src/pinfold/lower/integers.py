@@ -15,7 +15,7 @@ from pinfold.ir.ops import Const, Value
 from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert
 from pinfold.lower.values import BOOL, EXACT, INT, SIGNED_RANGE, SMALL_RANGE, UNSIGNED_RANGE, Val, Virtual, int_kind
-from pinfold.syntax.flow import Step
+from pinfold.syntax.flow import Literal, Step
 from pinfold.values.classes import SPECIAL_METHODS
 
 # Operations for which the low bits of the result depend only on the low bits of the operands.
@@ -163,7 +163,8 @@ def _product_and_addend(code: Lowering, value: Deferred) -> tuple[Val, Val, Val]
 def _divide(code: Lowering, stem: str, left: Val, right: Val) -> Value | None:
     builder, first, second = code.builder, span(left), span(right)
     is_unsigned = first.within(*UNSIGNED_RANGE) and second.within(*UNSIGNED_RANGE)
-    if not (is_unsigned or (first.within(*SMALL_RANGE) and second.within(*SIGNED_RANGE))):
+    cannot_overflow = first.within(*SMALL_RANGE) or (first.within(*SIGNED_RANGE) and second.low >= 0)
+    if not (is_unsigned or (cannot_overflow and second.within(*SIGNED_RANGE))):
         return None
     operands = convert(code, left, INT), convert(code, right, INT)
     if second.low <= 0 <= second.high:
@@ -172,7 +173,17 @@ def _divide(code: Lowering, stem: str, left: Val, right: Val) -> Value | None:
         builder.block = nonzero
     if is_unsigned:
         return builder.primitive("urem" if stem == "mod" else "udiv", *operands)
+    if stem == "mod" and second.low >= 0 and _only_meets_zero(code):
+        return code.call("machine.plain_remainder", *operands)
     return code.call("machine.floor_modulo" if stem == "mod" else "machine.floor_divide", *operands)
+
+
+def _only_meets_zero(code: Lowering) -> bool:
+    """Whether all that is asked of the current operator's result is if it equals zero."""
+    use = code.only_use(code.step.dst)
+    if not (code.step.kind == "binary" and use and use.kind in ("test", "compare") and use.attr in ("eq", "ne")):
+        return False
+    return isinstance(other := use.args[1], Literal) and type(other.value) is int and other.value == 0
 
 
 def _shift_right(code: Lowering, value: Val, count: Val) -> Value:

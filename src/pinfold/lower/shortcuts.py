@@ -12,7 +12,7 @@ from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert, to_float
 from pinfold.lower.methods import Proxy
 from pinfold.lower.natives import Argument, shortcut
-from pinfold.lower.values import BOOL, EXACT, INT, Val, Virtual, kind_of, natural
+from pinfold.lower.values import BOOL, EXACT, FLOAT, INT, Val, Virtual, kind_of, natural
 
 
 def _single(args: Sequence[Argument]) -> Val | None:
@@ -100,9 +100,10 @@ def _advance(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
 @shortcut("_native.put_result")
 def _put_result(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
     job, row, result = map(code.real, args)
-    if not (result.ty.is_int and job.kind is row.kind is INT):
+    if not ((result.ty.is_int or result.ty == types.FLOAT) and job.kind is row.kind is INT):
         return None
-    code.call("arrow_batches.put_exact", job.value, row.value, convert(code, result, EXACT))
+    function, kind = ("put_exact", EXACT) if result.ty.is_int else ("put_float", FLOAT)
+    code.call(f"arrow_batches.{function}", job.value, row.value, convert(code, result, kind))
     return code.literal(None)
 
 

@@ -5,13 +5,13 @@ from typing import cast
 from pinfold.dialect.vocabulary import Exact, Ptr, Struct, bits, box, builtin, holds, inline, likely, unbox
 from pinfold.runtime import gil, ints
 from pinfold.runtime.arrow_columns import Column, make_room, write_null
-from pinfold.runtime.arrow_writing import int_digits, write
+from pinfold.runtime.arrow_writing import int_digits, write, write_ascii
 from pinfold.runtime.layouts import PyObject, Str
 from pinfold.runtime.limits import stop
 from pinfold.runtime.marshal import from_host, plain_to_host
 from pinfold.runtime.marshal_atoms import call_host, release
 from pinfold.runtime.words import as_short, is_short
-from pinfold.values.columns import ColumnKind
+from pinfold.values.columns import FLOAT_INT_DIGITS, ColumnKind
 from pinfold.values.stops import Stop
 from pinfold.values.word import TAG_BOOL, TRUE, Word, has_tag, is_number
 
@@ -85,8 +85,8 @@ def put(address: int, row: int, value: Word, /) -> None:
         job.slots[row] = bits(value)
     elif has_tag(value, TAG_BOOL) and likely(job.kind == ColumnKind.BOOL):
         job.slots[row] = int(value == TRUE)
-    elif is_short(value) and job.kind == ColumnKind.FLOAT:
-        job.slots[row] = bits(float(as_short(value)))
+    elif holds(value, Str) and likely(job.kind == ColumnKind.STR and unbox(value, Str).ascii):
+        write_ascii(job.results, row - job.first, unbox(value, Str))
     elif not (is_short(value) and _put_int(job, row, as_short(value))):
         _put_any(job, row, value)
     job.row = row + 1
@@ -96,17 +96,29 @@ def put(address: int, row: int, value: Word, /) -> None:
 def put_exact(address: int, row: int, value: Exact) -> None:
     """`put` for a value that is known to be an int, which then needs no box."""
     job = cast(Job, address)
-    if likely(ints.is_small(value) and _put_int(job, row, ints.untag(value))):
-        job.row = row + 1
+    if not likely(ints.is_small(value) and _put_int(job, row, ints.untag(value))):
+        _put_any(job, row, box(value))
+    job.row = row + 1
+
+
+@inline
+def put_float(address: int, row: int, value: float) -> None:
+    job = cast(Job, address)
+    if likely(job.kind == ColumnKind.FLOAT):
+        job.slots[row] = bits(value)
     else:
-        put(address, row, box(value))
+        _put_any(job, row, box(value))
+    job.row = row + 1
 
 
 @inline
 def _put_int(job: Job, row: int, value: int) -> bool:
-    if not likely(job.kind == ColumnKind.INT and int_digits(value) <= job.whole):
+    if likely(job.kind == ColumnKind.INT and int_digits(value) <= job.whole):
+        job.slots[row] = value
+    elif job.kind == ColumnKind.FLOAT and int_digits(value) <= FLOAT_INT_DIGITS:
+        job.slots[row] = bits(float(value))
+    else:
         return False
-    job.slots[row] = value
     return True
 
 

@@ -69,9 +69,9 @@ def _grow(column: Column, count: int) -> None:
 
 @inline
 def claim_text(column: Column, at: int, size: int) -> Ptr[U8]:
-    """Where to write an item of so many bytes."""
+    """Where to write an item of so many bytes. Eight more may be written after them."""
     start = column.values[at]
-    if unlikely(start + size > column.text_capacity):
+    if unlikely(start + size + 8 > column.text_capacity):
         _grow_text(column, start + size)
     column.values[at + 1] = start + size
     return column.text + start

@@ -18,7 +18,8 @@ from pinfold.dialect.vocabulary import (
     builtin,
     inline,
     likely,
-    lshr,
+    move_bytes,
+    new,
     scratch,
 )
 from pinfold.runtime import ints
@@ -26,12 +27,14 @@ from pinfold.runtime.byte_strings import bytes_from
 from pinfold.runtime.encodings import decode
 from pinfold.runtime.layouts import Bytes, Str
 from pinfold.runtime.limits import charge_bulk
-from pinfold.runtime.strings import HIGH_BITS, eight_at, new_string
+from pinfold.runtime.strings import HIGH_BITS, is_ascii, new_string
 from pinfold.runtime.view_items import widened
 
 # A view of a string is its length, and then either the string itself or its prefix, buffer and offset.
 VIEW_SIZE = 16
 LONGEST_INLINE = 12
+
+BRIEF = 40  # the characters that fill a block of 64 bytes
 
 
 class ArrowArray(Struct):
@@ -171,28 +174,43 @@ def fixed_bytes_at(items: int, index: int, size: int, /) -> Bytes:
 
 
 @builtin("_native.arrow_string")
+@inline
 def string_at(array: int, index: int, size: int, /) -> Str:
     """Most strings are ASCII, so the bytes are copied as they are, and decoded only if they turn out not to be."""
     span = scratch(int, 2)
     _extent(array, index, size, span)
     data, length = cast(Ptr[U8], span[0]), span[1]
     charge_bulk(length)
-    string = new_string(length, False, True)
-    chunks, whole, all_bits = cast(Ptr[int], string.data), length >> 3, 0
-    for at in range(whole):
-        chunks[at] = chunk = eight_at(data, 8 * at)
-        all_bits |= chunk
-    if length & 7:
-        chunks[whole] = chunk = _last_bytes(data, length)
-        all_bits |= chunk
-    return string if likely(all_bits & HIGH_BITS == 0) else decode(bytes_from(data, length), None, None)
+    if likely(length <= BRIEF and _can_read_past(array, size, span[0])):
+        string = _brief_string(cast(Ptr[int], data), length)
+    else:
+        string = new_string(length, False, False)
+        move_bytes(string.data, data, length)
+    return string if likely(string.ascii or is_ascii(string)) else decode(bytes_from(data, length), None, None)
 
 
 @inline
-def _last_bytes(data: Ptr[U8], length: int) -> int:
-    """The one to seven bytes past the last whole eight. The reads overlap, so as not to leave the string."""
-    if length > 8:
-        return lshr(eight_at(data, length - 8), 8 * (-length & 7))
-    if length >= 4:
-        return cast(Ptr[U32], data)[0] | cast(Ptr[U32], data + (length - 4))[0] << 8 * (length - 4)
-    return data[0] | data[length >> 1] << 8 * (length >> 1) | data[length - 1] << 8 * (length - 1)
+def _can_read_past(array: int, size: int, address: int) -> bool:
+    """Whether `BRIEF` bytes from the address are all inside the array's text."""
+    found = cast(ArrowArray, array)
+    if size == VIEW_SIZE:
+        return False
+    return address + BRIEF <= found.buffers[2] + place_at(found.buffers[1], found.offset + found.length, size)
+
+
+@inline
+def _brief_string(source: Ptr[int], length: int) -> Str:
+    """Lengths vary from row to row, so this has the same steps, and takes the same room, for any of them."""
+    string = new(Str, BRIEF)
+    chunks = cast(Ptr[int], string.data)
+    chunks[0], chunks[1] = _first_bytes(source[0], length), _first_bytes(source[1], length - 8)
+    chunks[2], chunks[3] = _first_bytes(source[2], length - 16), _first_bytes(source[3], length - 24)
+    chunks[4] = _first_bytes(source[4], length - 32)
+    string.length, string.ascii = length, (chunks[0] | chunks[1] | chunks[2] | chunks[3] | chunks[4]) & HIGH_BITS == 0
+    return string
+
+
+@inline
+def _first_bytes(chunk: int, count: int) -> int:
+    half = 4 * min(max(count, 0), 8)
+    return chunk & ~(-1 << half << half)

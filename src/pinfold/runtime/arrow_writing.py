@@ -115,9 +115,18 @@ def _write_string(column: Column, at: int, string: Str) -> Misfit | None:
         return _misfit(column, ColumnKind.STR)
     if not likely(string.ascii or is_ascii(string)):
         return _write_bytes(column, at, ColumnKind.STR, encode(string, None, None))
-    charge_bulk(string.length)
-    move_bytes(claim_text(column, at, string.length), string.data, string.length)
+    write_ascii(column, at, string)
     return None
+
+
+@inline
+def write_ascii(column: Column, at: int, string: Str) -> None:
+    charge_bulk(string.length)
+    target = claim_text(column, at, string.length)
+    if string.length <= 8:
+        move_bytes(target, string.data, 8)
+    else:
+        move_bytes(target, string.data, string.length)
 
 
 def _write_bytes(column: Column, at: int, kind: int, data: Bytes) -> Misfit | None:

@@ -13,3 +13,9 @@ def floor_divide(left: int, right: int) -> int:
 def floor_modulo(left: int, right: int) -> int:
     remainder = srem(left, right)
     return remainder + right if (remainder != 0) & (remainder ^ right < 0) else remainder
+
+
+@inline
+def plain_remainder(left: int, right: int) -> int:
+    """It is zero just when `floor_modulo` is, and LLVM can find that out without dividing."""
+    return abs(srem(left, right))

@@ -6,7 +6,7 @@ rest only where both fit. That is quadratic on contrived input, so each comparis
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import Ptr, bits, builtin, holds, inline, lshr, text, trailing_zeros, unbox
+from pinfold.dialect.vocabulary import Ptr, bits, builtin, holds, inline, likely, lshr, text, trailing_zeros, ult, unbox
 from pinfold.runtime import libc
 from pinfold.runtime.layouts import Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
@@ -15,6 +15,7 @@ from pinfold.runtime.strings import (
     HIGH_BITS,
     LOW_BITS,
     char_at,
+    character,
     copy_chars,
     eight_at,
     every,
@@ -25,6 +26,8 @@ from pinfold.runtime.strings import (
 from pinfold.runtime.subscripts import slice_bound
 from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.word import NONE, Word
+
+LONGEST_SCANNED = 64  # Past this length, `memchr` is worth its call.
 
 POSITION = "return size"
 POSITION_OR_MISSING = "return size | ints(-1, -1)"
@@ -151,6 +154,25 @@ def contains(self: Str, needle: Word, /) -> bool:
     if not holds(unwrap(needle), Str):
         raise TypeError(f"'in <string>' requires string as left operand, not {class_of(needle).name}")
     return search(self, unbox(unwrap(needle), Str), 0, self.length) >= 0
+
+
+@inline
+def has_char(string: Str, char: int) -> bool:
+    """`contains`, for a needle that is known to be one character. Finding it among so few costs no fuel."""
+    if likely((string.length < 8) & (not string.wide) & ult(char - 1, 255)):
+        return zero_bytes(cast(Ptr[int], string.data)[0] ^ char * LOW_BITS) != 0
+    return _has_char_anywhere(string, char)
+
+
+def _has_char_anywhere(string: Str, char: int) -> bool:
+    if string.wide or string.length > LONGEST_SCANNED or not ult(char - 1, 255):  # The padding would match a zero.
+        return search(string, character(char), 0, string.length) >= 0
+    for index in range(word_count(string)):
+        if zero_bytes(cast(Ptr[int], string.data)[index] ^ char * LOW_BITS):
+            charge(index)
+            return True
+    charge_bulk(string.length)
+    return False
 
 
 @builtin("str.find", POSITION_OR_MISSING)

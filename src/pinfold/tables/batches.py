@@ -53,13 +53,15 @@ class Chunk:
         if columns.schema.types != schema.types:
             raise TableError("a part of the table does not have the table's own types")
         self.columns, self.first_row = columns, first_row
-        # Checking text takes long enough to be worth sharing out, so that is left for each batch to do.
+        # Checking the offsets of text is left for each batch to do, and native code checks its UTF-8 as it decodes.
+        as_bytes = {pa.string(): pa.binary(), pa.large_string(): pa.large_binary(), pa.string_view(): pa.binary_view()}
         self._texts = []
         for name, column in zip(schema.names, columns.columns, strict=True):
-            is_text = column.type in (pa.string(), pa.large_string(), pa.string_view())
-            self._texts += [(name, column)] * is_text
+            is_text = column.type in list(as_bytes)
             with _validating(name):
                 column.validate(full=not is_text)
+            if is_text:
+                self._texts.append((name, column.view(as_bytes[column.type])))
             if len(column) != len(columns):
                 raise TableError(f"the column {name!r} is not as long as the table")
         _, self._capsule = columns.__arrow_c_array__()
