@@ -6,6 +6,7 @@
     python3 dev.py benchmark [ARG ...]  time pinfold beside CPython and PyPy
     python3 dev.py boundary [ARG ...]   time calls from a host, beside CPython and other embedded engines
     python3 dev.py operations [WORD]    time single methods and library functions beside CPython
+    python3 dev.py tables [ARG ...]     time program.map beside Numba and CPython, on one thread and on two
 
 The environment is `.venv`, or wherever PINFOLD_VENV says.
 """
@@ -27,6 +28,7 @@ TASKS = {
     "benchmark": (".", ["benchmarks/run.py"]),
     "operations": (".", ["benchmarks/operations.py"]),
     "boundary": (".[peers]", ["benchmarks/boundary.py"]),
+    "tables": (".[peers]", ["benchmarks/tables.py"]),
 }
 
 

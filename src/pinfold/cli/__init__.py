@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import pinfold
-from pinfold.cli import check, run
+from pinfold.cli import check, mapping, run
 from pinfold.cli.exits import Status, UsageError, complain
 
 _OBJECTS_PER_COLLECTION = 200_000
@@ -21,6 +21,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     run.declare(commands.add_parser("run", help="run a script", allow_abbrev=False))
     check.declare(commands.add_parser("check", help="report all the problems in scripts", allow_abbrev=False))
+    mapping.declare(commands.add_parser("map", help="run a function over a table's rows", allow_abbrev=False))
     return parser
 
 

@@ -2,12 +2,11 @@
 
 import argparse
 import sys
-from collections.abc import Callable
 
 from pinfold.cli.exits import Status, UsageError, tell
+from pinfold.cli.limits import declare_limits, hint_at_limit, limits_in
 from pinfold.cli.scripts import read_script
 from pinfold.errors import CompileError, LimitExceeded, ScriptError
-from pinfold.host.limits import Limits, format_size, parse_size
 lazy from pinfold.debug.lines import printable
 lazy from pinfold.host.platform import enlarge_main_stack
 lazy from pinfold.host.program import Program, inference_mode
@@ -17,34 +16,11 @@ _EPILOG = """Options go before FILE, and each limit takes 'none'. Exit status: 0
 2 bad usage, or a script refused before running; 3 a limit; or what the script gave sys.exit."""
 
 
-def _limit(parse: Callable[[str], float], expected: str) -> Callable[[str], float | None]:
-    def convert(text: str) -> float | None:
-        if text.lower() == "none":
-            return None
-        try:
-            if (value := parse(text)) >= 0:
-                return value
-        except ValueError:
-            pass
-        raise argparse.ArgumentTypeError(f"{text!r} is not {expected}, or 'none'")
-
-    return convert
-
-
 def declare(parser: argparse.ArgumentParser) -> None:
-    usual = Limits()
-    seconds, count = _limit(float, "a number of seconds"), _limit(int, "a whole number")
-    size = _limit(parse_size, "a size such as 64MiB")
     parser.description = "Compile a Python script to native code, and run it within limits."
     parser.usage = "%(prog)s [options] FILE [ARG ...]"
     parser.epilog = _EPILOG
-    for name, metavar, convert, meaning in (
-        ("timeout", "SECONDS", seconds, f"running time, less any wait for input (default: {usual.timeout})"),
-        ("memory", "SIZE", size, f"the script's heap (default: {format_size(usual.memory or 0)})"),
-        ("fuel", "UNITS", count, "work, counted the same on every run (default: none)"),
-        ("output", "SIZE", size, f"stdout and stderr together (default: {format_size(usual.output or 0)})"),
-    ):
-        parser.add_argument(f"--{name}", metavar=metavar, type=convert, default=getattr(usual, name), help=meaning)
+    declare_limits(parser)
     parser.add_argument(
         "--inference", choices=("on", "off", "checked"), help="type inference (default: $PINFOLD_INFERENCE, or on)"
     )
@@ -66,7 +42,7 @@ def run_script(options: argparse.Namespace) -> int:
     except ValueError as error:
         raise UsageError(str(error)) from None
     enlarge_main_stack()
-    limits = Limits(options.timeout, options.memory, options.fuel, options.output)
+    limits = limits_in(options)
     stdin, stdout, stderr = (stream.buffer if stream else None for stream in (sys.stdin, sys.stdout, sys.stderr))
     try:
         program = Program(source, argv[0], (), inference)
@@ -77,8 +53,7 @@ def run_script(options: argparse.Namespace) -> int:
         return Status.REFUSED
     except LimitExceeded as error:
         tell(error.report())
-        if getattr(limits, error.limit, None) is not None:
-            tell(f"  hint: raise the limit with --{error.limit}, or lift it with --{error.limit} none")
+        hint_at_limit(error, limits)
         return Status.LIMIT
     except ScriptError as error:
         if error.is_exit:

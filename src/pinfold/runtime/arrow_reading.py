@@ -119,9 +119,9 @@ def signed_at(items: int, index: int, size: int, /) -> int:
 
 @builtin("_native.arrow_place", "return size")
 @inline
-def place_at(items: int, index: int, size: int, /) -> int:
-    """An offset, a length or a dictionary's index, none of which is negative."""
-    return int64_at(items, index) if size == 8 else unsigned_at(items, index, size)
+def place_at(items: int, index: int, width: int, /) -> int:
+    """An offset, a length or a dictionary's index, none of which is negative. In the flow, `size` is a type."""
+    return int64_at(items, index) if width == 8 else unsigned_at(items, index, width)
 
 
 @builtin("_native.arrow_float")

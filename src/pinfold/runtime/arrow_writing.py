@@ -27,14 +27,22 @@ from pinfold.values.columns import (
 )
 from pinfold.values.word import NONE, TAG_BOOL, TRUE, Word, has_tag, is_number
 
-# The arguments of the host's `Builder.widen`: the column's address, the value's kind, and what else it needs.
+# What the host's `Job.widen` takes. It has five items for each column that is too narrow: see `_misfit`.
 type Misfit = Tuple
 
 LAST_ORDINAL = 3_652_059
+LONGEST_MISFIT = 5000
 
 
 def _misfit(column: Column, kind: int, whole: int = 0, scale: int = 0, name: Word = NONE) -> Misfit:
     return tuples.from_words(words(box(bits(column)), box(kind), box(whole), box(scale), name), 5)
+
+
+def _both(first: Misfit | None, second: Misfit | None) -> Misfit | None:
+    """Each visit to the host lays all the columns out again, so a struct's fields make their visit together."""
+    if first is None or second is None or first.length > LONGEST_MISFIT:
+        return first if first else second
+    return unbox(tuples.concatenate(first, box(second)), Tuple)
 
 
 def write(column: Column, at: int, value: Word) -> Misfit | None:
@@ -173,34 +181,39 @@ def _write_field(column: Column, at: int, number: int, name: Word, value: Word) 
     return _misfit(column, ColumnKind.STRUCT, 0, 0, unwrap(name))
 
 
-def _open_struct(column: Column, at: int) -> Misfit | None:
+def _open_struct(column: Column, at: int) -> None:
     """The fields that the value turns out to lack stay null."""
-    if column.kind != ColumnKind.STRUCT:
-        return _misfit(column, ColumnKind.STRUCT)
     charge(column.child_count)
     for number in range(column.child_count):
         write_null(column.children[number], at)
-    return None
 
 
 def _write_dict(column: Column, at: int, table: Dict) -> Misfit | None:
-    misfit = _open_struct(column, at)
+    if column.kind != ColumnKind.STRUCT:
+        return _misfit(column, ColumnKind.STRUCT)
+    _open_struct(column, at)
+    misfit: Misfit | None = None
     position, number = dicts.next_position(table, 0), 0
-    while misfit is None and position >= 0:
+    while position >= 0:
+        charge(1)
         entry = dicts.entry_at(table, position)
-        misfit = _write_field(column, at, number, entry.key, entry.value)
+        misfit = _both(misfit, _write_field(column, at, number, entry.key, entry.value))
         position, number = dicts.next_position(table, position + 1), number + 1
     return misfit
 
 
 def _write_record(column: Column, at: int, record: Word, fields: Tuple) -> Misfit | None:
     """Each of the fields is a name, or a dataclass's row that starts with one."""
-    misfit = _open_struct(column, at)
+    if column.kind != ColumnKind.STRUCT:
+        return _misfit(column, ColumnKind.STRUCT)
+    _open_struct(column, at)
+    misfit: Misfit | None = None
     for number in range(fields.length):
+        charge(1)
         name = fields.items[number]
         name = tuples.get_item(unbox(name, Tuple), 0) if holds(name, Tuple) else name
-        if misfit is None and holds(name, Str):
-            misfit = _write_field(column, at, number, name, get_attribute(record, unbox(name, Str)))
+        if holds(name, Str):
+            misfit = _both(misfit, _write_field(column, at, number, name, get_attribute(record, unbox(name, Str))))
     return misfit
 
 

@@ -1,7 +1,7 @@
 """The host's side of `runtime/arrow_columns.py`: it lays columns out, and makes Arrow arrays of their buffers."""
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -18,7 +18,7 @@ _free = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)(("free", ctypes.CDLL(None)))
 
 
 class Builder:
-    """A column, and the owner of the buffers that native code allocates for it. Its arrays keep it alive."""
+    """A column, and the owner of the buffers that native code allocates for it, until `finish`."""
 
     def __init__(self, shape: Shape, room: Any = None, column: Struct | None = None) -> None:
         """`room` is a buffer with eight bytes for each row, in which numbers are written."""
@@ -39,11 +39,11 @@ class Builder:
         for child, name in zip(self._children, self._names, strict=False):
             child.column["name"], child.column["name_length"] = ctypes.addressof(name), len(name)
 
-    def path_to(self, address: int) -> tuple[int, ...] | None:
-        if address == self.column.address:
-            return ()
-        paths = ((number, child.path_to(address)) for number, child in enumerate(self._children))
-        return next(((number, *path) for number, path in paths if path is not None), None)
+    def paths(self, start: tuple[int, ...] = ()) -> Iterator[tuple[int, tuple[int, ...]]]:
+        """The address of each column in this one, and the way to it."""
+        yield self.column.address, start
+        for number, child in enumerate(self._children):
+            yield from child.paths((*start, number))
 
     @property
     def charged(self) -> int:
@@ -67,8 +67,8 @@ class Builder:
                 written = pa.large_string() if shape.kind is ColumnKind.STR else pa.large_binary()
                 return pa.Array.from_buffers(written, length, [validity, values, text]).cast(wanted)
             case ColumnKind.LIST:
-                written = pa.large_list(wanted.value_type)
-                return pa.Array.from_buffers(written, length, [validity, values], children=parts).cast(wanted)
+                offsets = pa.Array.from_buffers(pa.int64(), length + 1, [None, values]).cast(pa.int32()).buffers()[1]
+                return pa.Array.from_buffers(wanted, length, [validity, offsets], children=parts)
             case ColumnKind.STRUCT:
                 return pa.Array.from_buffers(wanted, length, [validity], children=parts)
             case ColumnKind.BOOL:
@@ -90,24 +90,31 @@ class _Allocation:
         free(self._address)
 
 
-def converted(piece: Any, wanted: Any) -> Any:
-    """A piece from before the column last widened. Widening has already made sure that no value changes."""
-    return piece if piece.type == wanted else piece.cast(_halfway(piece.type, wanted)).cast(wanted)
+def _converted(piece: Any, wanted: Any) -> Any:
+    """A piece from before the column last widened, which has already made sure that no value changes.
 
-
-def _halfway(old: Any, wanted: Any) -> Any:
-    """pyarrow makes decimals of ints only if any int would fit, but it narrows decimals that really do."""
-    if pa.types.is_list(old):
-        return pa.list_(_halfway(old.value_type, wanted.value_type))
-    if pa.types.is_struct(old):
-        return pa.struct((field.name, _halfway(field.type, wanted.field(field.name).type)) for field in old)
-    return pa.decimal128(ANY_INT_DIGITS) if old == pa.int64() and pa.types.is_decimal(wanted) else old
+    pyarrow's own cast makes invalid arrays of some nested nulls, so it is given only flat ones.
+    """
+    if piece.type == wanted:
+        return piece
+    if pa.types.is_null(piece.type):
+        return pa.nulls(len(piece), wanted)
+    if pa.types.is_list(wanted):
+        items = _converted(piece.values, wanted.value_type)
+        return pa.Array.from_buffers(wanted, len(piece), piece.buffers()[:2], children=[items])
+    if pa.types.is_struct(wanted):
+        old = [*map(piece.field, range(piece.type.num_fields)), *[pa.nulls(len(piece))] * wanted.num_fields]
+        fields = [_converted(values, field.type) for values, field in zip(old, wanted, strict=False)]
+        return pa.Array.from_buffers(wanted, len(piece), piece.buffers()[:1], children=fields)
+    if pa.types.is_integer(piece.type) and pa.types.is_decimal(wanted):  # It would ask for room for any int.
+        piece = piece.cast(pa.decimal128(ANY_INT_DIGITS))
+    return piece.cast(wanted)
 
 
 def joined(pieces: Sequence[Any], shape: Shape) -> Any:
     """One array, unless there is too much text for that. Numbers that lie side by side are not copied."""
     wanted = arrow_type(shape)
-    pieces = [converted(piece, wanted) for piece in pieces] or [pa.nulls(0, wanted)]
+    pieces = [_converted(piece, wanted) for piece in pieces] or [pa.nulls(0, wanted)]
     if len(pieces) == 1:
         return pieces[0]
     if shape.kind in (ColumnKind.INT, ColumnKind.FLOAT):

@@ -21,7 +21,7 @@ from pinfold.tables.shapes import Shape
 from pinfold.tables.workers import Job, Worker
 
 _MOST_CHANGES = 6
-_BATCHES_PER_THREAD = 3  # that may be under way at once
+_SPARE_BATCHES = 6  # that wait for a thread, or for their turn to be accepted
 _SECONDS_ALONE = 0.002  # A job that is over by then is not worth starting threads for.
 
 
@@ -54,7 +54,7 @@ class Scheduler:
         started, is_spread = time.perf_counter(), False
         try:
             while True:
-                room = (_BATCHES_PER_THREAD * self._threads if is_spread else 1) - len(self._attempts)
+                room = (self._threads + _SPARE_BATCHES if is_spread else 1) - len(self._attempts)
                 while room > 0 and (batch := again.popleft() if again else next(batches, None)):
                     attempt, room = _Attempt(Job(batch, shape, reports())), room - 1
                     self._attempts.append(attempt)

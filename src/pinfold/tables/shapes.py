@@ -12,7 +12,7 @@ lazy import pyarrow as pa
 from pinfold.values.columns import FLOAT_INT_DIGITS, ColumnKind
 
 DEEPEST = 16  # levels of lists and structs, in a result or in a table
-MOST_FIELDS = 1000  # in a whole result
+MOST_FIELDS = 500  # in a whole result
 
 _NARROW_DIGITS, _WIDE_DIGITS = 38, 76
 _SIMPLE_TYPES = {
@@ -97,6 +97,8 @@ def _joined(old: Shape, value: Shape) -> Shape:
             return Shape(ColumnKind.LIST, parts=(Shape(),))
         case ColumnKind.NULL | ColumnKind.STRUCT, ColumnKind.STRUCT:
             names = old.names + value.names
+            if not all(name.isprintable() and name not in old.names for name in value.names):
+                raise Misfit("the names of a result's fields must be printable, and differ")
             return Shape(ColumnKind.STRUCT, parts=old.parts + (Shape(),) * len(value.names), names=names)
         case ColumnKind.INT, ColumnKind.FLOAT if not old.is_declared:
             if old.whole > FLOAT_INT_DIGITS:

@@ -3,6 +3,7 @@
 import ctypes
 import io
 from contextlib import suppress
+from itertools import batched
 from typing import TYPE_CHECKING, Any
 
 from pinfold.errors import Frame, ScriptError
@@ -47,18 +48,16 @@ class Job:
         if len(piece := self._builder.finish(self.fields["row"] - self.fields["first"])):
             self.pieces.append(piece)
 
-    def widen(self, misfit: tuple[int, int, int, int, str | None]) -> str | None:
-        """Native code calls this with a value that does not fit. It gives the reason if no column would do."""
-        address, kind, whole, scale, name = misfit
-        path = self._builder.path_to(address)
-        assert path is not None
-        if name is not None and not name.isprintable():
-            return "the name of a result's field must be printable"
-        value = Shape(ColumnKind(kind), False, whole, scale, names=() if name is None else (name,))
+    def widen(self, misfit: tuple[Any, ...]) -> str | None:
+        """Native code calls this with what a value needs. It gives the reason if no column would do."""
+        shape, paths = self.shape, dict(self._builder.paths())
         try:
-            self.shape = widened(self.shape, path, value)
+            for address, kind, whole, scale, name in batched(misfit, 5, strict=True):
+                value = Shape(ColumnKind(kind), False, whole, scale, names=() if name is None else (name,))
+                shape = widened(shape, paths[address], value)
         except Misfit as reason:
             return str(reason)
+        self.shape = shape
         self.close_piece()
         self.open_piece()
         return None
