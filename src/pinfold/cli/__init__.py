@@ -3,13 +3,14 @@
 import argparse
 import contextlib
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 import pinfold
-from pinfold.cli import check, mapping, run
+from pinfold.cli import check, debug, explain, mapping, run
 from pinfold.cli.exits import Status, UsageError, complain
 
 _OBJECTS_PER_COLLECTION = 200_000
@@ -21,6 +22,8 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     run.declare(commands.add_parser("run", help="run a script", allow_abbrev=False))
     check.declare(commands.add_parser("check", help="report all the problems in scripts", allow_abbrev=False))
+    explain.declare(commands.add_parser("explain", help="show a script's inferred types", allow_abbrev=False))
+    debug.declare(commands.add_parser("debug", help="open a saved crash in the debugger", allow_abbrev=False))
     mapping.declare(commands.add_parser("map", help="run a function over a table's rows", allow_abbrev=False))
     return parser
 
@@ -56,6 +59,8 @@ def run_process() -> NoReturn:
     shutdown would add a fifth to a short run, so the one is made rare and the other is skipped.
     """
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A script's text may not fit the terminal's encoding.
     status = main()
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError):

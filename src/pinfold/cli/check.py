@@ -1,14 +1,17 @@
 """`pinfold check`."""
 
 import argparse
+import sys
+from collections.abc import Iterator
 from typing import NamedTuple
 lazy import json
 
 from pinfold.cli.exits import Status, UsageError
 from pinfold.cli.scripts import read_script
 from pinfold.errors import CompileError, Diagnostic
-lazy from pinfold.debug.lines import plain_text, printable
+lazy from pinfold.debug.lines import Line, printable
 lazy from pinfold.debug.report import compile_report
+lazy from pinfold.debug.terminal import show
 lazy from pinfold.driver import diagnose
 lazy from pinfold.host.engine import engine
 lazy from pinfold.host.program import Program, compile
@@ -44,7 +47,10 @@ def _names(text: str) -> list[str]:
 
 def check_scripts(options: argparse.Namespace) -> int:
     results = [_check(path, options.host) for path in options.files]
-    print(_as_json(results) if options.json else "\n".join(map(_as_text, results)))
+    if options.json:
+        print(_as_json(results))
+    else:
+        show([line for result in results for line in _lines(result)], sys.stdout)
     return Status.REFUSED if any(result.diagnostics for result in results) else Status.OK
 
 
@@ -65,10 +71,10 @@ def _check(path: str, provided: list[str]) -> Checked:
     return Checked(path, sorted(found, key=lambda diagnostic: (diagnostic.line, diagnostic.column)), program)
 
 
-def _as_text(result: Checked) -> str:
+def _lines(result: Checked) -> Iterator[Line]:
     count = len(result.diagnostics)
-    verdict = f"{printable(result.path)}: {count or 'no'} problem{'s' * (count != 1)}"
-    return f"{plain_text(compile_report(result.diagnostics, count))}\n{verdict}" if count else verdict
+    yield from compile_report(result.diagnostics, count)
+    yield Line(f"{printable(result.path)}: {count or 'no'} problem{'s' * (count != 1)}")
 
 
 def _as_json(results: list[Checked]) -> str:

@@ -2,9 +2,11 @@
 
 import contextlib
 import sys
+from collections.abc import Iterable
 from enum import IntEnum
 
-lazy from pinfold.debug.lines import printable
+lazy from pinfold.debug.lines import Line, printable
+lazy from pinfold.debug.terminal import show
 
 
 class Status(IntEnum):
@@ -26,6 +28,11 @@ def tell(text: str) -> None:
     if sys.stderr:
         with contextlib.suppress(OSError):
             print(text, file=sys.stderr, flush=True)
+
+
+def tell_lines(lines: Iterable[Line]) -> None:
+    with contextlib.suppress(OSError):
+        show(lines, sys.stderr)
 
 
 def complain(message: str) -> None:

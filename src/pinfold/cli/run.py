@@ -1,16 +1,24 @@
 """`pinfold run`."""
 
 import argparse
+import os
 import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+lazy import shlex
+lazy from pathlib import Path
 
-from pinfold.cli.exits import Status, UsageError, tell
-from pinfold.cli.limits import declare_limits, hint_at_limit, limits_in
+from pinfold.cli.exits import Status, UsageError, complain, tell, tell_lines
 from pinfold.cli.scripts import read_script
 from pinfold.errors import CompileError, LimitExceeded, ScriptError
+from pinfold.cli.limits import declare_limits, hint_at_limit, limits_in
+lazy from pinfold.cli.supervisor import Supervisor
 lazy from pinfold.debug.lines import printable
+lazy from pinfold.debug.report import compile_report, script_report
 lazy from pinfold.host.platform import enlarge_main_stack
 lazy from pinfold.host.program import Program, inference_mode
-lazy from pinfold.host.sandbox import Sandbox
+lazy from pinfold.host.sandbox import Pause, Sandbox
 
 _EPILOG = """Options go before FILE, and each limit takes 'none'. Exit status: 0 success; 1 an uncaught exception;
 2 bad usage, or a script refused before running; 3 a limit; or what the script gave sys.exit."""
@@ -21,6 +29,9 @@ def declare(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] FILE [ARG ...]"
     parser.epilog = _EPILOG
     declare_limits(parser)
+    meaning = "open the debugger at a failure or a breakpoint() (default: auto, which does so on a terminal)"
+    parser.add_argument("--debug", choices=("auto", "always", "never"), default="auto", help=meaning)
+    parser.add_argument("--dump", metavar="PATH", help="save a failure here, for 'pinfold debug'")
     parser.add_argument(
         "--inference", choices=("on", "off", "checked"), help="type inference (default: $PINFOLD_INFERENCE, or on)"
     )
@@ -33,34 +44,67 @@ def run_script(options: argparse.Namespace) -> int:
     argv = options.argv[1:] if options.argv[:1] == ["--"] else options.argv
     if not argv:
         raise UsageError("name a script to run: pinfold run [options] FILE [ARG ...]")
-    source = read_script(argv[0])
+    if options.dump is not None:
+        _check_dump_path(Path(options.dump), argv[0])
+    try:
+        program = _compile(options, argv[0])
+    except CompileError as error:
+        tell_lines(compile_report(error.diagnostics))
+        return Status.REFUSED
+    enlarge_main_stack()
+    is_attended = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    if options.debug == "always" or (options.debug == "auto" and is_attended):
+        return Supervisor(partial(_compile, options, argv[0]), partial(_run, options, argv)).run(program)
+    return _run(options, argv, program, sys.stdin and sys.stdin.buffer, None)[0]
 
-    # Loading LLVM takes a while, so it waits until the command is known to need it.
 
+def _check_dump_path(path: Path, script: str) -> None:
+    """A crash may be hard to repeat, so a dump that could not be written is refused before the script starts."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise UsageError(f"cannot write a dump to {path}: name a file in a folder that exists")
+    if path.exists() and os.path.exists(script) and path.samefile(script):
+        raise UsageError(f"cannot write a dump to {path}: that is the script")
+
+
+def _compile(options: argparse.Namespace, path: str) -> Program:
+    source = read_script(path)  # Loading LLVM takes a while, so this comes first.
     try:
         inference = inference_mode(options.inference)
     except ValueError as error:
         raise UsageError(str(error)) from None
-    enlarge_main_stack()
+    return Program(source, path, (), inference)
+
+
+def _run(
+    options: argparse.Namespace, argv: list[str], program: Program, stdin: Any, on_breakpoint: Pause | None
+) -> tuple[int, ScriptError | None]:
+    """Gives the exit status and any failure, which it has reported."""
     limits = limits_in(options)
-    stdin, stdout, stderr = (stream.buffer if stream else None for stream in (sys.stdin, sys.stdout, sys.stderr))
+    stdout, stderr = (stream.buffer if stream else None for stream in (sys.stdout, sys.stderr))
     try:
-        program = Program(source, argv[0], (), inference)
         with Sandbox(program, limits=limits, stdin=stdin, stdout=stdout, stderr=stderr, argv=argv, clock=True) as box:
+            if on_breakpoint or options.dump:
+                box._attach_debugger(on_breakpoint)
             box.run(keep_value=False)
-    except CompileError as error:
-        tell(error.report())
-        return Status.REFUSED
-    except LimitExceeded as error:
-        tell(error.report())
-        hint_at_limit(error, limits)
-        return Status.LIMIT
     except ScriptError as error:
         if error.is_exit:
-            return _exit_status(error)
-        tell(error.report())
-        return Status.FAILED
-    return Status.OK
+            return _exit_status(error), None
+        tell_lines(script_report(error))
+        if isinstance(error, LimitExceeded):
+            hint_at_limit(error, limits)
+        if options.dump:
+            _dump(error, options.dump)
+        return Status.LIMIT if isinstance(error, LimitExceeded) else Status.FAILED, error
+    return Status.OK, None
+
+
+def _dump(error: ScriptError, path: str) -> None:
+    try:
+        error.dump(path)
+    except OSError as problem:
+        complain(f"cannot write a dump to {path}: {problem.strerror}")
+    else:
+        complain(f"saved the failure; open it with: pinfold debug {shlex.quote(path)}")
 
 
 def _exit_status(error: ScriptError) -> int:

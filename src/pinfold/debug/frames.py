@@ -13,7 +13,7 @@ from pinfold.errors import Frame
 from pinfold.host.structs import read_words
 from pinfold.syntax.flow import Span
 from pinfold.syntax.scopes import ITERATOR_PARAMETER
-from pinfold.syntax.source import column_of, split_lines
+from pinfold.syntax.source import column_of, split_lines, text_of
 from pinfold.values.frames import (
     MOST_SAVED_PARTS,
     PART_KINDS_SHIFT,
@@ -31,8 +31,6 @@ if TYPE_CHECKING:
     from pinfold.host.program import Program
 
 type Values = dict[str, Any]
-
-_LONGEST_LABEL = 60
 
 # A host may expect many of its calls to fail, so globals that are in no frame get only this much of the allowance.
 _ITEMS_IN_BARE_GLOBALS = 2000
@@ -170,7 +168,7 @@ class FrameReader:
             if isinstance(part, int):
                 parts[seen.info.locals[part].name] = self._local(seen, part)
             else:
-                parts[self._text(self._unit.spans[part.position])] = self._copy(part.kind.decode(next(saved)))
+                parts[text_of(self._lines, self._unit.spans[part.position])] = self._copy(part.kind.decode(next(saved)))
         return {text: value for text, value in parts.items() if not (text.isidentifier() and is_definition(value))}
 
     def _frames(self, seen: _Sighting, position: int) -> Iterator[Frame]:
@@ -199,12 +197,3 @@ class FrameReader:
 
     def _line(self, number: int) -> str:
         return self._lines[number - 1] if number <= len(self._lines) else ""
-
-    def _text(self, span: Span) -> str:
-        """An expression's source, on one line. A long one keeps both its ends."""
-        lines = self._lines[span.line - 1 : span.end_line] or [""]
-        start, end = self._column(lines[0], span.offset) - 1, self._column(lines[-1], span.end_offset) - 1
-        lines[-1] = lines[-1][:end]
-        lines[0] = lines[0][start:]
-        text, half = " ".join(map(str.strip, lines)), _LONGEST_LABEL // 2
-        return text if len(text) <= _LONGEST_LABEL else f"{text[:half]} ... {text[-half:]}"

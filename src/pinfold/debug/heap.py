@@ -71,7 +71,7 @@ class HeapReader:
     @cached_property
     def _builtin_names(self) -> dict[int, str]:
         builtins = self.context.engine.image.interface.builtins
-        return {found.number: name.removeprefix("builtins.") for name, found in builtins.items()}
+        return {found.number: name for name, found in builtins.items()}
 
     def name(self, address: int) -> str:
         """A string that names something."""
@@ -135,7 +135,8 @@ class HeapReader:
             case words.TAG_FUNCTION:
                 return self._word(self.globals[payload])
             case words.TAG_MODULE_FN:
-                return ScriptObject("built-in function", contents=(self._builtin_names[payload],))
+                name = self._builtin_names[payload]
+                return ScriptObject("built-in function", contents=(name.removeprefix("builtins."),), origin=name)
             case words.TAG_REF:  # Its frame may be gone, so it is not followed.
                 return ScriptObject("Ref")
         return UNINIT

@@ -123,7 +123,9 @@ def _object_pieces(value: ScriptObject, width: int, enclosing: tuple[int, ...]) 
     if not value.is_instance:
         yield f"<{value.type_name} {value.contents[0] if value.contents else 'object'}>"
         return
-    labelled = [*(("", item) for item in value.contents), *((f"{name}=", item) for name, item in value.fields.items())]
+    is_own = value.origin.startswith("__main__.")  # The private fields of the library's classes are only noise.
+    fields = ((f"{name}=", item) for name, item in value.fields.items() if is_own or name[:1] != "_")
+    labelled = [*(("", item) for item in value.contents), *fields]
     yield f"{value.type_name}("
     yield from _joined(part(*pair) for pair in labelled)
     yield ")"

@@ -7,7 +7,7 @@ the kinds.
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from graphlib import TopologicalSorter
 from typing import Any
 
@@ -31,6 +31,9 @@ class ValueTable:
     def __init__(self) -> None:
         self._values: list[Any] = []
         self._indices: dict[int, int] = {}
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._values)
 
     def add(self, value: object) -> int:
         """The index that the value will have."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
-from pinfold.errors import ScriptError, StaleError
+from pinfold.errors import Frame, ScriptError, StaleError
 from pinfold.host import handles, streams
 from pinfold.host.buffers import Writable
 from pinfold.host.engine import NativeContext, engine
@@ -15,11 +15,14 @@ from pinfold.host.platform import STACK_KEY, stack_limit
 from pinfold.host.references import Ref
 from pinfold.values.instances import Status
 from pinfold.values.word import NONE, UNIT
+lazy from pinfold.debug.frames import FrameReader
 lazy from pinfold.debug.heap import HeapReader
 lazy from pinfold.host.failures import failure
 
 if TYPE_CHECKING:
     from pinfold.host.program import Program
+
+type Pause = Callable[[tuple[Frame, ...], dict[str, Any]], None]  # takes the frames and the globals
 
 _UNLIMITED = 1 << 61
 
@@ -159,10 +162,16 @@ class Sandbox:
                 raise RuntimeError("only a sandbox from Program.start can be reset")
             self._context.call("restore_snapshot")
 
-    def _attach_debugger(self, on_breakpoint: Callable[[int], None] | None) -> None:
-        """Copy more of the values in a failure. A `breakpoint()` passes `on_breakpoint` its frame's address."""
-        self._is_debugged, self._host_objects["on_breakpoint"] = True, on_breakpoint
-        self._context["on_breakpoint"] = id(on_breakpoint) if on_breakpoint else 0
+    def _attach_debugger(self, on_breakpoint: Pause | None) -> None:
+        """Copy more of the values in a failure, and let `breakpoint()` call this."""
+        context, program, self._is_debugged = self._context, self.program, True
+        if on_breakpoint:
+
+            def pause(innermost: int) -> None:
+                reader = FrameReader(HeapReader(context, is_thorough=True), program)
+                on_breakpoint(reader.live_frames(innermost), reader.globals())
+
+            self._host_objects["on_breakpoint"], context["on_breakpoint"] = pause, id(pause)
 
     def _take_snapshot(self) -> None:
         with self._exclusively():

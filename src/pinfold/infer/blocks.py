@@ -115,9 +115,7 @@ def _define(world: World, progress: Progress, var: Var, ty: Ty) -> Ty:
 def _note_assignment(world: World, progress: Progress, var: Var, ty: Ty) -> None:
     """This only chooses the variable's representation, so nothing escapes by it."""
     variables = progress.spec.variables
-    known = variables.get(var, NEVER)
-    ints = known.ints.hull(ty.ints) if known.ints and ty.ints else known.ints or ty.ints
-    variables[var] = Ty(known.scalars | ty.scalars, ints, known.atoms | ty.atoms)
+    variables[var] = variables.get(var, NEVER).either(ty)
 
 
 def _edges(

@@ -69,7 +69,9 @@ class Escapes:
         self.escape(cell.ty)
 
     def lose(self, cls: ScriptClass) -> None:
-        self._world.lost.update(base.flow for base in cls.mro)
+        for base in cls.mro:
+            self._world.lost.add(base.flow)
+            self._world.lost_at.setdefault(base.flow, self._world.step)
 
     def _escape_atom(self, atom: Atom) -> None:
         world = self._world

@@ -9,7 +9,7 @@ from pinfold.infer.world import TooMuchWork, World
 from pinfold.ir.graphs import reverse_postorder
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Heat
-from pinfold.syntax.flow import ClassFlow, FunctionFlow, UnitFlow
+from pinfold.syntax.flow import ClassFlow, FunctionFlow, Step, UnitFlow
 
 # The cap on work, in visits to steps.
 _WORK_FOR_ANY_SCRIPT = 100_000
@@ -20,6 +20,7 @@ def infer(unit: UnitFlow, runtime: Interface, libraries: Collection[str]) -> Ana
     """`libraries` are the library's modules, in the order of their unit numbers."""
     budget = _WORK_FOR_ANY_SCRIPT + _WORK_PER_STEP * unit.step_count
     given_up: set[ClassFlow | FunctionFlow] = set()
+    lost_at: dict[ClassFlow, Step] = {}
     analyser = BlockAnalyser()
     while True:
         world = World(unit, runtime, list(libraries), given_up, budget, analyser)
@@ -29,8 +30,10 @@ def infer(unit: UnitFlow, runtime: Interface, libraries: Collection[str]) -> Ana
             return without_inference(unit)
         if not world.lost:
             _mark_hot(world)
-            return Analysis(unit, world.entries, safe_loads(world), world.storage, world.closures)
+            cells = world.storage, world.closures, world.globals
+            return Analysis(unit, world.entries, safe_loads(world), *cells, lost_at)
         given_up |= world.lost
+        lost_at |= world.lost_at
         budget = world.budget
 
 

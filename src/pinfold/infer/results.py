@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pinfold.infer.binding import Binding
 from pinfold.infer.types import ANY, Closure, ScriptClass, Ty, TypeCell
 from pinfold.ir.ops import Heat
-from pinfold.syntax.flow import FunctionFlow, Step, UnitFlow, Var
+from pinfold.syntax.flow import ClassFlow, FunctionFlow, Step, UnitFlow, Var
 
 
 class Fact(NamedTuple):
@@ -90,6 +90,8 @@ class Analysis:
     safe_loads: set[Step] = field(default_factory=set)  # reads of globals that have surely been assigned
     storage: Mapping[Var, TypeCell] = field(default_factory=dict)  # of the locals that live in their frames
     closures: dict[FunctionFlow, Closure] = field(default_factory=dict)
+    globals: list[TypeCell] = field(default_factory=list)
+    lost_at: dict[ClassFlow, Step] = field(default_factory=dict)  # where each class that is left dynamic escaped
 
 
 def without_inference(unit: UnitFlow) -> Analysis:

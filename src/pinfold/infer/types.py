@@ -86,6 +86,11 @@ class Ty(NamedTuple):
         names = set(self.class_names())
         return names.pop() if len(names) == 1 else None
 
+    def either(self, other: Ty) -> Ty:
+        """The plain union. Unlike the lattice's join, it widens nothing, and lets nothing escape."""
+        ints = self.ints.hull(other.ints) if self.ints and other.ints else self.ints or other.ints
+        return Ty(self.scalars | other.scalars, ints, self.atoms | other.atoms)
+
     def class_names(self) -> Iterable[str | None]:
         yield from (name for bit, name in _SCALAR_CLASSES.items() if self.scalars & bit)
         if self.ints:
@@ -104,7 +109,7 @@ class TypeCell:
     readers: dict[Any, None] = field(default_factory=dict)
     changes: int = 0
     leaks: bool = False  # whatever it holds escapes
-    widened_at: int | None = None  # the source position that last widened it
+    widened_by: tuple[Specialisation, Step] | None = None  # what last added to its classes, for `pinfold explain`
 
 
 class Atom:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pinfold.infer.escapes import Escapes
 from pinfold.infer.host_writes import allow_host_writes
-from pinfold.infer.lattice import Lattice, only_atom
+from pinfold.infer.lattice import Lattice, nested_types, only_atom
 from pinfold.infer.results import Specialisation
 from pinfold.infer.types import (
     NEVER,
@@ -68,6 +68,7 @@ class World:
         self.budget = budget
         self.given_up = given_up  # the classes and the guesses that an earlier attempt could not keep
         self.lost: set[ClassFlow | FunctionFlow] = set()  # the same for this attempt, which is then void
+        self.lost_at: dict[ClassFlow, Step] = {}
         self.guessed_once: dict[FunctionFlow, bool] = {}
         self.escapes = Escapes(self)
         self.lattice = Lattice(self.escapes.escape)
@@ -132,7 +133,9 @@ class World:
         if joined == cell.ty:
             return
         cell.changes += bool(before)
-        cell.ty, cell.widened_at = joined, self.step.position
+        if _outline(joined) != _outline(cell.ty):
+            cell.widened_by = self.reader.progress.spec, self.step
+        cell.ty = joined
         for reader in cell.readers:
             self.revisit(*reader)
         if cell.leaks:
@@ -215,6 +218,12 @@ class World:
             if not self._pending:
                 allow_host_writes(self)
         self._check_guesses()
+
+
+def _outline(ty: Ty, depth: int = 0) -> Hashable:
+    """A type's classes, and those of a tuple's parts."""
+    inner = frozenset(_outline(part, 1) for atom in ty.atoms if not depth for part in nested_types(atom))
+    return frozenset(ty.class_names()), ty.is_any, inner
 
 
 def _shape(ty: Ty) -> Hashable:

@@ -37,6 +37,8 @@ from pinfold.values.word import NONE
 class LoweredUnit(NamedTuple):
     functions: list[Function]
     infos: list[FunctionInfo]
+    analysis: Analysis
+    bodies: dict[Specialisation, Function]
 
 
 def lower_unit(analysis: Analysis, runtime: Interface, checks_types: bool = False) -> LoweredUnit:
@@ -44,10 +46,12 @@ def lower_unit(analysis: Analysis, runtime: Interface, checks_types: bool = Fals
     unit = UnitLowering(analysis, runtime, checks_types)
     body = unit.signature_of(analysis.entries[analysis.unit.functions[0]])
     functions: list[Function] = []
+    bodies: dict[Specialisation, Function] = {}
     while unit.pending:
-        functions.extend(_lower_specialisation(unit, unit.pending.pop()))
+        functions.extend(_lower_specialisation(unit, spec := unit.pending.pop()))
+        bodies[spec] = functions[-1]
     infer_effects(functions)
-    return LoweredUnit([*functions, _start(unit, body)], unit.infos)
+    return LoweredUnit([*functions, _start(unit, body)], unit.infos, analysis, bodies)
 
 
 def _start(unit: UnitLowering, body: Signature) -> Function:

@@ -37,7 +37,7 @@ class Environment:
             return self._is_library and module.removeprefix(_LIBRARY_PREFIX) in ("native", *self.libraries)
         if module == "builtins":
             return self._is_library
-        return module in self.libraries and not module.startswith("_")
+        return module in self.libraries and (not module.startswith("_") or module == "_restorer")
 
     def public_module(self, module: str) -> str:
         """A library module named `_owner_part` is a part of `owner`. See `library/__init__.py`."""

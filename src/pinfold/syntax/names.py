@@ -225,7 +225,7 @@ def _find_member(builder: FlowBuilder, node: ast.AST, module: str, name: str) ->
 def _check_module(builder: FlowBuilder, node: ast.AST, module: str) -> bool:
     environment = builder.translation.environment
     if not environment.has_module(module):
-        offered = ", ".join(sorted(filter(environment.has_module, environment.libraries)))
+        offered = ", ".join(sorted(name for name in environment.libraries if not name.startswith("_")))
         builder.source.refuse(
             node, "module", f"the module '{module}' is not available", f"scripts can import {offered}"
         )

@@ -6,9 +6,12 @@ import warnings
 from functools import cached_property
 
 from pinfold.errors import CompileError, Diagnostic
+from pinfold.syntax.flow import Span
 
 MAX_CHARACTERS = 4 << 20
 MAX_NESTING = 200
+
+_LONGEST_LABEL = 60
 
 type Place = tuple[int, int]  # a line and a column
 
@@ -20,6 +23,16 @@ def split_lines(text: str) -> list[str]:
 
 def column_of(text: str, utf8_offset: int) -> int:
     return utf8_offset + 1 if text.isascii() else len(text.encode()[:utf8_offset].decode(errors="ignore")) + 1
+
+
+def text_of(lines: list[str], span: Span) -> str:
+    """An expression's source as a label, on one line. A long one keeps both its ends."""
+    spanned = lines[span.line - 1 : span.end_line] or [""]
+    start, end = column_of(spanned[0], span.offset) - 1, column_of(spanned[-1], span.end_offset) - 1
+    spanned[-1] = spanned[-1][:end]
+    spanned[0] = spanned[0][start:]
+    text, half = " ".join(map(str.strip, spanned)), _LONGEST_LABEL // 2
+    return text if len(text) <= _LONGEST_LABEL else f"{text[:half]} ... {text[-half:]}"
 
 
 class Source:

@@ -1,0 +1,1 @@
+"""`pinfold explain`: what inference found, and why what is dynamic is so."""
