@@ -4,6 +4,7 @@
     python3 dev.py test [ARG ...]       run the tests; the arguments go to pytest
     python3 dev.py lint                 run ruff and mypy
     python3 dev.py benchmark [ARG ...]  time pinfold beside CPython and PyPy
+    python3 dev.py slots [ARG ...]      time the benchmark programs with and without debug slots
     python3 dev.py boundary [ARG ...]   time calls from a host, beside CPython and other embedded engines
     python3 dev.py operations [WORD]    time single methods and library functions beside CPython
     python3 dev.py tables [ARG ...]     time program.map beside Numba and CPython, on one thread and on two
@@ -27,6 +28,7 @@ TASKS = {
     "lint": (".[dev]", ["-m ruff check .", "-m ruff format --check .", "-m mypy"]),
     "benchmark": (".", ["benchmarks/run.py"]),
     "operations": (".", ["benchmarks/operations.py"]),
+    "slots": (".", ["benchmarks/debug_slots.py"]),
     "boundary": (".[peers]", ["benchmarks/boundary.py"]),
     "tables": (".[peers]", ["benchmarks/tables.py"]),
 }

@@ -60,7 +60,7 @@ def test_exit(script, source, status, errors):
 def test_an_uncaught_exception_prints_its_locals(script):
     status, output, errors = pinfold("run", script("def f(key):\n    return {}[key]\nprint(1)\nf('k')"))
     assert (status, output) == (1, "1\n")
-    assert errors.endswith("  Locals of f:\n    key = 'k'\nKeyError: 'k'\n")
+    assert errors.endswith("    locals:\n      key = 'k'  # str\nKeyError: 'k'\n")
 
 
 def test_a_syntax_error_stops_anything_from_running(script):

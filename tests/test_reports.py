@@ -64,7 +64,7 @@ def test_the_numbers_inside_a_part_are_shown_too():
 
 
 def test_a_part_outlives_the_collections_on_the_errors_way_out(inference):
-    source = "def f(n):\n    try:\n        return ([n] * 3)[n + 5]\n    finally:\n        junk = [[7] * 3 for _ in 'ab']\nf(1)"
+    source = "def f(n):\n try:\n  return ([n] * 3)[n + 5]\n finally:\n  junk = [[7] * 3 for _ in 'ab']\nf(1)"
     frame = failure(source, inference=inference, gc_stress=True).frames[-1]
     assert (frame.line, frame.parts["[n] * 3"], frame.locals["junk"]) == (3, [1, 1, 1], [[7] * 3] * 2)
 
@@ -146,8 +146,6 @@ def test_breakpoint_does_nothing_in_an_embedded_instance(inference):
 
 def test_a_script_compiled_without_slots_gives_the_same_results(monkeypatch):
     monkeypatch.setenv("PINFOLD_DEBUG_SLOTS", "off")
-    source = (
-        "def each(xs):\n    for x in xs: yield [x]\ndef f(n):\n    xs = [*each([n])]\n    print(xs)\n    xs[n]\nf(3)"
-    )
+    source = "def each(xs):\n for x in xs: yield [x]\ndef f(n):\n xs = [*each([n])]\n print(xs)\n xs[n]\nf(3)"
     error = failure(source, gc_stress=True)
     assert (error.stdout, error.frames[-1].line, error.frames[-1].locals) == ("[[3]]\n", 6, {})
