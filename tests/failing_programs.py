@@ -6,6 +6,7 @@ Run this file to fuzz for longer than the tests do: `python tests/failing_progra
 import ast
 import contextlib
 import io
+import random
 import re
 import sys
 import traceback
@@ -36,50 +37,55 @@ FAULTS = [
     "sorted({list} + [2], key=lambda v: {int} % (v - 2))",
 ]
 
-# Each is a statement around one that may fail, which is at the `@`.
+# Each is a statement around one that may fail, which is at the `$`.
 SURROUNDINGS = [
-    "@",
-    "try:\n @\nfinally:\n late = {any}",
-    "try:\n @\nfinally:\n try: 1 / 0\n except ZeroDivisionError: pass",
-    "try:\n @\nexcept StopIteration:\n pass",
-    "try:\n @\nexcept Exception:\n seen = [0.0, '', False]\n raise",
-    "try:\n @\nexcept Exception as first:\n raise first",
-    "try:\n @\nexcept Exception as first:\n raise ValueError(0) from first",
-    "try:\n [][0]\nexcept IndexError:\n @",
-    "with Guard() as held:\n @",
-    "class Body:\n size = 0\n @",
-    "def steps(n):\n before = [n]\n yield 0\n @\n yield 1\nfor step in steps(0): pass",
-    "def down(n, junk):\n if n: return down(n - 1, [n] * 3)\n @\ndown(2, '')",
+    "$",
+    "try:\n $\nfinally:\n late = {any}",
+    "try:\n $\nfinally:\n try: 1 / 0\n except ZeroDivisionError: pass",
+    "try:\n $\nexcept StopIteration:\n pass",
+    "try:\n $\nexcept Exception:\n seen = [0.0, '', False]\n raise",
+    "try:\n $\nexcept Exception as first:\n raise first",
+    "try:\n $\nexcept Exception as first:\n raise ValueError(0) from first",
+    "try:\n [][0]\nexcept IndexError:\n $",
+    "with Guard() as held:\n $",
+    "class Body:\n size = 0\n $",
+    "def steps(n):\n before = [n]\n yield 0\n $\n yield 1\nfor step in steps(0): pass",
+    "def down(n, junk):\n if n: return down(n - 1, [n] * 3)\n $\ndown(2, '')",
 ]
 
 
-class Generator(random_programs.Generator):
-    def statement(self, nesting):
-        return self.failing_statement() if self.random.random() < 0.15 else super().statement(nesting)
+class Generator(random_programs.Grammar):
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        super().__init__(None)
 
-    def block(self, count, nesting):
-        return super().block(min(count, 3), nesting)
+    def pick(self, choices):
+        return self.random.choice(choices)
+
+    def statement(self, nesting):
+        return self.failing_statement() if self.chance(20) else super().statement(nesting)
 
     def failing_statement(self):
-        lines = ["kept = " + self.random.choice(FAULTS).format_map(self)]
+        lines = ["kept = " + self.pick(FAULTS).format_map(self)]
         for _ in range(2):
-            before, after = self.random.choice(SURROUNDINGS).format_map(self).split("@")
+            before, after = self.pick(SURROUNDINGS).format_map(self).split("$")
             *leading, margin = before.split("\n")
             lines = [*leading, *(margin + line for line in lines), *after.split("\n")[1:]]
         return lines
 
     def program(self):
-        """Two functions, and statements that call them. Lines are broken wherever brackets allow."""
-        lines = self.declarations(3)
-        for _ in range(2):
-            lines += self.function(0)
-        lines += [f"{name}({', '.join(self[param] for param in params)})" for name, params, _ in self.functions[::-1]]
-        source = random_programs.PRELUDE + "\n".join([*lines, *self.failing_statement(), ""])
+        """Its variables are either a function's or the module's. Lines are broken wherever brackets allow."""
+        self.sharing = self.pick(["nonlocal", "nonlocal", "global"])
+        lines = [f"{self.fresh(sort)} = {self.literal(sort)}" for sort in self.random.sample(random_programs.SORTS, 4)]
+        lines += [*(line for _ in range(4) for line in self.statement(0)), *self.failing_statement()]
+        if self.sharing == "nonlocal":
+            lines = ["def main():", *random_programs.indented(lines), "main()"]
+        source = "\n".join([*lines, ""]).replace("@", "")
         depth, pieces = 0, []
         for piece in re.split(r"""('[^'\n]*'|f?"[^"\n]*"|[][(){}]|\.(?=[a-z])| )""", source):
             depth += (piece in ("(", "[", "{")) - (piece in (")", "]", "}"))
             pieces.append("\n" * (depth > 0 and piece in (" ", ".") and self.random.random() < 0.1) + piece)
-        return PRELUDE + "".join(pieces) + "raise KeyError\n"
+        return random_programs.PRELUDE + PRELUDE + "".join(pieces) + "raise KeyError\n"
 
 
 def is_same(ours, theirs, depth=0):
@@ -93,7 +99,7 @@ def is_same(ours, theirs, depth=0):
         return ours.keys() == theirs.keys() and all(is_same(ours[key], theirs[key], depth + 1) for key in ours)
     if isinstance(ours, list | tuple):
         return len(ours) == len(theirs) and all(is_same(*pair, depth + 1) for pair in zip(ours, theirs, strict=True))
-    return ours == theirs if isinstance(ours, int) else repr(ours) == repr(theirs)
+    return ours == theirs if isinstance(ours, int | set | frozenset) else repr(ours) == repr(theirs)
 
 
 def frame_difference(frames, error, inlined_names):

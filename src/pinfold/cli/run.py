@@ -3,16 +3,15 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 lazy import shlex
 lazy from pathlib import Path
 
 from pinfold.cli.exits import Status, UsageError, complain, tell, tell_lines
+from pinfold.cli.limits import declare_limits, hint_at_limit, limits_in
 from pinfold.cli.scripts import read_script
 from pinfold.errors import CompileError, LimitExceeded, ScriptError
-from pinfold.cli.limits import declare_limits, hint_at_limit, limits_in
 lazy from pinfold.cli.supervisor import Supervisor
 lazy from pinfold.debug.lines import printable
 lazy from pinfold.debug.report import compile_report, script_report

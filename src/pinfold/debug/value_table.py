@@ -18,7 +18,7 @@ from pinfold.values.slots import COLLECTED, UNINIT
 
 _CONSTANTS = {"uninit": UNINIT, "collected": COLLECTED, "Ellipsis": Ellipsis, "NotImplemented": NotImplemented}
 _VALUE_TYPE_NAMES = {found.host_class: name for name, found in VALUE_TYPES.items()}
-_ATOMS = frozenset({type(None), bool, int, float, str, bytes, *_VALUE_TYPE_NAMES})
+_ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, *_VALUE_TYPE_NAMES})
 _COLLECTIONS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 _EXACT_IN_JSON = 1 << 53
 
