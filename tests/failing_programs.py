@@ -48,7 +48,6 @@ SURROUNDINGS = [
     "try:\n $\nexcept Exception as first:\n raise ValueError(0) from first",
     "try:\n [][0]\nexcept IndexError:\n $",
     "with Guard() as held:\n $",
-    "class Body:\n size = 0\n $",
     "def steps(n):\n before = [n]\n yield 0\n $\n yield 1\nfor step in steps(0): pass",
     "def down(n, junk):\n if n: return down(n - 1, [n] * 3)\n $\ndown(2, '')",
 ]
@@ -67,8 +66,9 @@ class Generator(random_programs.Grammar):
 
     def failing_statement(self):
         lines = ["kept = " + self.pick(FAULTS).format_map(self)]
-        for _ in range(2):
-            before, after = self.pick(SURROUNDINGS).format_map(self).split("$")
+        # A handler inside a class body is left out: see docs/differences.md.
+        for choices in [*SURROUNDINGS, "class Body:\n size = 0\n $"], SURROUNDINGS:
+            before, after = self.pick(choices).format_map(self).split("$")
             *leading, margin = before.split("\n")
             lines = [*leading, *(margin + line for line in lines), *after.split("\n")[1:]]
         return lines

@@ -127,7 +127,7 @@ EXPRESSIONS = {
     "type node": "Node",
     "p '\\x1b[2J[red]', print('\\x1b[2J', end='')": "\\x1b[2J\n('\\x1b[2J[red]', None)",
     "p sum(big)": "*** this list was too large to copy, so only its length and its start are known",
-    "p inner()": "*** <function f.<locals>.<lambda>> cannot be used in the debugger",
+    "p inner()": "*** <function f.<locals>.<lambda>> was not copied in full, so the debugger cannot use it",
     "p 1 / 0": "*** ZeroDivisionError: division by zero",
     "p missing": "*** NameError: name 'missing' is not defined",
     "p (": "*** SyntaxError: '(' was never closed",

@@ -50,7 +50,7 @@ class HeapReader:
         self._copies: dict[int, Any] = {}
         self._field_names: dict[int, list[str]] = {}
         self._origins: dict[int, str] = {}
-        factor = _THOROUGH_FACTOR if is_thorough else 1
+        factor = self._factor = _THOROUGH_FACTOR if is_thorough else 1
         self._left_in_all, self._per_value = factor * _ITEMS_IN_ALL, factor * _ITEMS_PER_VALUE
         self._left = self._depth = 0
 
@@ -110,6 +110,7 @@ class HeapReader:
 
     def allow_only(self, items: int) -> None:
         """Lower what is left of the allowance, and let no one value take much of it."""
+        items *= self._factor
         self._left_in_all, self._per_value = min(self._left_in_all, items), items // 4
 
     def referent(self, reference: Reference) -> Any:

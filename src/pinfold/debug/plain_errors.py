@@ -97,8 +97,8 @@ class _Reader:
 
     def _frame(self, frame: object) -> Frame:
         span = _field(frame, "span", list)
-        if len(span) != 4 or not all(type(number) is int and 0 <= number <= len(self.source) + 1 for number in span):
-            raise ValueError("a frame's span is not in the source")
+        if len(span) != 4 or not all(type(number) is int and 0 <= number < 1 << 31 for number in span):
+            raise ValueError("a frame's span is not four places")
         line, column, end_line, end_column = span
         function, file = _field(frame, "function", str), _field(frame, "file", str)
         values, parts = self._names(frame, "locals"), self._names(frame, "parts")

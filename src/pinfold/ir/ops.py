@@ -171,7 +171,7 @@ class ScriptFrame:
     identity: int  # names the function's debug metadata in a traceback
     locals: list[Reg]  # each has the debug slot with its index
     generator_name: Const | None = None
-    resident: list[Reg] = field(default_factory=list)  # locals that exist only in their slots, and are always roots
+    resident: list[Reg] = field(default_factory=list)  # locals whose slots are always roots, live or not
     can_pause: bool = False  # a breakpoint may look at the frame while it is live
 
 

@@ -26,7 +26,7 @@ class StandIn:
         self._type_name, self._text = type_name, text
 
     def _refuse(self, *args: Any, **keywords: Any) -> Any:
-        raise Unavailable(f"{self._text[:60]} cannot be used in the debugger")
+        raise Unavailable(f"{self._text[:60]} was not copied in full, so the debugger cannot use it")
 
     def __repr__(self) -> str:
         return self._text

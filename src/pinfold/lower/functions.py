@@ -118,8 +118,9 @@ def _describe_frame(code: Lowering) -> None:
     borrowed = ((var.name, next(owner.number for owner in owners if var in owner.locals)) for var in flow.borrowed)
     unit.infos.append(FunctionInfo(flow.name, tuple(described), flow.number, tuple(borrowed), code.parts))
     name = code.string(flow.qualified_name) if flow.is_generator else None
-    resident_regs, can_pause = [code.variable(var) for var in resident], unit.analysis.unit.has_breakpoints
-    code.builder.function.script = ScriptFrame(identity, regs, name, resident_regs, can_pause)
+    # A cell that had been collected could not say whether its variable was ever assigned.
+    roots = [code.variable(var) for var in (*resident, *(var for var in shown if var.is_cell))]
+    code.builder.function.script = ScriptFrame(identity, regs, name, roots, unit.analysis.unit.has_breakpoints)
 
 
 def _lower_body(code: Lowering, arguments: list[Value]) -> None:

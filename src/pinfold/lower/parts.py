@@ -28,7 +28,9 @@ def parts_to_save(code: Lowering, step: Step) -> SavedParts | None:
         return None
     described: list[SavedPart | int] = []
     values: list[Value] = []
-    for var, is_operand in _candidates(step.blames or step):
+    # Inner parts crowd a loop's registers, so there they are kept only for arithmetic, where they explain the most.
+    depth = _DEEPEST if step.kind == "binary" or step.blames or not code.is_hot else 1
+    for var, is_operand in _candidates(step.blames or step, depth):
         if var in code.slot_indices:
             described += [code.slot_indices[var]] * is_operand
         elif var.origin is not None and len(values) < MOST_SAVED_PARTS:
@@ -53,10 +55,10 @@ def _is_worth_explaining(code: Lowering, step: Step) -> bool:
     )
 
 
-def _candidates(step: Step) -> Iterator[tuple[Var, bool]]:
+def _candidates(step: Step, levels: int) -> Iterator[tuple[Var, bool]]:
     """The step's operands and then theirs, each with whether it is one of the step's own."""
     level = [step]
-    for depth in range(_DEEPEST):
+    for depth in range(levels):
         found = dict.fromkeys(arg for each in level for arg in each.args if isinstance(arg, Var))
         yield from ((var, depth == 0) for var in found)
         level = [var.definition for var in found if var.definition and var.origin is not None]

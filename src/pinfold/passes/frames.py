@@ -44,7 +44,7 @@ class FrameLayout:
     def _table(self, role: str, link: Static | bytes, regs: Iterable[Reg], *ending: int) -> Const:
         entries = sorted(
             self.slots.setdefault(reg, len(self.slots)) << SITE_KIND_BITS | DebugSlotKind.of(reg.kind)
-            for reg in regs
+            for reg in dict.fromkeys(regs)
             if reg.kind.is_traced
         )
         listed = b"".join(int_bytes(number, 4) for number in (len(entries), *entries, *ending))

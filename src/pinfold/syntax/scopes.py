@@ -194,6 +194,8 @@ class Scopes(ast.NodeVisitor):
     def visit_Global(self, node: ast.Global | ast.Nonlocal) -> None:
         if self.scope is not self.module:
             self.scope.declared.update(dict.fromkeys(map(self._mangle, node.names), type(node)))
+        if isinstance(node, ast.Nonlocal):  # As in CPython, it is one of the frame's variables even if it is not used.
+            self._uses += ((self.scope, self._mangle(name), False) for name in node.names)
 
     visit_Nonlocal = visit_Global
 
