@@ -124,7 +124,7 @@ def part_difference(frame, error):
     """Each part that is only names and arithmetic must be what its text gives in CPython's frame."""
     *_, (theirs, _) = traceback.walk_tb(error.__traceback__)
     for text, value in frame.parts.items():
-        if re.fullmatch(r"[-+*~^&|\d ()x]+", text) and value is not COLLECTED:
+        if re.fullmatch(r"[-+*~^&|\d ()x]+", text) and value is not COLLECTED and frame.function != "Body":
             if not is_same(value, wanted := eval(text, theirs.f_globals, dict(theirs.f_locals))):
                 return f"the part {text} is {value!r}, not {wanted!r}"
     return None

@@ -230,3 +230,14 @@ def test_a_terminal_takes_the_commands_when_the_input_is_a_file(tmp_path):
     type_in(terminal, "p total * 111\r", "888")
     type_in(terminal, "quit\r", pexpect.EOF)
     assert terminal.wait() == 1
+
+
+def test_packed_and_frozen_values_can_be_used(answers):
+    source = "import array\nb, a, d, s = bytearray(b'ab'), array.array('h', [1, -2]), frozendict(k=1), slice(1, 2)"
+    assert answers(f"{source}\n1 / 0", "locals", "p b[s], a.tolist(), d['k']") == [
+        "b = bytearray(b'ab')  # bytearray",
+        "a = array('h', [1, -2])  # array",
+        "d = frozendict({'k': 1})  # frozendict",
+        "s = slice(1, 2, None)  # slice",
+        "(bytearray(b'b'), [1, -2], 1)",
+    ]

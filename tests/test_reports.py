@@ -149,3 +149,8 @@ def test_a_script_compiled_without_slots_gives_the_same_results(monkeypatch):
     source = "def each(xs):\n for x in xs: yield [x]\ndef f(n):\n xs = [*each([n])]\n print(xs)\n xs[n]\nf(3)"
     error = failure(source, gc_stress=True)
     assert (error.stdout, error.frames[-1].line, error.frames[-1].locals) == ("[[3]]\n", 6, {})
+
+
+def test_an_exception_group_lists_its_members():
+    report = failure("raise ExceptionGroup('two', [KeyError(1), ValueError('x')])").report()
+    assert report.endswith("two (2 sub-exceptions)\n  + KeyError(1)\n  + ValueError('x')")

@@ -85,7 +85,7 @@ class ScriptError(Error):
     frames: tuple[Frame, ...] = ()  # outermost first
     frames_omitted: int = 0  # how many calls outside these were too deep to record
     causes: tuple[Cause, ...] = ()  # the nearest first
-    notes: tuple[str, ...] = ()  # from `add_note`
+    notes: tuple[str, ...] = ()  # from `add_note`, and a line for each member of an exception group
     source: str = ""  # the whole script
     globals: Mapping[str, Any] = frozendict()
     exit_code: object = None  # for `SystemExit`, what `sys.exit` was given

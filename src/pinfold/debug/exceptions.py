@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from pinfold.debug.heap import HeapReader
+from pinfold.debug.stand_ins import brief
 from pinfold.host.structs import Struct
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import NONE, TRUE
@@ -59,5 +60,10 @@ def exit_code(heap: HeapReader, exception: int) -> object:
 
 
 def notes_of(heap: HeapReader, exception: int) -> tuple[str, ...]:
-    notes = heap.value(heap.fields(exception).get("__notes__", NONE))
-    return tuple(note for note in notes[:_MOST_NOTES] if isinstance(note, str)) if isinstance(notes, list) else ()
+    """What a traceback shows after the message: its notes and, for a group, its members."""
+    fields = heap.fields(exception)
+    notes, members = (heap.value(fields.get(name, NONE)) for name in ("__notes__", "_members"))
+    lines = [note for note in notes if isinstance(note, str)] if isinstance(notes, list) else []
+    if isinstance(members, tuple):
+        lines += (f"  + {brief(member)}" for member in members[:_MOST_NOTES])
+    return tuple(lines[:_MOST_NOTES])

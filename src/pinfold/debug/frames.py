@@ -12,7 +12,6 @@ from pinfold.debug.stand_ins import is_definition
 from pinfold.errors import Frame
 from pinfold.host.structs import read_words
 from pinfold.syntax.flow import Span
-from pinfold.syntax.scopes import ITERATOR_PARAMETER
 from pinfold.syntax.source import column_of, split_lines, text_of
 from pinfold.values.frames import (
     MOST_SAVED_PARTS,
@@ -31,6 +30,8 @@ if TYPE_CHECKING:
     from pinfold.host.program import Program
 
 type Values = dict[str, Any]
+
+_GENERATED = "."  # starts the name of a variable that is not in the source
 
 # A host may expect many of its calls to fail, so globals that are in no frame get only this much of the allowance.
 _ITEMS_IN_BARE_GLOBALS = 2000
@@ -113,7 +114,7 @@ class FrameReader:
 
     def _read_globals(self) -> Values:
         named = zip(self._unit.global_names, self._heap.globals, strict=False)
-        return {name: self._heap.value(word) for name, word in named if name}
+        return {name: self._heap.value(word) for name, word in named if name and not name.startswith(_GENERATED)}
 
     def _records(self) -> Iterator[tuple[int, int, tuple[int, int], _Sighting]]:
         heap = self._heap
@@ -145,7 +146,7 @@ class FrameReader:
         return {
             local.name: self._local(seen, index)
             for index, local in enumerate(seen.info.locals)
-            if local.inlined_from is scope and local.name != ITERATOR_PARAMETER
+            if local.inlined_from is scope and not local.name.startswith(_GENERATED)
         }
 
     def _local(self, seen: _Sighting, index: int) -> Any:

@@ -13,7 +13,7 @@ from typing import Any
 
 from pinfold.debug.library_values import as_host_value
 from pinfold.debug.stand_ins import Abridged, ScriptObject
-from pinfold.debug.views import view_items
+from pinfold.debug.views import packed_items, view_items
 from pinfold.host.engine import NativeContext
 from pinfold.host.structs import Struct, read_words
 from pinfold.values import word as words
@@ -36,6 +36,7 @@ _WORD_RANGE = 1 << 64
 
 # The field in which an instance of a builtin type's subclass keeps its plain value.
 _WRAPPED = ""
+_FROZEN = "_frozen_"  # and a frozendict its dict
 
 _CODE_KINDS = HeapKind.CLOSURE, HeapKind.DESCRIPTOR
 
@@ -255,7 +256,7 @@ class HeapReader:
         if not self._take(len(fields)):
             return made
         self._copies[found.address], made.is_instance = made, True
-        wrapped = fields.pop(_WRAPPED, None)
+        wrapped = fields.pop(_WRAPPED, fields.get(_FROZEN))
         if wrapped is not None and not cls["named_items"]:  # A named tuple has each item as a field too.
             made.contents = (self._word(wrapped),)
         if cls["is_exception"]:
@@ -299,6 +300,7 @@ class HeapReader:
         made = self._other(found)
         if self._take(len(parts)):
             made.contents, made.is_instance = tuple(map(self._word, parts)), True
+            made.origin = f"builtins.{made.type_name}"
         return made
 
     def _slice(self, found: Struct) -> Any:
@@ -315,6 +317,16 @@ class HeapReader:
         if not self.struct("Loan", found["loan"])["has_ended"]:
             made.contents, made.is_instance = (view_items(found, self._items_allowed),), True
         return made
+
+    def _byte_array(self, found: Struct) -> Any:
+        length = found["length"]
+        count = length if self._take(length // _BYTES_PER_ITEM) else _START_CHARACTERS
+        start = ctypes.string_at(self._buffer(found["storage"]), count) if count else b""
+        return bytearray(start) if count == length else Abridged("bytearray", length, start)
+
+    def _array(self, found: Struct) -> Any:
+        items = packed_items(found, self._buffer(found["storage"]), self._items_allowed)
+        return ScriptObject("array", {}, (chr(found["typecode"]), items), is_instance=True, origin="array.array")
 
     def _named(self, found: Struct) -> Any:
         return ScriptObject(self._other(found).type_name.replace("_", " "), contents=(self.name(found["name"]),))
@@ -347,6 +359,8 @@ _READERS: dict[str, Callable[[HeapReader, Struct], Any]] = {
     "Range": HeapReader._range,
     "Function": HeapReader._function,
     "Class": HeapReader._class,
+    "ByteArray": HeapReader._byte_array,
+    "PackedArray": HeapReader._array,
     "View": HeapReader._view,
     "Slice": HeapReader._slice,
     "BoundMethod": HeapReader._method,

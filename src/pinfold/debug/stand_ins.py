@@ -11,7 +11,7 @@ _BRACKETS = {
     "set": ("{", "}"),
     "frozenset": ("frozenset({", "})"),
 }
-_UNITS = {"str": "characters", "bytes": "bytes", "int": "bits"}
+_UNITS = {"str": "characters", "bytes": "bytes", "bytearray": "bytes", "int": "bits"}
 
 _DEFINITIONS = ("function", "class", "built-in function", "host function")
 
@@ -71,7 +71,7 @@ def brief(value: object, width: int = _USUAL_WIDTH) -> str:
 def _length_note(value: object) -> str:
     if isinstance(value, Abridged):
         return f" ({_count(value.type_name, value.length)})"
-    if isinstance(value, str | bytes | list | tuple | dict | set | frozenset):
+    if isinstance(value, str | bytes | bytearray | list | tuple | dict | set | frozenset):
         return f" ({_count(type(value).__name__, len(value))})"
     return ""
 
@@ -101,7 +101,7 @@ def _pieces(value: Any, width: int, enclosing: tuple[int, ...], is_cut: bool = F
             yield from _joined(_pieces(item, width, inner) for item in value)
         yield ", ..." if is_cut else "," if type_name == "tuple" and len(value) == 1 else ""
         yield _BRACKETS[type_name][1]
-    elif isinstance(value, str | bytes):
+    elif isinstance(value, str | bytes | bytearray):
         yield repr(value[:width]) + "..." * is_cut
     elif isinstance(value, int) and value.bit_length() > _LONGEST_INT_BITS:
         yield f"<int of {_count('int', value.bit_length())}>"

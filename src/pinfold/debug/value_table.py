@@ -60,6 +60,8 @@ class ValueTable:
         match value:
             case dict() | frozendict():
                 return ["dict", self._all(part for pair in value.items() for part in pair)]
+            case bytearray():
+                return ["bytearray", [self.add(bytes(value))]]
             case range():
                 return ["range", self._all((value.start, value.stop, value.step))]
             case Abridged():
@@ -133,6 +135,9 @@ class _Reader:
                 self.sizes[index] = max(depths) + 1, min(sum(weights), _MOST_KEY_WORK + 1)
             case "range" if all(int.bit_length(item) <= 64 for item in items):
                 self.values[index] = range(*items)
+            case "bytearray" if len(items) == 1 and isinstance(items[0], bytes):
+                self._spend(len(items[0]))  # Many entries might each copy one long string.
+                made.extend(items[0])
             case "list":
                 made.extend(items)
             case "set":
@@ -160,7 +165,7 @@ class _Reader:
 
     def _spend(self, work: float) -> None:
         if self.key_work + work > _MOST_KEY_WORK:
-            raise ValueError("its keys are too large or too deep to hash")
+            raise ValueError("its values are too large or too deep to rebuild")
         self.key_work += int(work)
 
 
@@ -168,6 +173,8 @@ def _blank_of(kind: str, count: int, details: list[Any]) -> Any:
     match kind, *details:
         case ("list" | "tuple" | "set" | "frozenset",):
             return _COLLECTIONS[kind]()
+        case ("bytearray",):
+            return bytearray()
         case ("dict",):
             return {}
         case ("range",) if count == 3:

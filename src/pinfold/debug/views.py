@@ -1,9 +1,10 @@
-"""Reads the items of a buffer that the host has lent."""
+"""Reads machine numbers: the items of an array, or of a buffer that the host has lent."""
 
 import ctypes
 import struct
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pinfold.debug.stand_ins import Abridged
@@ -15,19 +16,29 @@ from pinfold.values.kinds import ItemKind
 _FORMATS = {ItemKind.BOOL: "?   ", ItemKind.SIGNED: "bhiq", ItemKind.UNSIGNED: "BHIQ", ItemKind.FLOAT: " efd"}
 
 
-def view_items(view: Struct, allowed: Callable[[int, int], int]) -> Any:
-    """A list of its items or rows. `allowed` says how many to copy, from how many there are."""
-    size, is_little = view["item_size"], (sys.byteorder == "little") != bool(view["is_swapped"])
-    item = struct.Struct("><"[is_little] + _FORMATS[ItemKind(view["item_kind"])][size.bit_length() - 1])
+type Allowance = Callable[[int, int], int]  # says how many items to copy, from how many there are
 
-    def number(address: int) -> Any:
-        return item.unpack(ctypes.string_at(address, size))[0]
 
-    def line(start: int, length: int, stride: int, read: Callable[[int], Any]) -> Any:
-        items = [read(start + index * wrap(stride)) for index in range(allowed(length, 0))]
-        return items if len(items) == length else Abridged("list", length, items)
+def _number_at(numbers: Struct, address: int) -> Any:
+    size, is_little = numbers["item_size"], (sys.byteorder == "little") != bool(numbers["is_swapped"])
+    code = "><"[is_little] + _FORMATS[ItemKind(numbers["item_kind"])][size.bit_length() - 1]
+    return struct.unpack(code, ctypes.string_at(address, size))[0]
+
+
+def _line(start: int, length: int, stride: int, read: Callable[[int], Any], allowed: Allowance) -> Any:
+    items = [read(start + index * wrap(stride)) for index in range(allowed(length, 0))]
+    return items if len(items) == length else Abridged("list", length, items)
+
+
+def packed_items(array: Struct, data: int, allowed: Allowance) -> Any:
+    return _line(data, array["length"], array["item_size"], partial(_number_at, array), allowed)
+
+
+def view_items(view: Struct, allowed: Allowance) -> Any:
+    """A list of its items or rows."""
+    number = partial(_number_at, view)
 
     def row(address: int) -> Any:
-        return line(address, view["columns"], view["column_stride"], number)
+        return _line(address, view["columns"], view["column_stride"], number, allowed)
 
-    return line(view["data"], view["length"], view["stride"], row if view["has_rows"] else number)
+    return _line(view["data"], view["length"], view["stride"], row if view["has_rows"] else number, allowed)

@@ -3,6 +3,7 @@
 It uses nothing that a script could not, so it does no harm that a script can import it.
 """
 
+import array
 import collections
 import sys
 from typing import Any
@@ -12,6 +13,8 @@ MAPPINGS: dict[str, Any] = {
     "collections.OrderedDict": collections.OrderedDict,
     "collections.defaultdict": collections.defaultdict,
 }
+LIBRARY_CONTAINERS: dict[str, Any] = {"array.array": array.array, "collections.deque": collections.deque}
+MADE_FROM_CONTENTS = (*LIBRARY_CONTAINERS, "builtins.frozendict", "builtins.slice")
 BUILTIN_BASES = (tuple, str, bytes, int, float, frozenset)
 
 
@@ -101,6 +104,8 @@ class Restorer:
         made: Any
         if kind in ("tuple", "frozenset"):
             return (tuple if kind == "tuple" else frozenset)(self.values(held))
+        if kind == "bytearray":
+            return bytearray(self.value(held[0]))
         if kind == "range":
             return range(*self.values(held))
         if kind == "constant":
@@ -132,10 +137,8 @@ class Restorer:
             for name in () if hasattr(made, "__members__") else fields:
                 setattr(made, name, self.value(fields[name]))
             return made
-        if is_instance and origin == "collections.deque":
-            items = self.value(contents[0])
-            if isinstance(items, list):
-                return collections.deque(items)
+        if is_instance and origin in MADE_FROM_CONTENTS and not isinstance(self.value(contents[-1]), StandIn):
+            return LIBRARY_CONTAINERS.get(origin, made)(*self.values(contents))
         cls = MAPPINGS.get(origin, made) if is_instance else None
         if hasattr(cls, "__members__"):
             return cls(self.value(fields["value"]))  # type: ignore[misc]
