@@ -18,18 +18,18 @@ from pinfold.host.functions import builtin_base
 from pinfold.values.unicode import PAGE_SHIFT, Trait
 
 _BEYOND_ANY_LIMIT = 1 << 60
+_SIZED = (str, bytes, bytearray, tuple, list, dict, set, frozenset)
 
 
-class Cost(NamedTuple):
-    nanoseconds: int  # on a nominal machine, so that the fuel it stands for is the same everywhere
-    memory: int  # bytes, counting the host's copies
+# Nanoseconds on a nominal machine, so that the fuel is the same everywhere, and bytes, counting the host's copies.
+type Cost = tuple[int, int]
 
 
 class Row(NamedTuple):
     """The estimate takes the positional arguments, of whatever types the script gave."""
 
     function: Callable[..., object]
-    estimate: Callable[..., tuple[int, int]]
+    estimate: Callable[..., Cost]
 
 
 @lru_cache(256)
@@ -51,7 +51,11 @@ def _unicode_page(number: int) -> bytes:
 
 
 def _size(value: object) -> int:
-    return len(value) if isinstance(value, Sized) else 0
+    return len(value) if isinstance(value, _SIZED) else 0
+
+
+def _free(*_: object) -> Cost:
+    return 0, 0
 
 
 def _linear(nanoseconds: int, memory: int) -> Callable[..., Cost]:
@@ -59,7 +63,7 @@ def _linear(nanoseconds: int, memory: int) -> Callable[..., Cost]:
 
     def estimate(*args: object) -> Cost:
         total = sum(map(_size, args))
-        return Cost(nanoseconds * total, memory * total)
+        return (nanoseconds * total, memory * total)
 
     return estimate
 
@@ -68,37 +72,28 @@ def _searching(memory: int) -> Callable[..., Cost]:
     """For the methods that may compare a whole argument at every place."""
 
     def estimate(data: bytes, needle: object = None, *_: object) -> Cost:
-        return Cost(len(data) * (1 + memory // 4 + _size(needle) // 4), memory * len(data))
+        return (len(data) * (1 + memory // 4 + _size(needle) // 4), memory * len(data))
 
     return estimate
 
 
 def _padding(data: bytes, width: object = 0, *_: object) -> Cost:
     total = len(data) + (max(width, 0) if isinstance(width, int) else 0)
-    return Cost(total, 2 * total)
+    return (total, 2 * total)
 
 
 def _expanding_tabs(data: bytes, tabsize: int) -> Cost:
     return _padding(data, data.count(b"\t") * tabsize)
 
 
-def _replacing(data: bytes, old: object = None, new: object = None, most: object = -1, *_: object) -> Cost:
-    times = data.count(old) if isinstance(old, bytes) else 0
-    return _padding(data, (min(times, most) if isinstance(most, int) and most >= 0 else times) * _size(new))
-
-
-def _joining(separator: bytes, parts: list[object] | tuple[object, ...]) -> Cost:
-    return _padding(b"", sum(map(_size, parts)) + (len(separator) + 40) * len(parts))
-
-
 def _parsing(source: Sized, *_: object) -> Cost:
     """The parser is written in Python, and shifts its lists along for each group that it dissolves."""
-    return Cost(20_000 + 3000 * len(source) + len(source) ** 2 // 32, 400 * len(source))
+    return (20_000 + 3000 * len(source) + len(source) ** 2 // 32, 400 * len(source))
 
 
 def _listing_members(spelling: str, page: int) -> Cost:
     """CPython compiles a range by visiting each of its first 65,536 characters."""
-    return Cost(80_000 + 1000 * len(spelling) + 4_000_000 * spelling.count("-\\U"), 100 * len(spelling))
+    return (80_000 + 1000 * len(spelling) + 4_000_000 * spelling.count("-\\U"), 100 * len(spelling))
 
 
 def _seed_from_text(text: str | bytes) -> int:
@@ -112,7 +107,7 @@ def _methods(owner: type, names: str, estimate: Callable[..., Cost]) -> dict[str
 
 
 ROWS: dict[str, Row] = {
-    "unicode.page": Row(_unicode_page, lambda number: Cost(200_000, 8000)),
+    "unicode.page": Row(_unicode_page, lambda number: (200_000, 8000)),
     **_methods(str, "isidentifier islower istitle isupper", _linear(4, 4)),
     **_methods(str, "capitalize casefold lower swapcase title upper", _linear(12, 32)),
     "unicode.complaint": Row(transcoding.complaint, _linear(1, 4)),
@@ -120,30 +115,25 @@ ROWS: dict[str, Row] = {
     "bytes.decode": Row(transcoding.decode, transcoding.estimate),
     **_methods(bytes, "isalnum isalpha isascii isdigit islower isspace istitle isupper", _linear(1, 1)),
     **_methods(bytes, "capitalize lower swapcase title upper translate maketrans", _linear(2, 3)),
-    **_methods(bytes, "count find index partition removeprefix removesuffix", _linear(2, 3)),
     **_methods(bytes, "hex fromhex", _linear(4, 8)),
-    **_methods(bytes, "startswith endswith", _searching(1)),
-    **_methods(bytes, "rfind rindex rpartition strip lstrip rstrip", _searching(3)),
     **_methods(bytes, "split rsplit splitlines", _searching(32)),
     **_methods(bytes, "center ljust rjust zfill", _padding),
     **_methods(bytes, "expandtabs", _expanding_tabs),
-    **_methods(bytes, "replace", _replacing),
-    **_methods(bytes, "join", _joining),
     "re.compile": Row(regex_compiler.compile_pattern, _parsing),
     "re.template": Row(regex_compiler.parse_template, _parsing),
     "re.members": Row(regex_compiler.members, _listing_members),
-    "re.fold": Row(regex_compiler.fold, _linear(0, 0)),
+    "re.fold": Row(regex_compiler.fold, _free),
     **_methods(float, "hex fromhex", _linear(4, 4)),
-    "math.gamma": Row(math.gamma, _linear(0, 0)),
-    "math.lgamma": Row(math.lgamma, _linear(0, 0)),
+    "math.gamma": Row(math.gamma, _free),
+    "math.lgamma": Row(math.lgamma, _free),
     "random.digest": Row(_seed_from_text, _linear(32, 16)),
     "complex.apply": Row(complex_numbers.apply, complex_numbers.estimate),
     "decimal.apply": Row(decimals.apply, decimals.estimate),
-    "datetime.construct": Row(dates.construct, _linear(0, 0)),
+    "datetime.construct": Row(dates.construct, _free),
     "datetime.fromisoformat": Row(dates.from_iso_format, _linear(8, 32)),
-    "datetime.fromisocalendar": Row(dates.from_iso_calendar, _linear(0, 0)),
+    "datetime.fromisocalendar": Row(dates.from_iso_calendar, _free),
     "datetime.strftime": Row(dates.strftime, _linear(400, 2048)),
-    "zone.periods": Row(zones.periods, lambda key, year: Cost(2_000_000, 8000)),
+    "zone.periods": Row(zones.periods, lambda key, year: (2_000_000, 8000)),
     "datetime.strptime": Row(dates.strptime, dates.estimate_parsing),
 }
 

@@ -13,8 +13,6 @@ nan = math.nan
 infj = complex(0.0, inf)
 nanj = complex(0.0, nan)
 
-_LARGEST_PLAIN_EXPONENT = 700.0
-
 
 def _real(x: Any) -> float:
     return math.ldexp(x, 0)  # Unlike `float`, this takes no strings.
@@ -37,24 +35,6 @@ sin, cos, tan, sinh, cosh, tanh = map(_function, ("sin", "cos", "tan", "sinh", "
 asin, acos, atan, asinh, acosh, atanh = map(_function, ("asin", "acos", "atan", "asinh", "acosh", "atanh"))
 
 
-def sqrt(z: Any, /) -> Any:
-    z = to_complex(z)
-    x, y = abs(z.real) / 8.0, abs(z.imag)
-    if not 1e-300 < x + y < inf:
-        return _by_host("sqrt", z)
-    larger = 2.0 * math.sqrt(x + abs(complex(x, y / 8.0)))
-    smaller = y / (2.0 * larger)
-    real, imag = (larger, smaller) if z.real >= 0.0 else (smaller, larger)
-    return complex(real, math.copysign(imag, z.imag))
-
-
-def exp(z: Any, /) -> Any:
-    z = to_complex(z)
-    if abs(z.real) < _LARGEST_PLAIN_EXPONENT and math.isfinite(z.imag):
-        return rect(math.exp(z.real), z.imag)
-    return _by_host("exp", z)
-
-
 def log(z: Any, /, *base: Any) -> Any:
     return _by_host("log", to_complex(z), *map(to_complex, base))
 
@@ -69,13 +49,6 @@ def phase(z: Any, /) -> Any:
 def polar(z: Any, /) -> Any:
     z = to_complex(z)
     return (abs(z), phase(z)) if abs(z.real) + abs(z.imag) < 1e300 else _by_host("polar", z)
-
-
-def rect(r: Any, phi: Any, /) -> Any:
-    r, phi = _real(r), _real(phi)
-    if math.isfinite(r) and math.isfinite(phi):
-        return complex(r * math.cos(phi), r * math.sin(phi))
-    return _by_host("rect", r, phi)
 
 
 def isfinite(z: Any, /) -> bool:

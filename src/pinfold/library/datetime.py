@@ -1,6 +1,6 @@
-"""`datetime`. Parsing, `strftime` and the wording of complaints are the host's: see `host/dates.py`.
+"""`datetime`: dates and times of day. The wording of complaints is the host's: see `host/dates.py`.
 
-A date is its ordinal, kept beside its year, month and day. A time of day and a duration are counts of microseconds.
+A date is its ordinal, kept beside its year, month and day. A time of day is a count of microseconds.
 A script's local time zone is UTC.
 """
 
@@ -10,362 +10,33 @@ from operator import index
 from time import time_ns
 from typing import Any
 
-from pinfold.library.native import ask_host, blank, unwrap
+from pinfold.library._datetime_durations import (
+    _DAY,
+    _HOUR,
+    _MINUTE,
+    _MOST_DAYS,
+    _SECOND,
+    _clock_text,
+    _duration,
+    _name_of,
+    timedelta,
+)
+from pinfold.library._datetime_text import _Formatted
+from pinfold.library._datetime_zones import _SAME, UTC, _checked_offset, _checked_zone, _offset_text, timezone, tzinfo
+from pinfold.library.native import ask_host, blank, new_date, on_day, ordinal_of, time_of_day
 
 MINYEAR = 1
 MAXYEAR = 9999
 
-_SECOND = 1_000_000
-_MINUTE = 60_000_000
-_HOUR = 3_600_000_000
-_DAY = 86_400_000_000
-_MOST_DAYS = 999_999_999
 _LAST_ORDINAL = 3_652_059
 _EPOCH = 719_163 * 86_400_000_000
-_MONTH_LENGTHS = (0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
-_ISO_LENGTHS = {"hours": 2, "minutes": 5, "seconds": 8, "milliseconds": 12, "microseconds": 15}
-_SAME: Any = object()
-
-
-# These two start the year in March, so that the leap day comes last and each five months have 153 days.
-def _ordinal_of(year: int, month: int, day: int) -> int:
-    if month < 3:
-        year, month = year - 1, month + 12
-    return year * 365 + year // 4 - year // 100 + year // 400 + (153 * (month - 3) + 2) // 5 + day - 306
-
-
-def _on_day(cls: Any, ordinal: int) -> Any:
-    """A blank instance with its date filled in."""
-    if not 0 < ordinal <= _LAST_ORDINAL:
-        raise OverflowError("date value out of range")
-    quarters = 4 * (ordinal + 305) + 3
-    century = quarters // 146_097
-    quarters = quarters % 146_097 | 3
-    fifths = quarters % 1461 // 4 * 5 + 2
-    year, month = 100 * century + quarters // 1461, fifths // 153 + 3
-    made = blank(cls)
-    made._ordinal = ordinal
-    made._year = year + 1 if month > 12 else year
-    made._month = month - 12 if month > 12 else month
-    made._day = fifths % 153 // 5 + 1
-    return made
 
 
 def _moment(cls: Any, micros: int, zone: Any) -> Any:
     """A datetime, from the microseconds since ordinal zero. A subclass is made by calling it."""
-    made = _on_day(datetime, micros // _DAY)
+    made = on_day(datetime, micros // _DAY)
     made._micros, made._zone, made._fold = micros % _DAY, zone, 0
     return made if cls is datetime else cls.combine(made, made.timetz())
-
-
-def _duration(micros: int) -> Any:
-    days = micros // _DAY
-    if not -_MOST_DAYS <= days <= _MOST_DAYS:
-        ask_host("datetime.construct", "datetime.timedelta", days)
-    made = blank(timedelta)
-    made._micros = micros
-    return made
-
-
-def _nearest(dividend: int, divisor: int) -> int:
-    quotient, remainder = divmod(dividend, divisor)
-    excess = abs(2 * remainder) - abs(divisor)
-    return quotient + (excess > 0 or excess == 0 and quotient & 1)
-
-
-def _text(value: Any, function: str) -> Any:
-    if not isinstance(value, str):
-        raise TypeError(f"{function} must be str, not {type(value).__name__}")
-    return unwrap(value)
-
-
-def _name_of(value: Any) -> str:
-    cls = type(value)
-    return f"datetime.{cls.__name__}" if cls.__module__ == "datetime" else cls.__name__
-
-
-def _clock_text(micros: int, timespec: str = "auto") -> str:
-    length = (15 if micros % _SECOND else 8) if timespec == "auto" else _ISO_LENGTHS.get(timespec)
-    if length is None:
-        raise ValueError("Unknown timespec value")
-    return f"{micros // _HOUR:02}:{micros // _MINUTE % 60:02}:{micros // _SECOND % 60:02}.{micros % _SECOND:06}"[
-        :length
-    ]
-
-
-def _offset_text(offset: Any) -> str:
-    if offset is None:
-        return ""
-    micros = abs(offset._micros)
-    return ("-" if offset._micros < 0 else "+") + _clock_text(micros, "auto" if micros % _MINUTE else "minutes")
-
-
-def _checked_offset(offset: Any, method: str) -> Any:
-    if offset is not None:
-        if not isinstance(offset, timedelta):
-            raise TypeError(f"tzinfo.{method}() must return None or timedelta, not '{type(offset).__name__}'")
-        if abs(offset._micros) >= _DAY:
-            raise ValueError(
-                "offset must be a timedelta strictly between -timedelta(hours=24) and timedelta(hours=24), "
-                f"not {offset!r}"
-            )
-    return offset
-
-
-def _checked_zone(zone: Any) -> Any:
-    if zone is not None and not isinstance(zone, tzinfo):
-        raise TypeError(f"tzinfo argument must be None or of a tzinfo subclass, not type '{_name_of(zone)}'")
-    return zone
-
-
-class _Ordered:
-    """`_minus` gives a number with the sign of the difference, or None for a value of another kind."""
-
-    __slots__ = ()
-    _minus: Any
-
-    def __eq__(self, other: Any) -> Any:
-        return NotImplemented if (gap := self._minus(other, False)) is None else gap == 0
-
-    def __lt__(self, other: Any) -> Any:
-        return NotImplemented if (gap := self._minus(other, True)) is None else gap < 0
-
-    def __le__(self, other: Any) -> Any:
-        return NotImplemented if (gap := self._minus(other, True)) is None else gap <= 0
-
-    def __gt__(self, other: Any) -> Any:
-        return NotImplemented if (gap := self._minus(other, True)) is None else gap > 0
-
-    def __ge__(self, other: Any) -> Any:
-        return NotImplemented if (gap := self._minus(other, True)) is None else gap >= 0
-
-
-class timedelta(_Ordered):
-    __slots__ = ("_micros",)
-    _value_type_ = "datetime.timedelta"
-    _micros: int
-
-    def __new__(
-        cls,
-        days: Any = 0,
-        seconds: Any = 0,
-        microseconds: Any = 0,
-        milliseconds: Any = 0,
-        minutes: Any = 0,
-        hours: Any = 0,
-        weeks: Any = 0,
-    ) -> Any:
-        parts = days, seconds, microseconds, milliseconds, minutes, hours, weeks
-        for part in parts:
-            if type(part) is not int:
-                return cls._from_parts(parts)
-        seconds += 60 * (minutes + 60 * (hours + 24 * (days + 7 * weeks)))
-        made = _duration(seconds * _SECOND + milliseconds * 1000 + microseconds)
-        if cls is not timedelta:
-            micros, made = made._micros, blank(cls)
-            made._micros = micros
-        return made
-
-    @classmethod
-    def _from_parts(cls, parts: Any) -> Any:
-        for name, part in zip("days seconds microseconds milliseconds minutes hours weeks".split(), parts, strict=True):
-            if not isinstance(part, (int, float)):
-                raise TypeError(f"unsupported type for timedelta {name} component: {_name_of(part)}")
-        return timedelta.__new__(cls, *ask_host("datetime.construct", "datetime.timedelta", *map(unwrap, parts)))
-
-    def _plain_(self) -> Any:
-        return self.days, self.seconds, self.microseconds
-
-    @classmethod
-    def _from_plain_(cls, plain: Any) -> Any:
-        return cls(*plain)
-
-    days: Any = property(lambda self: self._micros // _DAY)
-    seconds: Any = property(lambda self: self._micros % _DAY // _SECOND)
-    microseconds: Any = property(lambda self: self._micros % _SECOND)
-
-    def total_seconds(self) -> float:
-        return self._micros / _SECOND
-
-    def _minus(self, other: Any, ordering: bool) -> Any:
-        return self._micros - other._micros if isinstance(other, timedelta) else None
-
-    def __hash__(self) -> int:
-        return hash(self._plain_())
-
-    def __bool__(self) -> bool:
-        return self._micros != 0
-
-    def __add__(self, other: Any) -> Any:
-        return _duration(self._micros + other._micros) if isinstance(other, timedelta) else NotImplemented
-
-    def __sub__(self, other: Any) -> Any:
-        return _duration(self._micros - other._micros) if isinstance(other, timedelta) else NotImplemented
-
-    def __neg__(self) -> Any:
-        return _duration(-self._micros)
-
-    def __pos__(self) -> Any:
-        return _duration(self._micros)
-
-    def __abs__(self) -> Any:
-        return _duration(abs(self._micros))
-
-    def __mul__(self, other: Any) -> Any:
-        if isinstance(other, float):
-            above, below = other.as_integer_ratio()
-            return _duration(_nearest(self._micros * above, below))
-        return _duration(self._micros * other) if isinstance(other, int) else NotImplemented
-
-    __rmul__ = __mul__
-
-    def __truediv__(self, other: Any) -> Any:
-        if isinstance(other, (int, float)):
-            above, below = other.as_integer_ratio()
-            return _duration(_nearest(self._micros * below, above))
-        return self._micros / other._micros if isinstance(other, timedelta) else NotImplemented
-
-    def __floordiv__(self, other: Any) -> Any:
-        if isinstance(other, int):
-            return _duration(self._micros // other)
-        return self._micros // other._micros if isinstance(other, timedelta) else NotImplemented
-
-    def __mod__(self, other: Any) -> Any:
-        return _duration(self._micros % other._micros) if isinstance(other, timedelta) else NotImplemented
-
-    def __divmod__(self, other: Any) -> Any:
-        return (self // other, self % other) if isinstance(other, timedelta) else NotImplemented
-
-    def __repr__(self) -> str:
-        parts = [f"{name}={part}" for name in ("days", "seconds", "microseconds") if (part := getattr(self, name))]
-        return f"{_name_of(self)}({', '.join(parts) or 0})"
-
-    def __str__(self) -> str:
-        days, clock = self.days, _clock_text(self._micros % _DAY).removeprefix("0")
-        return f"{days} day{'' if abs(days) == 1 else 's'}, {clock}" if days else clock
-
-
-class tzinfo:
-    __slots__ = ()
-
-    def utcoffset(self, dt: Any, /) -> Any:
-        raise NotImplementedError("a tzinfo subclass must implement utcoffset()")
-
-    def dst(self, dt: Any, /) -> Any:
-        raise NotImplementedError("a tzinfo subclass must implement dst()")
-
-    def tzname(self, dt: Any, /) -> Any:
-        raise NotImplementedError("a tzinfo subclass must implement tzname()")
-
-    def fromutc(self, dt: Any, /) -> Any:
-        if not isinstance(dt, datetime):
-            raise TypeError("fromutc: argument must be a datetime")
-        if dt._zone is not self:
-            raise ValueError("fromutc: dt.tzinfo is not self")
-        if isinstance(self, timezone):
-            return dt + self._offset
-        offset, saving = dt.utcoffset(), dt.dst()
-        if offset is None or saving is None:
-            raise ValueError(f"fromutc: non-None {'utcoffset' if offset is None else 'dst'}() result required")
-        standard = dt + (offset - saving)
-        if (saving := standard.dst()) is None:
-            raise ValueError("fromutc: tz.dst() gave inconsistent results; cannot convert")
-        return standard + saving
-
-
-class timezone(tzinfo):
-    __slots__ = ("_offset", "_name")
-    _value_type_ = "datetime.timezone"
-    _offset: Any
-    _name: Any
-
-    def __new__(cls, offset: Any, name: Any = _SAME) -> Any:
-        if not isinstance(offset, timedelta):
-            raise TypeError(f"timezone() argument 1 must be datetime.timedelta, not {type(offset).__name__}")
-        if name is _SAME and not offset:
-            return UTC
-        made = blank(cls)
-        made._offset = _checked_offset(offset, "utcoffset")
-        made._name = None if name is _SAME else _text(name, "timezone() argument 2")
-        return made
-
-    def __init_subclass__(cls) -> None:
-        raise TypeError("type 'datetime.timezone' is not an acceptable base type")
-
-    def _plain_(self) -> Any:
-        return (self._offset._micros,) if self._name is None else (self._offset._micros, self._name)
-
-    @classmethod
-    def _from_plain_(cls, plain: Any) -> Any:
-        return cls(_duration(plain[0]), *plain[1:])
-
-    def _answer(self, dt: Any, method: str, answer: Any) -> Any:
-        if dt is not None and not isinstance(dt, datetime):
-            raise TypeError(f"{method}(dt) argument must be a datetime instance or None, not {_name_of(dt)}")
-        return answer
-
-    def utcoffset(self, dt: Any, /) -> Any:
-        return self._answer(dt, "utcoffset", self._offset)
-
-    def dst(self, dt: Any, /) -> Any:
-        return self._answer(dt, "dst", None)
-
-    def tzname(self, dt: Any, /) -> Any:
-        return self._answer(dt, "tzname", str(self))
-
-    def __eq__(self, other: Any) -> Any:
-        return self._offset == other._offset if isinstance(other, timezone) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._offset)
-
-    def __deepcopy__(self, memo: Any = None) -> Any:
-        return self
-
-    __copy__ = __deepcopy__
-
-    def __repr__(self) -> str:
-        name = "" if self._name is None else f", {self._name!r}"
-        return "datetime.timezone.utc" if self is UTC else f"datetime.timezone({self._offset!r}{name})"
-
-    def __str__(self) -> Any:
-        return "UTC" + _offset_text(self._offset or None) if self._name is None else self._name
-
-
-class _Formatted(_Ordered):
-    __slots__ = ()
-    _value_type_: str
-    _plain_: Any
-    _from_plain_: Any
-    isoformat: Any
-
-    @classmethod
-    def fromisoformat(cls, text: Any, /) -> Any:
-        if not isinstance(text, str):
-            raise TypeError("fromisoformat: argument must be str")
-        return cls._from_plain_(ask_host("datetime.fromisoformat", cls._value_type_, unwrap(text)))
-
-    @classmethod
-    def strptime(cls, text: Any, pattern: Any, /) -> Any:
-        text, pattern = _text(text, "strptime() argument 1"), _text(pattern, "strptime() argument 2")
-        return cls._from_plain_(ask_host("datetime.strptime", cls._value_type_, text, pattern))
-
-    def strftime(self, format: Any) -> Any:
-        pattern, value = _text(format, "strftime() argument 1"), self
-        if isinstance(value, _Clock) and not isinstance(value._zone, timezone) and value._zone is not None:
-            offset = value.utcoffset() if "z" in pattern or "%Z" in pattern else None
-            name = value.tzname() if "%Z" in pattern else None
-            value = value.replace(tzinfo=None if offset is None else timezone(offset, name or ""))
-        return ask_host("datetime.strftime", self._value_type_, value._plain_(), pattern)
-
-    def __replace__(self: Any, /, **changes: Any) -> Any:
-        return self.replace(**changes)
-
-    def __format__(self, spec: str) -> Any:
-        return self.strftime(spec) if spec else str(self)
-
-    def __str__(self) -> Any:
-        return self.isoformat()
 
 
 class IsoCalendarDate(namedtuple("IsoCalendarDate", "year week weekday")):
@@ -393,12 +64,9 @@ class date(_Formatted):
     _day: int
 
     def __new__(cls, year: Any, month: Any, day: Any) -> Any:
-        if not (type(year) is int and type(month) is int and type(day) is int):
-            year, month, day = int(index(year)), int(index(month)), int(index(day))
-        if not (0 < year <= MAXYEAR and 0 < month <= 12 and 0 < day <= _MONTH_LENGTHS[month]):
-            ask_host("datetime.construct", "datetime.date", year, month, day)  # Only a leap day passes.
-        made = blank(cls)
-        made._ordinal, made._year, made._month, made._day = _ordinal_of(year, month, day), year, month, day
+        if (made := new_date(cls, year, month, day)) is None:
+            parts = ask_host("datetime.construct", "datetime.date", index(year), index(month), index(day))
+            made = new_date(cls, *parts)
         return made
 
     def _plain_(self) -> Any:
@@ -420,8 +88,8 @@ class date(_Formatted):
     @classmethod
     def fromordinal(cls, ordinal: Any, /) -> Any:
         if not 0 < (ordinal := index(ordinal)) <= _LAST_ORDINAL:
-            raise ValueError("ordinal must be >= 1" if ordinal < 1 else "year 10000 is out of range")
-        return cls(*_on_day(date, ordinal)._plain_())
+            raise ValueError("ordinal must be >= 1" if ordinal < 1 else "year must be in 1..9999, not 10000")
+        return cls(*on_day(date, ordinal)._plain_())
 
     @classmethod
     def fromisocalendar(cls, year: Any, week: Any, day: Any) -> Any:
@@ -443,20 +111,19 @@ class date(_Formatted):
     def isocalendar(self) -> Any:
         """A week belongs to the year of its Thursday."""
         weekday = date.isoweekday(self)
-        thursday = _on_day(date, self._ordinal + 4 - weekday)
-        return IsoCalendarDate(
-            thursday._year, (thursday._ordinal - _ordinal_of(thursday._year, 1, 1)) // 7 + 1, weekday
-        )
+        thursday = on_day(date, self._ordinal + 4 - weekday)
+        return IsoCalendarDate(thursday._year, (thursday._ordinal - ordinal_of(thursday._year, 1, 1)) // 7 + 1, weekday)
 
     def timetuple(self) -> Any:
         return self._time_tuple(0, 0, 0, -1)
 
     def _time_tuple(self, hour: int, minute: int, second: int, saving: int) -> Any:
-        in_year = self._ordinal - _ordinal_of(self._year, 1, 0)
+        in_year = self._ordinal - ordinal_of(self._year, 1, 0)
         return struct_time(self._year, self._month, self._day, hour, minute, second, self.weekday(), in_year, saving)
 
     def replace(self, year: Any = _SAME, month: Any = _SAME, day: Any = _SAME) -> Any:
-        return type(self)(*_changed((self._year, self._month, self._day), (year, month, day)))
+        year, month = self._year if year is _SAME else year, self._month if month is _SAME else month
+        return type(self)(year, month, self._day if day is _SAME else day)
 
     def isoformat(self) -> str:
         return f"{self._year:04}-{self._month:02}-{self._day:02}"
@@ -473,10 +140,12 @@ class date(_Formatted):
         return self._ordinal
 
     def _shifted(self, days: int) -> Any:
-        made = _on_day(date, self._ordinal + days)
+        made = on_day(date, self._ordinal + days)
         return made if type(self) is date else type(self)(*made._plain_())
 
     def __add__(self, other: Any) -> Any:
+        if type(self) is date and type(other) is timedelta:
+            return on_day(date, self._ordinal + other._micros // _DAY)
         return self._shifted(other._micros // _DAY) if isinstance(other, timedelta) else NotImplemented
 
     __radd__ = __add__
@@ -504,14 +173,15 @@ class _Clock(_Formatted):
     replace: Any
 
     def _set_clock(self, hour: Any, minute: Any, second: Any, micro: Any, zone: Any, fold: Any) -> Any:
-        if not (type(hour) is type(minute) is type(second) is type(micro) is type(fold) is int):
-            hour, minute, second, micro, fold = [int(index(part)) for part in (hour, minute, second, micro, fold)]
-        if not (0 <= hour < 24 and 0 <= minute < 60 and 0 <= second < 60 and 0 <= micro < _SECOND):
-            ask_host("datetime.construct", "datetime.time", hour, minute, second, micro)
+        if (micros := time_of_day(hour, minute, second, micro)) is None:
+            parts = ask_host("datetime.construct", "datetime.time", *map(index, (hour, minute, second, micro)))
+            micros = time_of_day(*parts[:4])
+        if type(fold) is not int:
+            fold = int(index(fold))
         if not 0 <= fold <= 1:
             raise ValueError(f"fold must be either 0 or 1, not {fold}")
-        self._micros = ((hour * 60 + minute) * 60 + second) * _SECOND + micro  # type: ignore[misc]
-        self._zone, self._fold = _checked_zone(zone), fold  # type: ignore[misc]
+        self._micros, self._fold = micros, fold  # type: ignore[misc]
+        self._zone = None if zone is None else _checked_zone(zone)  # type: ignore[misc]
         return self
 
     def _clock(self) -> Any:
@@ -627,7 +297,9 @@ class datetime(_Clock, date):
         *,
         fold: Any = 0,
     ) -> Any:
-        return _Date.__new__(cls, year, month, day)._set_clock(hour, minute, second, microsecond, tzinfo, fold)
+        if (made := new_date(cls, year, month, day)) is None:
+            made = _Date.__new__(cls, year, month, day)
+        return made._set_clock(hour, minute, second, microsecond, tzinfo, fold)
 
     def _plain_(self) -> Any:
         return self._year, self._month, self._day, *_Clock._plain_(self)
@@ -655,7 +327,7 @@ class datetime(_Clock, date):
             raise OverflowError("timestamp out of range for platform time_t")
         if not 0 < (ordinal := (micros + _EPOCH) // _DAY) <= _LAST_ORDINAL:
             cycles, rest = divmod(ordinal - 1, 146_097)
-            raise ValueError(f"year must be in 1..9999, not {400 * cycles + _on_day(_Date, rest + 1)._year}")
+            raise ValueError(f"year must be in 1..9999, not {400 * cycles + on_day(_Date, rest + 1)._year}")
         made = _moment(cls, micros + _EPOCH, _checked_zone(zone))
         return made if zone is None else zone.fromutc(made)
 
@@ -670,7 +342,7 @@ class datetime(_Clock, date):
         return made
 
     def date(self) -> Any:
-        return _on_day(_Date, self._ordinal)
+        return on_day(_Date, self._ordinal)
 
     def time(self) -> Any:
         return _Time(*self._clock()[:4], fold=self._fold)
@@ -717,7 +389,8 @@ class datetime(_Clock, date):
 
     def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
         if not isinstance(sep, str) or len(sep) != 1:
-            raise TypeError(f"isoformat() argument 1 must be a unicode character, not {type(sep).__name__}")
+            given = f"a string of length {len(sep)}" if isinstance(sep, str) else type(sep).__name__
+            raise TypeError(f"isoformat(): argument 'sep' must be a unicode character, not {given}")
         return _Date.isoformat(self) + sep + _clock_text(self._micros, timespec) + _offset_text(self.utcoffset())
 
     def _is_ambiguous(self) -> bool:
@@ -726,6 +399,8 @@ class datetime(_Clock, date):
         return bool(self.utcoffset() != self.replace(fold=1 - self._fold).utcoffset())
 
     def _minus(self, other: Any, ordering: bool) -> Any:
+        if type(other) is datetime and self._zone is other._zone:
+            return self._ordinal - other._ordinal or self._micros - other._micros
         if isinstance(other, datetime):
             gap = self._gap(other, self._ordinal - other._ordinal, "compare" if ordering else "")
             if gap or ordering or self._zone is other._zone:
@@ -740,7 +415,7 @@ class datetime(_Clock, date):
         micros += self._micros
         if type(self) is not datetime:
             return _moment(type(self), self._ordinal * _DAY + micros, self._zone)
-        made = _on_day(datetime, self._ordinal + micros // _DAY)
+        made = on_day(datetime, self._ordinal + micros // _DAY)
         made._micros, made._zone, made._fold = micros % _DAY, self._zone, 0
         return made
 
@@ -763,9 +438,6 @@ class datetime(_Clock, date):
 
 # `datetime` has methods and parameters with these classes' names.
 _Date, _Time = date, time
-
-UTC: Any = blank(timezone)
-UTC._offset, UTC._name = _duration(0), None
 
 
 def _set_range(cls: Any, least: Any, most: Any, resolution: Any) -> None:

@@ -5,141 +5,60 @@ as it does for the other operations: see `host/decimals.py`.
 """
 
 from collections import namedtuple
-from collections.abc import MutableMapping
 from math import copysign, gcd, isfinite
-from operator import index
 from typing import Any
 
+from pinfold.library._decimal_settings import (
+    _MODE_NUMBERS,
+    _REACH,
+    _SETTINGS,
+    ROUND_CEILING,
+    ROUND_DOWN,
+    ROUND_FLOOR,
+    ROUND_HALF_EVEN,
+    ROUND_HALF_UP,
+    _checked_mode,
+    _copy_settings,
+    _derive_rules,
+    _Settings,
+)
+from pinfold.library._decimal_signals import (
+    _CONDITIONS,
+    _FLOAT_OPERATION,
+    Clamped,
+    DivisionByZero,
+    FloatOperation,
+    InvalidOperation,
+    Overflow,
+    Underflow,
+    _mask_of,
+    _Signals,
+)
 from pinfold.library.native import (
     add_decimals,
     ask_host,
     blank,
     count_digits,
+    decimal_text,
+    decimal_to_float,
     divide_decimals,
+    format_decimal,
     multiply_decimals,
     order_decimals,
+    plain_decimal,
     quantize_decimal,
     shorten,
     unwrap,
 )
 
-ROUND_UP = "ROUND_UP"
-ROUND_DOWN = "ROUND_DOWN"
-ROUND_CEILING = "ROUND_CEILING"
-ROUND_FLOOR = "ROUND_FLOOR"
-ROUND_HALF_UP = "ROUND_HALF_UP"
-ROUND_HALF_DOWN = "ROUND_HALF_DOWN"
-ROUND_HALF_EVEN = "ROUND_HALF_EVEN"
-ROUND_05UP = "ROUND_05UP"
-MAX_PREC = 999_999_999_999_999_999
-MAX_EMAX = 999_999_999_999_999_999
-MIN_EMIN = -999_999_999_999_999_999
-MIN_ETINY = -1_999_999_999_999_999_997
-
-_MODES = (ROUND_HALF_EVEN, ROUND_HALF_UP, ROUND_DOWN, ROUND_UP, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_DOWN, ROUND_05UP)
-_MODE_NUMBERS = {mode: number for number, mode in enumerate(_MODES)}
-_FAR = 1 << 44  # Beyond this exponent, the host does all the work.
-_RANGES = {"prec": (1, MAX_PREC), "Emin": (MIN_EMIN, 0), "Emax": (0, MAX_EMAX), "capitals": (0, 1), "clamp": (0, 1)}
-_SETTINGS = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "flags", "traps")
-_MONEY_SPECS = {f"{comma}.{places}f": places for comma in ("", ",") for places in range(1, 5)}
-_REACH = 1000  # the most zeros that are appended to a number here
 _HASH_MODULUS = (1 << 61) - 1
 _HASH_OF_A_TENTH = 2_075_258_708_292_324_556
 
 DecimalTuple = namedtuple("DecimalTuple", "sign digits exponent", module="decimal")
 
 
-# fmt: off
-class DecimalException(ArithmeticError): ...
-class InvalidOperation(DecimalException): ...
-class ConversionSyntax(InvalidOperation): ...
-class DivisionImpossible(InvalidOperation): ...
-class DivisionUndefined(InvalidOperation, ZeroDivisionError): ...
-class InvalidContext(InvalidOperation): ...
-class FloatOperation(DecimalException, TypeError): ...
-class DivisionByZero(DecimalException, ZeroDivisionError): ...
-class Clamped(DecimalException): ...
-class Inexact(DecimalException): ...
-class Rounded(DecimalException): ...
-class Subnormal(DecimalException): ...
-class Overflow(Inexact, Rounded): ...
-class Underflow(Inexact, Rounded, Subnormal): ...
-# fmt: on
-
-
-# A set of signals is a mask, with its bits in this order.
-_SIGNALS = (InvalidOperation, FloatOperation, DivisionByZero, Overflow, Underflow, Subnormal, Inexact, Rounded, Clamped)
-_FLOAT_OPERATION = 2
-_CONDITIONS = {
-    cls.__name__: cls for cls in (*_SIGNALS, ConversionSyntax, DivisionImpossible, DivisionUndefined, InvalidContext)
-}
-
-
-def _bit_of(signal: Any) -> int:
-    if signal not in _SIGNALS:
-        raise KeyError(f"valid values for signals are: [{', '.join(cls.__name__ for cls in _SIGNALS)}]")
-    return 1 << _SIGNALS.index(signal)
-
-
-class _Signals(MutableMapping["Any", "Any"]):
-    __slots__ = ("_mask",)
-
-    def __init__(self, mask: int) -> None:
-        self._mask = mask
-
-    def __getitem__(self, signal: Any) -> bool:
-        return self._mask & _bit_of(signal) != 0
-
-    def __setitem__(self, signal: Any, value: Any) -> None:
-        self._mask = self._mask | _bit_of(signal) if value else self._mask & ~_bit_of(signal)
-
-    def __delitem__(self, signal: Any) -> None:
-        raise ValueError("signal keys cannot be deleted")
-
-    def __iter__(self) -> Any:
-        return iter(_SIGNALS)
-
-    def __len__(self) -> int:
-        return len(_SIGNALS)
-
-    def copy(self) -> Any:
-        return dict(self.items())
-
-    def __repr__(self) -> str:
-        return "{" + ", ".join(f"{signal}:{self[signal]}" for signal in _SIGNALS) + "}"
-
-    def _names(self) -> str:
-        order = (Clamped, InvalidOperation, DivisionByZero, Inexact, FloatOperation, Overflow, Rounded, Subnormal)
-        return "[" + ", ".join(signal.__name__ for signal in (*order, Underflow) if self[signal]) + "]"
-
-
-def _mask_of(signals: Any) -> Any:
-    if isinstance(signals, _Signals):
-        return signals._mask
-    if not isinstance(signals, (list, dict)):
-        raise TypeError("argument must be a signal dict")
-    return sum({_bit_of(signal) for signal in (signals if isinstance(signals, list) else filter(signals.get, signals))})
-
-
-def _checked_mode(rounding: Any) -> Any:
-    if rounding not in _MODES:
-        raise TypeError(f"valid values for rounding are: [{', '.join(_MODES)}]")
-    return unwrap(rounding)
-
-
-class Context:
-    """`_rules` holds the settings in the form that `runtime/decimals.py` reads."""
-
-    __slots__ = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "flags", "traps", "_rules")
-    prec: int
-    rounding: str
-    Emin: int
-    Emax: int
-    capitals: int
-    clamp: int
-    flags: Any
-    traps: Any
-    _rules: Any
+class Context(_Settings):
+    __slots__ = ()
 
     def __init__(
         self,
@@ -158,26 +77,6 @@ class Context:
             if value is not None:
                 setattr(self, name, value)
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name in _RANGES:
-            if not isinstance(value, int):
-                raise TypeError("an integer is required")
-            least, most = _RANGES[name]
-            if not least <= (value := int(value)) <= most:
-                bounds = {"prec": "1, MAX_PREC", "Emin": "MIN_EMIN, 0", "Emax": "0, MAX_EMAX"}.get(name)
-                raise ValueError(
-                    f"valid range for {name} is [{bounds}]" if bounds else f"valid values for {name} are 0 or 1"
-                )
-        elif name == "rounding":
-            value = _checked_mode(value)
-        elif name in ("flags", "traps"):
-            getattr(self, name)._mask = _mask_of(value)
-            return
-        elif name == "_rules" or type(self) is Context:
-            raise AttributeError(f"'decimal.Context' object has no attribute '{name}'")
-        object.__setattr__(self, name, value)
-        _derive_rules(self)
-
     def copy(self) -> Any:
         return _copy_settings(self, blank(Context))
 
@@ -185,18 +84,6 @@ class Context:
 
     def __deepcopy__(self, memo: Any) -> Any:
         return self.copy()
-
-    def clear_flags(self) -> None:
-        self.flags._mask = 0
-
-    def clear_traps(self) -> None:
-        self.traps._mask = 0
-
-    def Etiny(self) -> int:
-        return self.Emin - self.prec + 1
-
-    def Etop(self) -> int:
-        return self.Emax - self.prec + 1
 
     def create_decimal(self, num: Any = "0", /) -> Any:
         return _by_host("create_decimal", self, unwrap(num) if isinstance(num, str) else Decimal(num, self))
@@ -224,24 +111,6 @@ class Context:
 
     def power(self, a: Any, b: Any, modulo: Any = None) -> Any:
         return _by_host("power", self, *map(_required, (a, b) if modulo is None else (a, b, modulo)))
-
-    def __repr__(self) -> str:
-        settings = ", ".join(f"{name}={getattr(self, name)}" for name in _SETTINGS[:6])
-        return f"Context({settings}, flags={self.flags._names()}, traps={self.traps._names()})"
-
-
-def _derive_rules(context: Any) -> None:
-    extremes = max(context.Emin, -_FAR), max(min(context.Emax - context.prec + 1, _FAR), -_FAR - 1)
-    rules = min(context.prec, _FAR), _MODE_NUMBERS[context.rounding], *extremes, 10 ** min(context.prec, _REACH)
-    object.__setattr__(context, "_rules", (*rules, context.flags, context.traps, _Signals, Decimal))
-
-
-def _copy_settings(source: Any, target: Any) -> Any:
-    for name in _SETTINGS:
-        value = getattr(source, name)
-        object.__setattr__(target, name, _Signals(value._mask) if type(value) is _Signals else value)
-    _derive_rules(target)
-    return target
 
 
 def _first_context() -> Any:
@@ -275,7 +144,7 @@ def setcontext(context: Any, /) -> None:
 
 def _chosen(context: Any) -> Any:
     if context is None:
-        return _current or getcontext()
+        return getcontext() if _current is None else _current
     if not isinstance(context, Context):
         raise TypeError("optional argument must be a context")
     return context
@@ -384,7 +253,7 @@ def _whole_division(name: str, a: Any, b: Any, context: Any) -> Any:
 
 def _signed(name: str, a: Any, factor: int) -> Any:
     """`plus`, `minus` or `abs`. The host knows which sign a zero gets, unless it is plainly positive."""
-    context = _current or getcontext()
+    context = getcontext() if _current is None else _current
     result = multiply_decimals(a, factor, context._rules) if a._units or factor == 1 and not a._sign else None
     return _by_host(name, context, a) if result is None else result
 
@@ -407,18 +276,9 @@ def _compare(name: str, a: Any, b: Any) -> Any:
     return _again(name, a, b, getcontext())
 
 
-def _parse(text: str, context: Any) -> Any:
-    whole, _, fraction = text.partition(".")
-    sign = 1 if whole.startswith("-") else 0
-    digits = whole[sign:] + fraction
-    if len(digits) < 100 and digits.isascii() and digits.isdigit():
-        return _make(sign, -int(digits) if sign else int(digits), -len(fraction))
-    return _by_host("parse", context, text)
-
-
 def _convert(value: Any, context: Any) -> Any:
     if isinstance(value, str):
-        return _parse(unwrap(value), context)
+        return _by_host("parse", context, unwrap(value))
     if isinstance(value, float):
         _meet_float(context, True)
         return Decimal.from_float(value)
@@ -439,8 +299,8 @@ def _convert(value: Any, context: Any) -> Any:
 def _operators(function: Any) -> Any:
     """A method and its reflection."""
     return (
-        lambda self, other: function(self, other, _current or getcontext()),
-        lambda self, other: function(other, self, _current or getcontext()),
+        lambda self, other: function(self, other, getcontext() if _current is None else _current),
+        lambda self, other: function(other, self, getcontext() if _current is None else _current),
     )
 
 
@@ -454,7 +314,9 @@ class Decimal:
     _exponent: Any
 
     def __new__(cls, value: Any = "0", context: Any = None) -> Any:
-        number = _convert(value, _chosen(context))
+        number = plain_decimal(Decimal, value) if context is None else None
+        if number is None:
+            number = _convert(value, _chosen(context))
         if cls is Decimal and type(number) is Decimal:
             return number
         made = blank(cls)
@@ -486,9 +348,16 @@ class Decimal:
     def from_number(cls, number: Any, /) -> Any:
         return cls.from_float(number) if isinstance(number, float) else cls(_required(number))
 
-    __add__, __radd__ = _operators(_add)
+    def __add__(self, other: Any) -> Any:
+        result = None if _current is None else add_decimals(self, other, False, _current._rules)
+        return _add(self, other, getcontext()) if result is None else result
+
+    def __mul__(self, other: Any) -> Any:
+        result = None if _current is None else multiply_decimals(self, other, _current._rules)
+        return _multiply(self, other, getcontext()) if result is None else result
+
+    __radd__, __rmul__ = _operators(_add)[1], _operators(_multiply)[1]
     __sub__, __rsub__ = _operators(_subtract)
-    __mul__, __rmul__ = _operators(_multiply)
     __truediv__, __rtruediv__ = _operators(_divide)
     __floordiv__, __rfloordiv__ = _operators(lambda a, b, context: _whole_division("divide_int", a, b, context))
     __mod__, __rmod__ = _operators(lambda a, b, context: _whole_division("remainder", a, b, context))
@@ -537,19 +406,21 @@ class Decimal:
         return self._units != 0 or type(self._exponent) is not int
 
     def quantize(self, exp: Any, rounding: Any = None, context: Any = None) -> Any:
-        context = _chosen(context)
-        mode = context.rounding if rounding is None else _checked_mode(rounding)
+        context = _current if context is None and _current is not None else _chosen(context)
+        mode = context.rounding if rounding is None else rounding
+        if type(mode) is not str or mode not in _MODE_NUMBERS:
+            mode = _checked_mode(mode)
         result = quantize_decimal(self, exp, _MODE_NUMBERS[mode], context._rules)
         return _by_host("quantize", context, self, _required(exp), rounding=mode) if result is None else result
 
-    def _whole(self, mode: str, places: int = 0) -> Any:
-        """The value times `10 ** places`, rounded to an int."""
+    def _whole(self, mode: str) -> Any:
+        """The value, rounded to an int."""
         exponent, magnitude = self._exponent, abs(self._units)
         if exponent == "F":
             raise OverflowError("cannot convert Infinity to integer")
         if type(exponent) is not int:
             raise ValueError("cannot convert NaN to integer")
-        if (exponent := exponent + places) >= 0:
+        if exponent >= 0:
             return magnitude and self._units * 10**exponent
         whole = shorten(
             self._sign == 1, magnitude, 10 ** min(-exponent, magnitude.bit_length() + 1), _MODE_NUMBERS[mode]
@@ -574,7 +445,7 @@ class Decimal:
             return self._whole(ROUND_HALF_EVEN)
         if not isinstance(ndigits, int):
             raise TypeError("optional arg must be an integer")
-        return Decimal.quantize(self, _make(0, 1, -index(ndigits)))
+        return Decimal.quantize(self, _make(0, 1, -ndigits))
 
     def __int__(self) -> Any:
         return self._whole(ROUND_DOWN)
@@ -587,7 +458,9 @@ class Decimal:
     def __ceil__(self) -> Any:
         return self._whole(ROUND_CEILING)
 
-    def __float__(self) -> float:
+    def __float__(self) -> Any:
+        if (plain := decimal_to_float(self._units, self._exponent)) is not None:
+            return plain
         if self._exponent == "N":
             raise ValueError("cannot convert signaling NaN to float")
         return float("-nan" if self._sign else "nan") if self._exponent == "n" else float(Decimal.__str__(self))
@@ -657,6 +530,8 @@ class Decimal:
 
     def __str__(self) -> Any:
         exponent = self._exponent
+        if (plain := decimal_text(self._sign, self._units, exponent)) is not None:
+            return plain
         if type(exponent) is int and exponent <= 0 and self._units.bit_length() < _REACH:
             digits, sign = str(abs(self._units)), "-" if self._sign else ""
             if not exponent:
@@ -672,12 +547,9 @@ class Decimal:
     def __format__(self, spec: str) -> Any:
         if not spec:
             return Decimal.__str__(self)
-        places = _MONEY_SPECS.get(spec)
-        if places is None or type(self._exponent) is not int or self._exponent > 0 or self._units.bit_length() > _REACH:
-            return _by_host("format", getcontext(), self, spec)
-        whole, fraction = divmod(abs(self._whole(getcontext().rounding, places)), 10**places)
-        sign, digits = "-" if self._sign else "", f"{whole:,}" if spec[0] == "," else str(whole)
-        return f"{sign}{digits}.{str(fraction).zfill(places)}"
+        context = getcontext()
+        plain = format_decimal(self._sign, self._units, self._exponent, spec, context._rules[1])
+        return _by_host("format", context, self, spec) if plain is None else plain
 
 
 def _offer_on_context(name: str, operation: str) -> None:
@@ -728,6 +600,7 @@ def _offer_the_rest() -> None:
 
 _offer_the_rest()
 
+Context._number_class = Decimal
 DefaultContext = _first_context()
 BasicContext = Context(9, ROUND_HALF_UP, traps=[InvalidOperation, DivisionByZero, Overflow, Underflow, Clamped])
 ExtendedContext = Context(9, traps=[])

@@ -1,10 +1,9 @@
 """`itertools`. Most of it is native: see `streams.py`, `grouping.py` and `combinatorics.py` in the runtime."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any
 
-__all__ = ["batched", "tee"]
+__all__ = ["tee"]
 
 
 class _tee:
@@ -37,24 +36,3 @@ def tee(iterable: Iterable[Any], n: int = 2, /) -> tuple[Any, ...]:
     source = iter(iterable)
     first: Any = source if hasattr(source, "__copy__") else _tee(source, [])
     return first, *[first.__copy__() for _ in copies]
-
-
-class batched:
-    def __init__(self, iterable: Iterable[Any], n: int, *, strict: bool = False) -> None:
-        self._size = len(range(n))
-        if n < 1:
-            raise ValueError("n must be at least one")
-        self._source = iter(iterable)
-        self._strict = strict
-
-    def __iter__(self) -> batched:
-        return self
-
-    def __next__(self) -> tuple[Any, ...]:
-        batch = tuple(islice(self._source, self._size))
-        if not batch:
-            self._source = iter(())
-            raise StopIteration
-        if self._strict and len(batch) < self._size:
-            raise ValueError("batched(): incomplete batch")
-        return batch

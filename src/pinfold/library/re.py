@@ -9,10 +9,12 @@ from typing import Any
 
 from pinfold.library.native import (
     compile_regex,
+    find_all_regex,
     match_regex,
     parse_template,
     refuse,
     search_regex,
+    split_regex,
     substitute_regex,
 )
 
@@ -113,12 +115,14 @@ class Match:
         return default if start < 0 else self.string[start : self._spans[place + 1]]
 
     def __getitem__(self, group: Any) -> Any:
-        return self._text(self._place(group), None)
+        place = 2 * group if type(group) is int and 0 <= group <= self.re.groups else self._place(group)
+        spans = self._spans
+        return None if spans[place] < 0 else self.string[spans[place] : spans[place + 1]]
 
     def group(self, first: Any = 0, /, *others: Any) -> Any:
         if others:
             return tuple([self[group] for group in (first, *others)])
-        return self._text(self._place(first), None)
+        return self[first]
 
     def groups(self, default: Any = None) -> tuple[Any, ...]:
         return tuple([self._text(place, default) for place in range(2, len(self._spans) - 1, 2)])
@@ -203,11 +207,11 @@ class Pattern:
             raise TypeError("cannot use a string pattern on a bytes-like object")
         return _as_text(string)
 
-    def _scan(self, text: str, pos: int, endpos: int, most: int) -> Iterator[tuple[int, ...]]:
+    def _scan(self, text: str, most: int) -> Iterator[tuple[int, ...]]:
         """The spans of successive matches. A `most` of zero sets no limit."""
-        was_empty, found = False, 0
+        was_empty, pos, found = False, 0, 0
         while found < most or most == 0:
-            spans = search_regex(self._automaton, text, pos, endpos, was_empty)
+            spans = search_regex(self._automaton, text, pos, _END, was_empty)
             if spans is None:
                 return
             yield spans
@@ -240,25 +244,23 @@ class Pattern:
         return None if spans is None else Match(self, string, spans, pos, endpos)
 
     def finditer(self, string: Any, pos: int = 0, endpos: int = _END) -> Iterator[Match]:
-        found = self._scan(self._subject(string), pos, endpos, 0)
-        return iter((Match(self, string, spans, pos, endpos) for spans in found).__next__, None)
+        text, automaton, at, was_empty = self._subject(string), self._automaton, pos, False
 
-    def findall(self, string: Any, pos: int = 0, endpos: int = _END) -> list[Any]:
-        found, last = self._scan(self._subject(string), pos, endpos, 0), 2 * self.groups
-        if last <= 2:
-            return [string[spans[last] : spans[last + 1]] for spans in found]
-        places = range(2, last + 1, 2)
-        return [tuple([string[spans[place] : spans[place + 1]] for place in places]) for spans in found]
+        def following() -> Any:
+            nonlocal at, was_empty
+            if (spans := search_regex(automaton, text, at, endpos, was_empty)) is None:
+                return None
+            at = spans[1]
+            was_empty = spans[0] == at
+            return Match(self, string, spans, pos, endpos)
 
-    def split(self, string: Any, maxsplit: int = 0) -> list[Any]:
-        pieces, done = [], 0
-        for spans in self._scan(self._subject(string), 0, _END, _whole_number(maxsplit)):
-            pieces.append(string[done : spans[0]])
-            for place in range(2, len(spans) - 1, 2):
-                pieces.append(None if spans[place] < 0 else string[spans[place] : spans[place + 1]])
-            done = spans[1]
-        pieces.append(string[done:])
-        return pieces
+        return iter(following, None)
+
+    def findall(self, string: Any, pos: int = 0, endpos: int = _END) -> Any:
+        return find_all_regex(self._automaton, self._is_for_text, self._subject(string), pos, endpos)
+
+    def split(self, string: Any, maxsplit: int = 0) -> Any:
+        return split_regex(self._automaton, self._is_for_text, self._subject(string), maxsplit)
 
     def sub(self, repl: Any, string: Any, count: int = 0) -> Any:
         return self.subn(repl, string, count)[0]
@@ -272,7 +274,7 @@ class Pattern:
         elif not callable(repl):
             raise TypeError(f"decoding to str: need a bytes-like object, {type(repl).__name__} found")
         pieces, done, times = [], 0, 0
-        for spans in self._scan(self._subject(string), 0, _END, _whole_number(count)):
+        for spans in self._scan(self._subject(string), _whole_number(count)):
             if done < spans[0]:
                 pieces.append(string[done : spans[0]])
             found = Match(self, string, spans, 0, _END)
@@ -354,11 +356,11 @@ def finditer(pattern: Any, string: Any, flags: int = 0) -> Iterator[Match]:
     return compile(pattern, flags).finditer(string)
 
 
-def findall(pattern: Any, string: Any, flags: int = 0) -> list[Any]:
+def findall(pattern: Any, string: Any, flags: int = 0) -> Any:
     return compile(pattern, flags).findall(string)
 
 
-def split(pattern: Any, string: Any, maxsplit: int = 0, flags: int = 0) -> list[Any]:
+def split(pattern: Any, string: Any, maxsplit: int = 0, flags: int = 0) -> Any:
     return compile(pattern, flags).split(string, maxsplit)
 
 

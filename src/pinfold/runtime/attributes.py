@@ -26,7 +26,7 @@ from pinfold.ir.interface import Flavour
 from pinfold.runtime import dicts, references, strings, tuples
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
 from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute, type_name
-from pinfold.runtime.descriptors import Super, inherited_attribute
+from pinfold.runtime.descriptors import Property, Super, inherited_attribute
 from pinfold.runtime.layouts import RESOLUTION_COUNT, BoundMethod, Cache, Class, Dict, Instance, Resolution, Str, Tuple
 from pinfold.runtime.limits import refuse
 from pinfold.runtime.words import as_short, class_of
@@ -48,7 +48,8 @@ def get_cached(owner: Word, name: Str, cache: Cache) -> Word:
 def _get_and_remember(owner: Word, name: Str, cache: Cache) -> Word:
     if _remember_field(owner, name, cache) and unbox(owner, Instance).fields[cache.found] != UNIT:
         return unbox(owner, Instance).fields[cache.found]
-    return get_attribute(owner, name)
+    getter = _resolution(unbox(owner, Instance).cls, name).getter if holds(owner, Instance) else 0
+    return call1(Word(getter), owner) if getter else get_attribute(owner, name)
 
 
 @inline
@@ -71,6 +72,9 @@ def _resolve(resolution: Resolution, cls: Class, name: Str) -> None:
     resolution.version, resolution.name = cls.version, bits(name)
     resolution.field = field_index(cls, name)
     resolution.method = bits(found) if index == UNIT and _is_method(found) else 0
+    is_plain = holds(found, Property) and cls.specials[special("__getattr__")] == UNIT
+    getter = unbox(found, Property).getter if is_plain else NONE
+    resolution.getter = bits(getter) if is_function(getter) else 0
 
 
 @inline
@@ -81,6 +85,16 @@ def _remember_field(owner: Word, name: Str, cache: Cache) -> bool:
     if resolution.field >= 0:
         cache.version, cache.found = resolution.version, resolution.field
     return resolution.field >= 0
+
+
+@inline
+def set_field(instance: Instance, name: Str, value: Word) -> None:
+    """`object.__setattr__`, for a constant name."""
+    field = _resolution(instance.cls, name).field
+    if likely(field >= 0):
+        instance.fields[field] = value
+    else:
+        store_attribute(box(instance), name, value)
 
 
 @inline_in_loops

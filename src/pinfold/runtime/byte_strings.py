@@ -25,7 +25,7 @@ from pinfold.runtime.byte_arrays import bytes_like
 from pinfold.runtime.calls import call0
 from pinfold.runtime.classes import lookup
 from pinfold.runtime.comparing import order_of_ints
-from pinfold.runtime.encodings import encode, from_latin_1
+from pinfold.runtime.encodings import encode
 from pinfold.runtime.hashing import hash_string
 from pinfold.runtime.iteration import Cursor, end_cursor, is_iterable, iterate, next_item, start_cursor
 from pinfold.runtime.layouts import Bytes, Iterator, Slice, Str
@@ -46,9 +46,21 @@ class BytesIterator(Cursor, name="bytes_iterator"):
 @inline
 def new_bytes(length: int) -> Bytes:
     """Bytes that the caller writes."""
-    made = new(Bytes, length)
+    size = max(length + 7 & -8, 8)
+    made = new(Bytes, size)
     made.length = length
+    cast(Ptr[int], made.data)[size - 8 >> 3] = 0
     return made
+
+
+@inline
+def as_text(source: Bytes) -> Str:
+    """For reading only. What a function on strings returns may be this very object, so pass it through `as_bytes`."""
+    return cast(Str, source)
+
+
+def as_bytes(result: Str) -> Bytes:
+    return cast(Bytes, result) if holds(box(result), Bytes) else bytes_from(result.data, result.length)
 
 
 def bytes_from(data: Ptr[U8], length: int) -> Bytes:
@@ -119,7 +131,7 @@ def length_of(self: Bytes, /) -> int:
 
 @builtin("bytes.__hash__")
 def hash_bytes(self: Bytes, /) -> int:
-    return hash_string(from_latin_1(self))
+    return hash_string(as_text(self))
 
 
 @inline

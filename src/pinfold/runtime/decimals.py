@@ -67,6 +67,7 @@ def _is_finite(word: Word, cls: Word) -> bool:
     return is_decimal and is_short(fields[EXPONENT]) and is_short(fields[SIGN]) and _is_whole(fields[UNITS])
 
 
+@inline
 def _can_work(a: Word, b: Word, rules: Tuple) -> bool:
     items = rules.items
     if rules.length != DECIMAL + 1 or not holds(items[DECIMAL], Class) or not _is_whole(items[LIMIT]):
@@ -113,9 +114,9 @@ def _is_zero(value: Exact) -> bool:
     return ints.equal(value, small(0))
 
 
-def _power_of_ten(zeros: int) -> Exact:
+def power_of_ten(zeros: int) -> Exact:
     if zeros > SMALL_DIGITS:
-        return ints.multiply(_power_of_ten(zeros >> 1), _power_of_ten(zeros + 1 >> 1))
+        return ints.multiply(power_of_ten(zeros >> 1), power_of_ten(zeros + 1 >> 1))
     power = 1
     for _ in range(zeros):
         power *= 10
@@ -124,13 +125,13 @@ def _power_of_ten(zeros: int) -> Exact:
 
 @inline
 def _shifted(value: Exact, zeros: int) -> Exact:
-    return ints.multiply(value, _power_of_ten(zeros)) if zeros > 0 else value
+    return ints.multiply(value, power_of_ten(zeros)) if zeros > 0 else value
 
 
 @builtin("_native.count_digits")
 def count_digits(magnitude: Exact, /) -> int:
     fewest = int(float(bigint.bit_length(magnitude)) * 0.3010299956639812)
-    power = _power_of_ten(fewest) if fewest < REACH else ints.power(small(10), small(fewest))
+    power = power_of_ten(fewest) if fewest < REACH else ints.power(small(10), small(fewest))
     return max(fewest + int(ints.order(magnitude, power) >= 0), 1)
 
 
@@ -160,8 +161,14 @@ def _finish(negative: bool, magnitude: Exact, exponent: int, signals: int, rules
         return NONE
     flags = unbox(rules.items[FLAGS], Instance)
     flags.fields[0] = box_short(as_short(flags.fields[0]) | signals)
+    return new_decimal(unbox(rules.items[DECIMAL], Class), negative, magnitude, exponent)
+
+
+@inline
+def new_decimal(cls: Class, negative: bool, magnitude: Exact, exponent: int) -> Word:
+    """The caller has checked that the class has a decimal's fields."""
     units = box(_negated_if(negative, magnitude))
-    made = unbox(blank_instance(unbox(rules.items[DECIMAL], Class)), Instance)
+    made = unbox(blank_instance(cls), Instance)
     made.fields[EXPONENT], made.fields[SIGN], made.fields[UNITS] = box_short(exponent), box_short(int(negative)), units
     return box(made)
 
@@ -185,7 +192,7 @@ def _fit(negative: bool, magnitude: Exact, exponent: int, rules: Tuple) -> Word:
         return NONE
     if exponent + excess < as_short(rules.items[LOWEST]):
         return NONE
-    unit = _power_of_ten(excess)
+    unit = power_of_ten(excess)
     kept = shorten(negative, magnitude, unit, as_short(rules.items[MODE]))
     signals = _signals(magnitude, kept, unit)
     if not _is_within_precision(kept, rules):
@@ -245,7 +252,7 @@ def quantize(a: Word, pattern: Word, mode: int, rules: Tuple, /) -> Word:
     gap, signals = _exponent(pattern) - _exponent(a), 0
     kept = _shifted(_magnitude(a), -gap)
     if gap > 0 and not _is_zero(kept):
-        unit = _power_of_ten(gap)
+        unit = power_of_ten(gap)
         kept = shorten(_is_signed(a), kept, unit, mode)
         signals = _signals(_magnitude(a), kept, unit)
     return (

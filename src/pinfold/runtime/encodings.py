@@ -1,12 +1,27 @@
 """Between `str` and `bytes`. Valid UTF-8, ASCII and Latin-1 are converted here; all else is the host's."""
 
-from pinfold.dialect.vocabulary import U8, Ptr, box, builtin, inline, leading_zeros, move_bytes, text, unbox, words
+from typing import cast
+
+from pinfold.dialect.vocabulary import (
+    U8,
+    Ptr,
+    box,
+    builtin,
+    count_ones,
+    inline,
+    leading_zeros,
+    likely,
+    move_bytes,
+    text,
+    unbox,
+    words,
+)
 from pinfold.runtime import bridge
 from pinfold.runtime.byte_strings import bytes_from, new_bytes
 from pinfold.runtime.characters import all_ascii
 from pinfold.runtime.layouts import Bytes, Str
 from pinfold.runtime.limits import charge_bulk
-from pinfold.runtime.strings import char_at, equal, is_ascii, new_string, put_char
+from pinfold.runtime.strings import HIGH_BITS, char_at, equal, is_ascii, new_string, put_char, word_count
 from pinfold.values.word import Word
 
 OTHER = 0
@@ -64,16 +79,22 @@ def put_utf_8(target: Ptr[U8], char: int) -> None:
 
 
 def _to_utf_8(string: Str) -> Bytes | None:
-    size = 0
-    for index in range(string.length):
+    size = 0 if string.wide else string.length
+    for index in range(0 if string.wide else word_count(string)):
+        size += count_ones(cast(Ptr[int], string.data)[index] & HIGH_BITS)
+    for index in range(string.length if string.wide else 0):
         if is_surrogate(char_at(string, index)):
             return None
         size += utf_8_size(char_at(string, index))
     charge_bulk(2 * size)
     encoded, at = new_bytes(size), 0
     for index in range(string.length):
-        put_utf_8(encoded.data + at, char_at(string, index))
-        at += utf_8_size(char_at(string, index))
+        char = char_at(string, index)
+        if likely(char < 0x80):
+            encoded.data[at], at = char, at + 1
+        else:
+            put_utf_8(encoded.data + at, char)
+            at += utf_8_size(char)
     return encoded
 
 

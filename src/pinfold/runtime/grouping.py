@@ -1,16 +1,17 @@
-"""`itertools.groupby`."""
+"""`itertools.groupby` and `itertools.batched`."""
 
 from typing import cast
 
 from pinfold.dialect.vocabulary import box, builtin, new, words
-from pinfold.runtime import tuples
+from pinfold.runtime import lists, tuples
 from pinfold.runtime.comparing import same_or_equal
-from pinfold.runtime.iteration import iterate, next_nested
+from pinfold.runtime.iteration import end_iterator, iterate, next_nested
 from pinfold.runtime.iterators import apply
 from pinfold.runtime.layouts import Iterator
 from pinfold.runtime.limits import charge
 from pinfold.values.word import NONE, UNIT, Word
 
+USUAL_BATCH = 64
 _KEY = "keyed(key, items(iterable))"
 
 
@@ -71,3 +72,34 @@ def _step_group(iterator: Iterator) -> Word:
         return UNIT
     item, parent.item = parent.item, UNIT
     return item
+
+
+class Batched(Iterator, name="itertools.batched"):
+    source: Word
+    size: int
+    strict: bool
+
+
+@builtin("itertools.batched", "return iterator(tuple_of(items(iterable)))")
+def batched(iterable: Word, n: int, *, strict: bool = False) -> Word:
+    if n < 1:
+        raise ValueError("n must be at least one")
+    source = iterate(iterable)
+    made = new(Batched)
+    made.step, made.source, made.size, made.strict = _step_batches, source, n, strict
+    return box(made)
+
+
+def _step_batches(iterator: Iterator) -> Word:
+    self = cast(Batched, iterator)
+    batch = lists.new_list(min(self.size, USUAL_BATCH))
+    while batch.length < self.size:
+        charge(1)
+        item = next_nested(self.source)
+        if item == UNIT:
+            end_iterator(self)
+            if batch.length and self.strict:
+                raise ValueError("batched(): incomplete batch")
+            break
+        lists.append(batch, item)
+    return box(tuples.tuple_of_list(batch)) if batch.length else UNIT

@@ -7,6 +7,7 @@ from pinfold.dialect.vocabulary import (
     box,
     builtin,
     builtin_class,
+    holds,
     inline,
     new,
     special,
@@ -18,6 +19,7 @@ from pinfold.runtime import abstract_classes, dict_views, exceptions, os_errors,
 from pinfold.runtime.attributes import get_attribute_of_class
 from pinfold.runtime.calls import call_code, call_on
 from pinfold.runtime.classes import full_name, is_instance
+from pinfold.runtime.descriptors import StaticMethod
 from pinfold.runtime.layouts import Class, Code, Instance, Keywords, Rest, Str, Tuple
 from pinfold.runtime.protocol import repr_of
 from pinfold.runtime.sequences import copy_words
@@ -53,10 +55,14 @@ def construct(cls: Class, args: Ptr[Word], count: int, names: Tuple | None) -> W
                 raise TypeError(f"{cls.name}() takes no arguments")
             return made
     else:
-        made = call_on(get_attribute_of_class(cls, maker), box(cls), args, count, names)
+        is_static = holds(maker, StaticMethod)
+        function = unbox(maker, StaticMethod).function if is_static else get_attribute_of_class(cls, maker)
+        made = call_on(function, box(cls), args, count, names)
         if not is_instance(made, cls):
             return made
         initialiser = class_of(made).specials[special("__init__")]
+        if class_of(made) is cls and initialiser == builtin_class("object").specials[special("__init__")]:
+            return made
     check_initialised(call_on(initialiser, made, args, count, names))
     return made
 

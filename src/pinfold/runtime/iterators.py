@@ -5,15 +5,30 @@ Typed loops inline `enumerate`, `zip` and `reversed`, so those cost no fuel.
 
 from typing import NoReturn, cast
 
-from pinfold.dialect.vocabulary import Exact, Ptr, box, builtin, inline, new, special, text, ult, unbox, unlikely, words
+from pinfold.dialect.vocabulary import (
+    Exact,
+    Ptr,
+    box,
+    builtin,
+    holds,
+    inline,
+    new,
+    special,
+    text,
+    ult,
+    unbox,
+    unlikely,
+    words,
+)
 from pinfold.runtime import ints, subscripts, tuples
 from pinfold.runtime.arguments import to_exact
 from pinfold.runtime.calls import call, call1, is_callable
 from pinfold.runtime.classes import class_items
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.iteration import Cursor, end_cursor, end_iterator, exhausted, iterate, next_nested, start_cursor
-from pinfold.runtime.layouts import Iterator, List, Rest, Str, Tuple
+from pinfold.runtime.layouts import Instance, Iterator, List, Rest, Str, Tuple
 from pinfold.runtime.limits import charge, enter, leave
+from pinfold.runtime.marshal_shapes import overrides
 from pinfold.runtime.protocol import length_of, truth
 from pinfold.runtime.words import class_of
 from pinfold.values.word import FALSE, NONE, UNIT, Word
@@ -69,7 +84,14 @@ def iterator_of(source: Word, sentinel: Word = UNIT, /) -> Word:
 def _step_calling(iterator: Iterator) -> Word:
     self = cast(CallableIterator, iterator)
     item = apply(self.function, words(), 0)
-    return end_iterator(self) if item == UNIT or same_or_equal(self.sentinel, item) else item
+    return end_iterator(self) if item == UNIT or _is_sentinel(self.sentinel, item) else item
+
+
+@inline
+def _is_sentinel(sentinel: Word, item: Word) -> bool:
+    if sentinel == NONE and holds(item, Instance) and not overrides(class_of(item), special("__eq__")):
+        return False
+    return same_or_equal(sentinel, item)
 
 
 @inline

@@ -27,7 +27,7 @@ class Object(Struct, name="object"):
     layout: U8
 
 
-class Str(Object, kind=HeapKind.STR, name="str"):
+class Characters(Object):
     """One byte a character, or four if `wide`, padded with zeros to a multiple of eight bytes.
 
     A string is wide only if it has a character above 255, so equal strings have equal bytes.
@@ -41,9 +41,12 @@ class Str(Object, kind=HeapKind.STR, name="str"):
     data: Tail[U8]
 
 
-class Bytes(Object, kind=HeapKind.BYTES, name="bytes"):
-    length: int
-    data: Tail[U8]
+class Str(Characters, kind=HeapKind.STR, name="str"):
+    pass
+
+
+class Bytes(Characters, kind=HeapKind.BYTES, name="bytes"):
+    """Never wide, so the functions on strings can read one as Latin-1 text."""
 
 
 class BigInt(Object, kind=HeapKind.BIG_INT, name="int"):
@@ -319,6 +322,7 @@ class Resolution(Struct):
     name: int
     field: int  # its index, or -1
     method: int  # its word, or zero
+    getter: int  # the word of a property's function, or zero
 
 
 class Unit(Struct):

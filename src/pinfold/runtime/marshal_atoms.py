@@ -22,6 +22,7 @@ from pinfold.dialect.vocabulary import (
     unlikely,
 )
 from pinfold.runtime import cpython, cpython_calls, gil, packed, strings, tuples
+from pinfold.runtime.byte_strings import new_bytes
 from pinfold.runtime.complexes import new_complex
 from pinfold.runtime.hashing import hash_string
 from pinfold.runtime.host_layouts import (
@@ -306,7 +307,6 @@ def _big_int_from_host(value: PyObject) -> BigInt:
 
 
 def _copy_bytes(source: HostBytes) -> Bytes:
-    data = new(Bytes, source.length)
-    data.length = source.length
+    data = new_bytes(source.length)
     move_bytes(data.data, source.data, source.length)
     return data

@@ -18,7 +18,7 @@ from pinfold.runtime import aliases, floats, ints, operators, strings
 from pinfold.runtime.arguments import to_float
 from pinfold.runtime.calls import call1, call2
 from pinfold.runtime.classes import is_subclass, name_in_errors
-from pinfold.runtime.layouts import Bytes, Str, Tuple
+from pinfold.runtime.layouts import Bytes, Instance, Str, Tuple
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.tuples import pair
 from pinfold.runtime.words import as_float, as_short, box_short, class_of, is_int, is_real, is_short, unwrap
@@ -80,7 +80,7 @@ def binary(operator: int, in_place: bool, left: Word, right: Word) -> Word:
 def _binary_slowly(operator: int, in_place: bool, left: Word, right: Word) -> Word:
     if operator == ADD and holds(left, Str) and holds(right, Str):
         return box(strings.concatenate(unbox(left, Str), unbox(right, Str)))
-    result = arithmetic(operator, left, right)
+    result = NOT_IMPLEMENTED if holds(left, Instance) else arithmetic(operator, left, right)
     if result == NOT_IMPLEMENTED and in_place:
         result = _try_method(operator + IN_PLACE, left, right)
     if result == NOT_IMPLEMENTED:

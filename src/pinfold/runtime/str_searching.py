@@ -132,15 +132,15 @@ def _occurrences(string: Str, needle: Str, start: int, stop: int, most: int) -> 
 
 
 @inline
-def _start_in(string: Str, start: Word) -> int:
+def start_in(string: Str, start: Word) -> int:
     """Unlike a slice's start, this may lie past the end, where not even an empty string is found."""
     index = slice_bound(start, 0)
     return max(index + string.length, 0) if index < 0 else index
 
 
 @inline
-def _stop_in(string: Str, stop: Word) -> int:
-    return min(_start_in(string, stop), string.length) if stop != NONE else string.length
+def stop_in(string: Str, stop: Word) -> int:
+    return min(start_in(string, stop), string.length) if stop != NONE else string.length
 
 
 def _must_be_found(place: int) -> int:
@@ -177,12 +177,12 @@ def _has_char_anywhere(string: Str, char: int) -> bool:
 
 @builtin("str.find", POSITION_OR_MISSING)
 def find(self: Str, needle: Str, start: Word = NONE, stop: Word = NONE, /) -> int:
-    return search(self, needle, _start_in(self, start), _stop_in(self, stop))
+    return search(self, needle, start_in(self, start), stop_in(self, stop))
 
 
 @builtin("str.rfind", POSITION_OR_MISSING)
 def find_last(self: Str, needle: Str, start: Word = NONE, stop: Word = NONE, /) -> int:
-    return search_backwards(self, needle, _start_in(self, start), _stop_in(self, stop))
+    return search_backwards(self, needle, start_in(self, start), stop_in(self, stop))
 
 
 @builtin("str.index", POSITION)
@@ -197,18 +197,18 @@ def last_index_of(self: Str, needle: Str, start: Word = NONE, stop: Word = NONE,
 
 @builtin("str.count", POSITION)
 def count_of(self: Str, needle: Str, start: Word = NONE, stop: Word = NONE, /) -> int:
-    return _occurrences(self, needle, _start_in(self, start), _stop_in(self, stop), self.length + 1)
+    return _occurrences(self, needle, start_in(self, start), stop_in(self, stop), self.length + 1)
 
 
 @inline
-def _has_affix(string: Str, affix: Str, start: int, stop: int, at_end: bool) -> bool:
+def has_affix(string: Str, affix: Str, start: int, stop: int, at_end: bool) -> bool:
     return affix.length <= stop - start and occurs_at(string, stop - affix.length if at_end else start, affix)
 
 
 def _has_any_affix(string: Str, affixes: Word, start: int, stop: int, at_end: bool) -> bool:
     plain, method = unwrap(affixes), text("endswith") if at_end else text("startswith")
     if holds(plain, Str):
-        return _has_affix(string, unbox(plain, Str), start, stop, at_end)
+        return has_affix(string, unbox(plain, Str), start, stop, at_end)
     if not holds(plain, Tuple):
         raise TypeError(f"{method} first arg must be str or a tuple of str, not {class_of(affixes).name}")
     for index in range(unbox(plain, Tuple).length):
@@ -216,29 +216,29 @@ def _has_any_affix(string: Str, affixes: Word, start: int, stop: int, at_end: bo
         affix = unwrap(unbox(plain, Tuple).items[index])
         if not holds(affix, Str):
             raise TypeError(f"tuple for {method} must only contain str, not {class_of(affix).name}")
-        if _has_affix(string, unbox(affix, Str), start, stop, at_end):
+        if has_affix(string, unbox(affix, Str), start, stop, at_end):
             return True
     return False
 
 
 @builtin("str.startswith", "ignore(prefix)")
 def starts_with(self: Str, prefix: Word, start: Word = NONE, stop: Word = NONE, /) -> bool:
-    return _has_any_affix(self, prefix, _start_in(self, start), _stop_in(self, stop), False)
+    return _has_any_affix(self, prefix, start_in(self, start), stop_in(self, stop), False)
 
 
 @builtin("str.endswith", "ignore(suffix)")
 def ends_with(self: Str, suffix: Word, start: Word = NONE, stop: Word = NONE, /) -> bool:
-    return _has_any_affix(self, suffix, _start_in(self, start), _stop_in(self, stop), True)
+    return _has_any_affix(self, suffix, start_in(self, start), stop_in(self, stop), True)
 
 
 @builtin("str.removeprefix")
 def remove_prefix(self: Str, prefix: Str, /) -> Str:
-    return substring(self, prefix.length, self.length) if _has_affix(self, prefix, 0, self.length, False) else self
+    return substring(self, prefix.length, self.length) if has_affix(self, prefix, 0, self.length, False) else self
 
 
 @builtin("str.removesuffix")
 def remove_suffix(self: Str, suffix: Str, /) -> Str:
-    return substring(self, 0, self.length - suffix.length) if _has_affix(self, suffix, 0, self.length, True) else self
+    return substring(self, 0, self.length - suffix.length) if has_affix(self, suffix, 0, self.length, True) else self
 
 
 def _with_char_replaced(string: Str, old: int, new: int) -> Str:

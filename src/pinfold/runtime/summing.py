@@ -6,11 +6,11 @@ or a total of ints has left a machine word. An error of NaN stands for that stat
 """
 
 from pinfold.dialect.vocabulary import box, builtin, fabs, holds, inline, likely, literal, new, unbox, unlikely
-from pinfold.runtime import bigint, floats, ints, view_reductions
+from pinfold.runtime import bigint, floats, ints, packed, view_reductions
 from pinfold.runtime.arguments import to_float
 from pinfold.runtime.complexes import new_complex
 from pinfold.runtime.iteration import iterate, next_item
-from pinfold.runtime.layouts import BigInt, Bytes, Complex, Object, Str, View
+from pinfold.runtime.layouts import BigInt, ByteArray, Bytes, Complex, Object, Str, View
 from pinfold.runtime.limits import charge
 from pinfold.runtime.operators import ADD, binary
 from pinfold.runtime.sequences import count_of, is_sequence, items_of
@@ -100,10 +100,20 @@ def _correct_object(total: Word, error: float, upcoming: Word) -> Word:
     return total
 
 
+def _sum_of_bytes(array: ByteArray, total: int) -> Word:
+    charge(array.length)
+    data = packed.address(array, 0)
+    for index in range(array.length):
+        total += data[index]
+    return box(total)
+
+
 @builtin("builtins.sum", "return total(start, items(iterable))")
 def sum_of(iterable: Word, /, start: Word = ZERO) -> Word:
     if holds(iterable, View) and view_reductions.can_sum(unbox(iterable, View), start):
         return view_reductions.sum_of(unbox(iterable, View), start)
+    if holds(iterable, ByteArray) and is_short(start):
+        return _sum_of_bytes(unbox(iterable, ByteArray), as_short(start))
     is_indexed = is_sequence(iterable)
     source = iterable if is_indexed else iterate(iterable)
     if holds(unwrap(start), Str):

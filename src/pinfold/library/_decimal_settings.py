@@ -1,0 +1,98 @@
+"""The settings of a decimal context, and their checks."""
+
+from typing import Any
+
+from pinfold.library._decimal_signals import _mask_of, _Signals
+from pinfold.library.native import unwrap
+
+ROUND_UP = "ROUND_UP"
+ROUND_DOWN = "ROUND_DOWN"
+ROUND_CEILING = "ROUND_CEILING"
+ROUND_FLOOR = "ROUND_FLOOR"
+ROUND_HALF_UP = "ROUND_HALF_UP"
+ROUND_HALF_DOWN = "ROUND_HALF_DOWN"
+ROUND_HALF_EVEN = "ROUND_HALF_EVEN"
+ROUND_05UP = "ROUND_05UP"
+MAX_PREC = 999_999_999_999_999_999
+MAX_EMAX = 999_999_999_999_999_999
+MIN_EMIN = -999_999_999_999_999_999
+MIN_ETINY = -1_999_999_999_999_999_997
+
+_MODES = (ROUND_HALF_EVEN, ROUND_HALF_UP, ROUND_DOWN, ROUND_UP, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_DOWN, ROUND_05UP)
+_MODE_NUMBERS = {mode: number for number, mode in enumerate(_MODES)}
+_FAR = 1 << 44  # Beyond this exponent, the host does all the work.
+_RANGES = {"prec": (1, MAX_PREC), "Emin": (MIN_EMIN, 0), "Emax": (0, MAX_EMAX), "capitals": (0, 1), "clamp": (0, 1)}
+_SETTINGS = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "flags", "traps")
+_REACH = 1000  # the most zeros that are appended to a number here
+
+
+def _checked_mode(rounding: Any) -> Any:
+    if rounding not in _MODES:
+        raise TypeError(f"valid values for rounding are: [{', '.join(_MODES)}]")
+    return unwrap(rounding)
+
+
+class _Settings:
+    """What a context holds. `_rules` has the settings in the form that `runtime/decimals.py` reads."""
+
+    __slots__ = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "flags", "traps", "_rules")
+    prec: int
+    rounding: str
+    Emin: int
+    Emax: int
+    capitals: int
+    clamp: int
+    flags: Any
+    traps: Any
+    _rules: Any
+    _number_class: Any  # `Decimal`
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in _RANGES:
+            if not isinstance(value, int):
+                raise TypeError("an integer is required")
+            least, most = _RANGES[name]
+            if not least <= (value := int(value)) <= most:
+                bounds = {"prec": "1, MAX_PREC", "Emin": "MIN_EMIN, 0", "Emax": "0, MAX_EMAX"}.get(name)
+                raise ValueError(
+                    f"valid range for {name} is [{bounds}]" if bounds else f"valid values for {name} are 0 or 1"
+                )
+        elif name == "rounding":
+            value = _checked_mode(value)
+        elif name in ("flags", "traps"):
+            getattr(self, name)._mask = _mask_of(value)
+            return
+        elif name == "_rules" or type(self).__module__ == "decimal":
+            raise AttributeError(f"'decimal.Context' object has no attribute '{name}'")
+        object.__setattr__(self, name, value)
+        _derive_rules(self)
+
+    def clear_flags(self) -> None:
+        self.flags._mask = 0
+
+    def clear_traps(self) -> None:
+        self.traps._mask = 0
+
+    def Etiny(self) -> int:
+        return self.Emin - self.prec + 1
+
+    def Etop(self) -> int:
+        return self.Emax - self.prec + 1
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name}={getattr(self, name)}" for name in _SETTINGS[:6])
+        return f"Context({settings}, flags={self.flags._names()}, traps={self.traps._names()})"
+
+
+def _derive_rules(context: Any) -> None:
+    extremes = max(context.Emin, -_FAR), max(min(context.Emax - context.prec + 1, _FAR), -_FAR - 1)
+    rules = min(context.prec, _FAR), _MODE_NUMBERS[context.rounding], *extremes, 10 ** min(context.prec, _REACH)
+    object.__setattr__(context, "_rules", (*rules, context.flags, context.traps, _Signals, context._number_class))
+
+
+def _copy_settings(source: Any, target: Any) -> Any:
+    for name in _SETTINGS:
+        value = getattr(source, name)
+        object.__setattr__(target, name, _Signals(value._mask) if type(value) is _Signals else value)
+    _derive_rules(target)
+    return target
