@@ -333,6 +333,8 @@ def disagreement(source):
         try:
             result = pinfold.run(source, inference=inference, gc_stress=stressed, limits=pinfold.Limits(timeout=120))
         except Exception as error:
+            if getattr(error, "limit", None) == "memory" and "MemoryError" in expected.getvalue():
+                return None  # No script can catch a limit.
             return f"{mode}: {error!r}"
         for got, wanted in zip_longest(result.stdout.split("\n"), expected.getvalue().split("\n")):
             if got != wanted:

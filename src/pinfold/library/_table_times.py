@@ -1,9 +1,9 @@
 """The dates, times and zones that the row loops of `Program.map` make of Arrow's. See `tables/loops.py`."""
 
-from datetime import _DAY, _EPOCH, _SECOND, _duration, _moment, _on_day, date, datetime, time, timezone, tzinfo  # type: ignore[attr-defined]
+from datetime import _DAY, _EPOCH, _SECOND, _duration, _moment, date, datetime, time, timezone, tzinfo  # type: ignore[attr-defined]
 from typing import Any
 
-from pinfold.library.native import ask_host
+from pinfold.library.native import ask_host, on_day
 
 
 def whole_micros(nanoseconds: int) -> int:
@@ -13,7 +13,7 @@ def whole_micros(nanoseconds: int) -> int:
 
 
 def day(days: int) -> Any:
-    return _on_day(date, days + _EPOCH // _DAY)
+    return on_day(date, days + _EPOCH // _DAY)
 
 
 def clock(micros: int) -> Any:

@@ -181,7 +181,7 @@ class _Clock(_Formatted):
         if not 0 <= fold <= 1:
             raise ValueError(f"fold must be either 0 or 1, not {fold}")
         self._micros, self._fold = micros, fold  # type: ignore[misc]
-        self._zone = None if zone is None else _checked_zone(zone)  # type: ignore[misc]
+        self._zone = None if zone is None else _checked_zone(zone)
         return self
 
     def _clock(self) -> Any:

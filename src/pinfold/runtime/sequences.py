@@ -153,11 +153,11 @@ def find(sequence: Word, item: Word, start: int, stop: int) -> int:
 
 @inline
 def _pass_unequal(items: Ptr[Word], item: Word, index: int, stop: int) -> int:
-    """Skip the short ints or the strings that plainly differ from this one."""
+    """Skip the short ints or short strings that plainly differ from this one. It never looks at the limits."""
     if is_short(item):
         while index < stop and items[index] != item and is_short(items[index]):
             index += 1
-    elif holds(item, Str):
+    elif holds(item, Str) and unbox(item, Str).length <= strings.LONGEST_FREE_COMPARISON:
         while index < stop and holds(items[index], Str):
             if strings.equal(unbox(items[index], Str), unbox(item, Str)):
                 break

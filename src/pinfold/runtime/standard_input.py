@@ -5,7 +5,7 @@ Fuel is charged for what the script reads, never for a chunk, since their sizes 
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import U8, Ptr, bits, box, builtin, context, move_bytes, new, text, unbox
+from pinfold.dialect.vocabulary import U8, Ptr, bits, box, builtin, context, fill_bytes, move_bytes, new, text, unbox
 from pinfold.runtime import cpython, libc, lists, output, strings
 from pinfold.runtime.arguments import to_index
 from pinfold.runtime.byte_strings import new_bytes
@@ -78,6 +78,7 @@ def _take(size: int, one_line: bool, is_binary: bool) -> Bytes:
         state.input_left -= count
     taken = taken if taken else new_bytes(0)
     taken.length = length
+    fill_bytes(taken.data + length, 0, -length & 7)
     return taken
 
 
