@@ -58,7 +58,8 @@ def test_the_report():
 
 
 def test_every_kind_of_local_reads_as_itself(inference):
-    literals = "0; 0.0; -0.0; False; True; ''; 'a'; None; (); -1; -2**62; 2**47; 2**62; 2**64 - 1; 2**100; 1e999; b''"
+    literals = "0; 0.0; -0.0; False; True; ''; 'a'; None; (); "
+    literals += "-1; -2**62; -2**63; 2**47; 2**62; 2**64 - 1; 2**100; 1e999; b''"
     values = literals.split("; ")
     body = "".join(f"    v{index} = {value}\n" for index, value in enumerate(values))
     names = ", ".join(f"v{index}" for index in range(len(values)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pinfold.infer.results import Analysis, SpecialCall, Specialisation
+from pinfold.infer.types import Interval
 from pinfold.ir.builder import WORDS, Builder, integer, zero
 from pinfold.ir.effects import infer_effects
 from pinfold.ir.interface import Interface, entry_signature
@@ -26,7 +27,7 @@ from pinfold.lower.accumulators import find_accumulators
 from pinfold.lower.context import RULES, Lowering, UnitLowering, start_signature
 from pinfold.lower.conversions import convert, to_float
 from pinfold.lower.parts import parts_to_save
-from pinfold.lower.values import BOOL, POINTER, WORD, Val, Virtual, kind_of, natural
+from pinfold.lower.values import BOOL, EXACT, INT, POINTER, SIGNED_RANGE, WORD, Val, Virtual, kind_of, natural
 from pinfold.lower.views import choose_version
 from pinfold.syntax.flow import FlowBlock, Var
 from pinfold.values.frames import UNIT_SHIFT, FunctionInfo, LocalInfo
@@ -102,12 +103,21 @@ def _lower_specialisation(unit: UnitLowering, spec: Specialisation) -> Iterator[
     yield code.builder.function
 
 
+def _holders_of_least_int(code: Lowering) -> Iterator[Var]:
+    """Scripts use -2**63 for "lower than any", and as a machine word it would read as an unwritten slot."""
+    spec, least = code.spec, Interval(SIGNED_RANGE[0], SIGNED_RANGE[0])
+    assigned = [(step.dst, fact.result) for step, fact in (spec.facts or {}).items() if step.kind == "copy"]
+    assigned += ((var, cell.ty) for var, cell in zip(spec.flow.params, spec.params, strict=True))
+    return (var for var, ty in assigned if var and ty.ints == least and kind_of(spec.variables.get(var, ty)) is INT)
+
+
 def _describe_frame(code: Lowering) -> None:
     """Library code is hidden from tracebacks, so it needs no debug slots."""
     unit, flow = code.unit, code.spec.flow
     shown = flow.locals if unit.analysis.unit.is_script else []
     resident = [step.attr for block in flow.blocks for step in block.steps if step.kind == "refer_to_local"]
     code.variables.update({var: code.builder.variable(code.storage_kind(var)) for var in resident})
+    code.variables.update({var: code.builder.variable(EXACT) for var in _holders_of_least_int(code) if var in shown})
     regs = [code.variable(var) for var in shown]
     identity = unit.analysis.unit.number << UNIT_SHIFT | len(unit.infos)
     described = (
