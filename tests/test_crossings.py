@@ -244,6 +244,7 @@ def test_a_hosts_named_tuple_is_a_tuple_with_names(bare):
     assert result == (1, [2], 1, [2], 2, (0, [2])) and type(result[-1]) is Point
     assert bare("show")(Point(1, "a")) == "Point(x=1, y='a')"
     assert bare("compare")(Point(1, 2), (1, 2)) == (True, False)
+    assert hash(bare("echo")(Point(1, 2))) == hash((1, 2)) and Point(1, 2) in bare("echo")({Point(1, 2)})
 
 
 def test_records_keep_their_sharing_and_cycles(bare):

@@ -9,6 +9,7 @@ from pinfold.runtime import (
     fingerprints,
     gil,
     heap,
+    heap_checks,
     libc,
     limits,
     opaque,
@@ -74,6 +75,10 @@ def take_snapshot() -> bool:
 
 def fingerprint() -> int:
     return fingerprints.take()
+
+
+def count_heap_faults() -> int:
+    return heap_checks.count_faults()
 
 
 def restore_snapshot() -> None:

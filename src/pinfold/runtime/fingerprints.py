@@ -6,9 +6,9 @@ state. The converse need not hold. Only the digests of one instance can be compa
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import Ptr, bits, context, inline, lshr, size_of
+from pinfold.dialect.vocabulary import Ptr, bits, context, inline, lshr
 from pinfold.runtime import heap
-from pinfold.runtime.layouts import GRANULE, SIZE_CLASSES, UNIT_COUNT, LargeBlock, Object, Str, Unit
+from pinfold.runtime.layouts import UNIT_COUNT, Object, Str, Unit
 from pinfold.runtime.strings import word_count
 from pinfold.values.kinds import HeapKind
 
@@ -26,18 +26,7 @@ def take() -> int:
         unit = cast(Unit | None, state.units[number])
         if unit:
             digest += _of_words(cast(Ptr[int], unit.globals), unit.count)
-    for size_class in range(1, SIZE_CLASSES):
-        page, size = state.bins[size_class].unswept, size_class * GRANULE
-        while page:
-            for offset in range(0, heap.usable_bytes(size), size):
-                if cast(Object, page.blocks + offset).mark:
-                    digest += _of_object(cast(Object, page.blocks + offset), size)
-            page = page.next
-    block = state.large
-    while block:
-        digest += _of_object(cast(Object, block.body), block.size - size_of(LargeBlock))
-        block = block.next
-    return digest
+    return digest + heap.sum_over_survivors(_of_object)
 
 
 @inline

@@ -6,6 +6,7 @@ collection a page is swept only when its size class runs out of blocks, just bef
 A stressed heap collects at every allocation. It gives each object its own block, and poisons it when freed.
 """
 
+from collections.abc import Callable
 from typing import cast
 
 from pinfold.dialect.vocabulary import (
@@ -78,7 +79,11 @@ def _allocate_slowly(size: int, kind: int, layout: int) -> Object:
     state = context()
     if not ule(size, LARGEST_OBJECT):
         stop(Stop.MEMORY)
-    if state.allowance <= 0 or state.stressed:
+    if state.failing_allocation:
+        state.failing_allocation -= 1
+        if state.failing_allocation == 0:
+            stop(Stop.MEMORY)
+    elif state.allowance <= 0 or state.stressed:
         collect()
     if size > LARGEST_SMALL or state.stressed:
         return _with_header(cast(Object, _large_block(size).body), kind, 0, layout)
@@ -305,6 +310,23 @@ def _has_survivor(page: Page, size: int) -> bool:
         if cast(Object, page.blocks + offset).mark:
             return True
     return False
+
+
+def sum_over_survivors(measure: Callable[[Object, int], int]) -> int:
+    """`measure` takes an object and the size of its block. Call this straight after `shrink`."""
+    state, total = context(), 0
+    for size_class in range(1, SIZE_CLASSES):
+        page, size = state.bins[size_class].unswept, size_class * GRANULE
+        while page:
+            for offset in range(0, usable_bytes(size), size):
+                if cast(Object, page.blocks + offset).mark:
+                    total += measure(cast(Object, page.blocks + offset), size)
+            page = page.next
+    block = state.large
+    while block:
+        total += measure(cast(Object, block.body), block.size - size_of(LargeBlock))
+        block = block.next
+    return total
 
 
 def freeze() -> None:

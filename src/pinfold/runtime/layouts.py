@@ -428,6 +428,7 @@ class Context(Struct):
     grey_capacity: int
     first_base: int  # see `Class.next_base`
     stressed: bool
+    failing_allocation: int  # for tests: on a stressed heap, counts down to the one that is to fail
     quarantine: LargeBlock | None
     quarantined: int
     resting_size: int  # the most that stays committed between calls

@@ -249,6 +249,7 @@ def _begin_by_shape(crossing: Crossing, word: Word, shape: Shape) -> PyObject:
             crossing, word, cpython_calls.PyType_GenericAlloc(plan.cls, unbox(unwrap(word), Tuple).length)
         )
         task.shape = shape
+        cast(HostTuple, task.copy).hash = -1  # A tuple keeps its hash, and the allocator has left zero there.
         return task.copy
     fields = fields_of(word, shape.names)
     blank = call_host(plan.convert, retain(plan.cls))
