@@ -26,11 +26,13 @@ lazy from pinfold.errors import (
 lazy from pinfold.host.buffers import Writable, writable
 lazy from pinfold.host.functions import HostFunction
 lazy from pinfold.host.limits import Limits, Usage
+lazy from pinfold.host.modules import load
 lazy from pinfold.host.program import Program, Result, compile, run
 lazy from pinfold.host.references import Ref, ref
 lazy from pinfold.host.sandbox import Sandbox
 lazy from pinfold.library.pinfold import Array, Byte, Fixed, MaxLen, bounded
 lazy from pinfold.tables.mapping import RowErrors
+lazy from pinfold.values.flat.proofs import Bounds
 lazy from pinfold.values.flat.targets import Target
 lazy from pinfold.values.slots import COLLECTED, UNINIT
 
@@ -40,6 +42,7 @@ __all__ = [
     "Abridged",
     "ArenaFull",
     "Array",
+    "Bounds",
     "BoundsError",
     "Byte",
     "COLLECTED",
@@ -70,6 +73,7 @@ __all__ = [
     "bounded",
     "compile",
     "load_dump",
+    "load",
     "ref",
     "run",
     "writable",

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import threading
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from pinfold.codegen.llvm import ObjectCode, compile_module
 from pinfold.codegen.runtime_build import PACKAGE, RuntimeImage, digest_of, object_for, sources_in
 from pinfold.errors import CompileError, Diagnostic
 from pinfold.syntax.flow import CLOSED, Boundary
+lazy from pinfold.bounded.program import BoundedCode, compile_bounded
 lazy from pinfold.codegen.modules import largest_frame, unit_modules
 lazy from pinfold.infer.program import infer
 lazy from pinfold.infer.results import without_inference
@@ -32,6 +34,7 @@ lazy from pinfold.syntax.units import translate_unit
 if TYPE_CHECKING:
     from pinfold.lower.functions import LoweredUnit
     from pinfold.syntax.flow import Exported, Exports, Span, Surface, UnitFlow
+    from pinfold.values.flat.proofs import Proof
     from pinfold.values.frames import FunctionInfo
 
 SCRIPT_MODULE = "__main__"
@@ -59,6 +62,8 @@ class CompiledUnit:
     global_names: tuple[str, ...]
     exported: dict[str, Exported]
     surface: Surface
+    proof: Proof | None  # if it has bounded functions
+    entries: tuple[str, ...]  # the symbols that the host calls
 
 
 @once
@@ -70,7 +75,7 @@ def libraries() -> dict[str, Path]:
 
 @once
 def _compiler_digest() -> str:
-    return digest_of([*sources_in("syntax", "infer", "lower", "library"), PACKAGE / "driver.py"])
+    return digest_of([*sources_in("syntax", "bounded", "infer", "lower", "library"), PACKAGE / "driver.py"])
 
 
 def _has_debug_slots() -> bool:
@@ -103,8 +108,22 @@ def _room_to_recurse() -> Iterator[None]:
             sys.setrecursionlimit(limit)
 
 
-def _environment(runtime: RuntimeImage, module: str) -> Environment:
-    return Environment(runtime.interface, libraries(), lambda name: compile_library(name, runtime).exports, module)
+def _translate(
+    source: Source, runtime: RuntimeImage, module: str, boundary: Boundary
+) -> tuple[UnitFlow, Exports, BoundedCode | None]:
+    """Bounded functions are compiled first, and the rest of the script then sees their wrappers."""
+    tree, interface, bounded = source.parse(), runtime.interface, None
+    if module == SCRIPT_MODULE and may_have_bounded_code(source.text):
+        bounded = compile_bounded(tree, source, interface, boundary.target, boundary.host_names)
+    environment = Environment(interface, libraries(), lambda name: compile_library(name, runtime).exports, module)
+    number, proof = [SCRIPT_MODULE, *libraries()].index(module), bounded and bounded.proof
+    return *translate_unit(tree, source, environment, module, number, boundary, proof), bounded
+
+
+def may_have_bounded_code(text: str) -> bool:
+    """Or the types that go with it. Python reads names in their compatibility form."""
+    plain = unicodedata.normalize("NFKC", text)
+    return "pinfold" in plain and any(word in plain for word in ("bounded", "Fixed", "Array"))
 
 
 def diagnose(text: str, name: str, runtime: RuntimeImage, boundary: Boundary) -> tuple[Diagnostic, ...]:
@@ -112,7 +131,7 @@ def diagnose(text: str, name: str, runtime: RuntimeImage, boundary: Boundary) ->
     source = Source(text, name, wants_warnings=True)
     try:
         with _room_to_recurse():
-            translate_unit(source, _environment(runtime, SCRIPT_MODULE), SCRIPT_MODULE, 0, boundary)
+            _translate(source, runtime, SCRIPT_MODULE, boundary)
     except CompileError as error:
         return error.diagnostics
     return ()
@@ -127,13 +146,14 @@ def lower_source(
     boundary: Boundary = CLOSED,
 ) -> tuple[UnitFlow, Exports, LoweredUnit]:
     """The stages that can refuse a script, and those that decide what its code will do."""
-
-    interface, environment = runtime.interface, _environment(runtime, module)
-    number = [SCRIPT_MODULE, *libraries()].index(module)
+    interface = runtime.interface
     with _room_to_recurse():
-        flow, exports = translate_unit(Source(text, name), environment, module, number, boundary)
+        flow, exports, bounded = _translate(Source(text, name), runtime, module, boundary)
         analysis = without_inference(flow) if inference is Inference.OFF else infer(flow, interface, libraries())
-        return flow, exports, lower_unit(analysis, interface, checks_types=inference is Inference.CHECKED)
+        lowered = lower_unit(analysis, interface, checks_types=inference is Inference.CHECKED)
+    if bounded:
+        return flow, exports, lowered._replace(functions=bounded.functions + lowered.functions, proof=bounded.proof)
+    return flow, exports, lowered
 
 
 def _compile(
@@ -149,9 +169,20 @@ def _compile(
     functions = [
         ready for function in lowered.functions for ready in run_passes(function, runtime.interface, verifying)
     ]
+    proof = lowered.proof
+    entries = (f"start.{module}", *(proof.symbols if proof else ()))
     # A library's objects are cached by their text too, since most edits to the runtime leave that as it was.
     generate = compile_module if flow.is_script else object_for
-    objects = tuple(generate(*job) for job in unit_modules(functions, runtime.inline))
+    objects = tuple(generate(*job) for job in unit_modules(functions, runtime.inline, entries))
     debug_metadata = tuple(lowered.infos), tuple(flow.spans), tuple(flow.global_names)
-    for_host = flow.exported, flow.surface
-    return CompiledUnit(exports, objects, largest_frame(functions), tuple(flow.imports), *debug_metadata, *for_host)
+    return CompiledUnit(
+        exports,
+        objects,
+        largest_frame(functions),
+        tuple(flow.imports),
+        *debug_metadata,
+        flow.exported,
+        flow.surface,
+        proof,
+        entries,
+    )

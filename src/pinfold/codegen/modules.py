@@ -25,8 +25,10 @@ def largest_frame(functions: Sequence[Function]) -> int:
     return _STACK_BYTES_PER_OP * max(map(_size, functions))
 
 
-def unit_modules(functions: Sequence[Function], inline: Mapping[str, Fragment]) -> Iterator[tuple[str, Effort]]:
-    """The last function is the unit's entry point."""
+def unit_modules(
+    functions: Sequence[Function], inline: Mapping[str, Fragment], entries: Sequence[str]
+) -> Iterator[tuple[str, Effort]]:
+    """Only `entries` can be called from outside the unit."""
     groups: dict[Effort, list[Fragment]] = {}
     for function in functions:
         if function.heat is not Heat.COLD and _size(function) > _LONG:
@@ -35,7 +37,7 @@ def unit_modules(functions: Sequence[Function], inline: Mapping[str, Fragment]) 
         groups.setdefault(effort, []).append(function_fragment(function))
     for effort, fragments in groups.items():
         others = (fragment for group in groups.values() if group is not fragments for fragment in group)
-        exported = {functions[-1].signature.symbol}.union(*(fragment.needs for fragment in others))
+        exported = set(entries).union(*(fragment.needs for fragment in others))
         yield (
             module_text([found if found.symbol in exported else internal(found) for found in fragments], inline),
             effort,

@@ -18,6 +18,8 @@ TYPES = {
     NativeKind.INT: "i64",
     NativeKind.UINT: "i64",
     NativeKind.CHAR: "i64",
+    NativeKind.BYTE: "i64",
+    NativeKind.FIXED: "i64",
     NativeKind.EXACT_INT: "i64",
     NativeKind.WORD: "i64",
     NativeKind.FLOAT: "double",

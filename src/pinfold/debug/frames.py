@@ -10,10 +10,11 @@ from pinfold.debug.heap import HeapReader
 from pinfold.debug.report import MODULE_BODY
 from pinfold.debug.stand_ins import is_definition
 from pinfold.errors import Frame
-from pinfold.host.structs import read_words
+from pinfold.host.structs import Struct, read_words
 from pinfold.syntax.flow import Span
 from pinfold.syntax.source import column_of, split_lines, text_of
 from pinfold.values.frames import (
+    BOUNDED_UNIT,
     MOST_SAVED_PARTS,
     PART_KINDS_SHIFT,
     PARTS_SHIFT,
@@ -25,6 +26,7 @@ from pinfold.values.frames import (
 from pinfold.values.kinds import HeapKind
 from pinfold.values.slots import UNINIT, Absent, Reference, Scalar
 from pinfold.values.word import TAG_HEAP, make_tagged
+lazy from pinfold.debug.flat_frames import bounded_frames
 
 if TYPE_CHECKING:
     from pinfold.host.program import Program
@@ -86,9 +88,10 @@ class FrameReader:
         calls = dict.fromkeys(last for trace in traces.values() for _, last in reversed(trace))
         self._read_locals(calls, [seen for *_, seen in records if seen in calls])
         found = []
-        for trace, failing in zip(traces.values(), parts, strict=True):
+        for (error, trace), failing in zip(traces.items(), parts, strict=True):
             frames = [frame for seen, last in trace for frame in self._frames(last, seen.position)]
-            found.append((*frames[:-1], *(frame._replace(parts=failing) for frame in frames[-1:])))
+            inner = self._bounded_frames(error)  # The last of the others is then only their wrapper's.
+            found.append((*frames[:-1], *(inner or (frame._replace(parts=failing) for frame in frames[-1:]))))
         return found
 
     def live_frames(self, address: int) -> tuple[Frame, ...]:
@@ -116,19 +119,26 @@ class FrameReader:
         named = zip(self._unit.global_names, self._heap.globals, strict=False)
         return {name: self._heap.value(word) for name, word in named if name and not name.startswith(_GENERATED)}
 
-    def _records(self) -> Iterator[tuple[int, int, tuple[int, int], _Sighting]]:
+    def _bounded_frames(self, error: int) -> tuple[Frame, ...]:
+        records = [each for each in self._all_records() if each["function"] >> UNIT_SHIFT == BOUNDED_UNIT]
+        records = [record for record in records if record["error"] == error]
+        return tuple(bounded_frames(self._heap, records)) if records else ()
+
+    def _all_records(self) -> Iterator[Struct]:
         heap = self._heap
         address = heap.context["trace"]
         end = address + 8 * heap.context["trace_length"]
         while address < end:
-            record = heap.struct("Record", address)
-            function, count = record["function"], record["count"]
-            if not function >> UNIT_SHIFT:
-                slots = read_words(record.address_of("slots"), count)
+            yield (record := heap.struct("Record", address))
+            address += heap.size_of("Record") + 8 * record["count"]
+
+    def _records(self) -> Iterator[tuple[int, int, tuple[int, int], _Sighting]]:
+        for record in self._all_records():
+            if not (function := record["function"]) >> UNIT_SHIFT:
+                slots = read_words(record.address_of("slots"), record["count"])
                 parts = read_words(record.address_of("parts"), MOST_SAVED_PARTS)
                 seen = _Sighting(self._unit.functions[function], slots, record["place"], parts)
                 yield record["error"], record["passage"], (record["frame"], function), seen
-            address += heap.size_of("Record") + 8 * count
 
     def _read_locals(self, by_priority: Iterable[_Sighting], innermost_first: Iterable[_Sighting]) -> None:
         for seen in by_priority:

@@ -51,7 +51,7 @@ class Engine:
 
     def link(self, unit: CompiledUnit) -> Library:
         uses = [self._runtime, *map(self._library, unit.imports)]
-        return Library(unit.objects, [f"start.{unit.exports.module}"], uses, lasts=unit.exports.module in libraries())
+        return Library(unit.objects, unit.entries, uses, lasts=unit.exports.module in libraries())
 
     def library_global(self, module: str, name: str) -> tuple[int, int, int]:
         """The address of the code that starts a library module, its unit's number, and the slot of one global."""

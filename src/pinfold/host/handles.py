@@ -53,8 +53,12 @@ _allocate = _api("PyType_GenericAlloc", ctypes.py_object, ctypes.c_ssize_t)
 _new_builtin = _api("PyCFunction_NewEx", ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p)
 
 
-def _base_type(struct: str, slots: Mapping[int, int | None], methods: Mapping[str, str]) -> Any:
-    """A type whose instances start with this struct. Only `_allocate` can make one, so none is left unfilled."""
+def allocate(cls: Any) -> Any:
+    return _allocate(cls, 0)
+
+
+def base_type(struct: str, slots: Mapping[int, int | None], methods: Mapping[str, str]) -> Any:
+    """A type whose instances start with this struct. Only `allocate` can make one, so none is left unfilled."""
     entries = (_MethodDef(name.encode(), engine().c_entry(symbol), _METH_O) for name, symbol in methods.items())
     table = (_MethodDef * (len(methods) + 1))(*entries)
     pairs = *slots.items(), (_TP_METHODS, ctypes.addressof(table))
@@ -68,18 +72,25 @@ def _base_type(struct: str, slots: Mapping[int, int | None], methods: Mapping[st
 
 @cache
 def _function_type() -> Any:
-    return type("Sandbox", (_base_type("FunctionHandle", {}, {}),), {"__slots__": ("_box", "_name")})
+    return type("Sandbox", (base_type("FunctionHandle", {}, {}),), {"__slots__": ("_box", "_name")})
 
 
-def new_function(box: Sandbox, context: NativeContext, name: str, slot: int, annotations: int) -> Callable[..., Any]:
-    """A builtin function that calls the global in this slot. It keeps the box alive."""
-    handle = _allocate(_function_type(), 0)
+def new_function(box: Sandbox, name: str, slot: int, annotations: int) -> Callable[..., Any]:
+    """A builtin function that calls the global in this slot."""
+    handle = allocate(_function_type())
+    fields = Struct(engine().image.interface.layouts["FunctionHandle"], id(handle))
+    fields["slot"], fields["annotations"] = slot, annotations
+    return builtin_function(handle, box, name, "exported.call_function")
+
+
+def builtin_function(handle: Any, box: Sandbox, name: str, entry: str) -> Callable[..., Any]:
+    """The handle, which starts with a `FunctionHandle`, becomes its `self`. It keeps the box alive."""
     handle._box, handle._name = box, name.encode()
     fields = Struct(engine().image.interface.layouts["FunctionHandle"], id(handle))
-    fields["context"], fields["slot"], fields["annotations"] = context.address, slot, annotations
+    fields["context"] = box._context.address
     definition = _MethodDef.from_address(fields.address_of("definition"))
     definition.name, definition.flags = handle._name, _METH_FASTCALL_WITH_KEYWORDS
-    definition.entry = engine().c_entry("exported.call_function")
+    definition.entry = engine().c_entry(entry)
     function: Callable[..., Any] = _new_builtin(ctypes.addressof(definition), handle, None)
     return function
 
@@ -87,13 +98,13 @@ def new_function(box: Sandbox, context: NativeContext, name: str, slot: int, ann
 @cache
 def _reference_type() -> Any:
     slots = {_TP_FINALIZE: engine().c_entry("rooted_handles.drop")}
-    base = _base_type("ReferenceHandle", slots, {"serve": "host_references.serve"})
+    base = base_type("ReferenceHandle", slots, {"serve": "host_references.serve"})
     return type("Reference", (base,), {"__slots__": ("_box",)})
 
 
 def new_reference(box: Sandbox, context: NativeContext, slot: int) -> Callable[[tuple[Any, ...]], Any]:
     """What serves the requests of a reference whose path starts at the global in this slot."""
-    handle = _allocate(_reference_type(), 0)
+    handle = allocate(_reference_type())
     handle._box = box
     fields = Struct(engine().image.interface.layouts["ReferenceHandle"], id(handle))
     fields["context"], fields["slot"], fields["epoch"], fields["root"] = context.address, slot, context["epoch"], -1
@@ -133,14 +144,19 @@ def _fields_of(generator: object) -> Struct:
     return Struct(engine().image.interface.layouts["RootedHandle"], id(generator))
 
 
+def iterator_slots(advance: str) -> dict[int, int | None]:
+    """For a type that starts with a `RootedHandle`."""
+    return {
+        _TP_ITER: ctypes.cast(ctypes.pythonapi.PyObject_SelfIter, ctypes.c_void_p).value,
+        _TP_ITERNEXT: engine().c_entry(advance),
+        _TP_FINALIZE: engine().c_entry("rooted_handles.drop"),
+    }
+
+
 @cache
 def generator_type() -> Any:
     """Its one slot is where `runtime/host_generators.py` puts the box."""
-    slots = {
-        _TP_ITER: ctypes.cast(ctypes.pythonapi.PyObject_SelfIter, ctypes.c_void_p).value,
-        _TP_ITERNEXT: engine().c_entry("host_generators.advance"),
-        _TP_FINALIZE: engine().c_entry("rooted_handles.drop"),
-    }
-    base = _base_type("RootedHandle", slots, {"send": "host_generators.send", "_throw": "host_generators.throw"})
+    slots = iterator_slots("host_generators.advance")
+    base = base_type("RootedHandle", slots, {"send": "host_generators.send", "_throw": "host_generators.throw"})
     members = {"__slots__": ("_box",), "__module__": "pinfold", "throw": _throw, "close": _close}
     return type("ScriptGenerator", (base,), members)

@@ -64,3 +64,4 @@ class Usage(NamedTuple):
     fuel: int = 0
     peak_memory: int = 0
     seconds: float = 0.0
+    arena_bytes: int = 0  # the most that bounded code had allocated at once

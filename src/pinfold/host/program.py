@@ -1,5 +1,6 @@
 """Compiling a script, and running it."""
 
+import ctypes
 import io
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +10,7 @@ from types import MappingProxyType
 from typing import Any, Literal, TypedDict, Unpack
 
 from pinfold.codegen.llvm import Library
-from pinfold.driver import SCRIPT_MODULE, CompiledUnit, Inference, compile_script
+from pinfold.driver import SCRIPT_MODULE, CompiledUnit, Inference, compile_script, may_have_bounded_code
 from pinfold.errors import ScriptError
 from pinfold.host.engine import engine
 from pinfold.host.functions import provisions
@@ -17,7 +18,10 @@ from pinfold.host.limits import Limits, Usage
 from pinfold.host.sandbox import Sandbox
 from pinfold.host.streams import Input, Output
 from pinfold.syntax.flow import Boundary, RowLoop
+from pinfold.values.flat.targets import HOST, Target
+lazy from pinfold.host import modules, routines
 lazy from pinfold.tables.mapping import MapOptions, map_table
+lazy from pinfold.values.flat.proofs import Bounds, Proof
 
 InferenceMode = Literal["on", "off", "checked"]
 
@@ -56,24 +60,54 @@ class Program:
         host: Mapping[str, object] | None = None,
         inputs: Mapping[str, object] | None = None,
         is_open: bool = False,
+        target: Target = HOST,
     ) -> None:
+        if not isinstance(target, Target):
+            raise TypeError(f"target must be a pinfold.Target, not {type(target).__name__}")
+        self.target = target
         self.source = source
         self.name = name
         self.inference: InferenceMode = inference.value
         self.host = MappingProxyType(_globals("host", host))
         self._inputs = _globals("inputs", inputs)
         self.provisions = provisions(self.host, self._inputs)
-        self._boundary = Boundary(exports, self.provisions.names, is_open)
-        self.unit = compile_script(source, name, engine().image, inference, self._boundary)
-        self.exports = tuple(self.unit.exported)
-        self._code = engine().link(self.unit)
-        self.body_address = self._code.address(f"start.{SCRIPT_MODULE}")
+        host_names: tuple[Any, ...] = ()
+        if may_have_bounded_code(source):
+            functions = [declared[0] for declared in self.provisions.declarations]
+            host_names = routines.describe_host({**self.host, **self._inputs}, functions, target)
+        self._boundary = Boundary(exports, self.provisions.names, is_open, None, target, host_names)
+        unit = compile_script(source, name, engine().image, inference, self._boundary)
+        self.exports = tuple(unit.exported)
+        self._adopt(unit, engine().link(unit))
+
+    def _adopt(self, unit: CompiledUnit, code: Library) -> None:
+        self.unit, self.code = unit, code
+        self.body_address = code.address(f"start.{SCRIPT_MODULE}")
+        self.routines = routines.link_routines(self, unit.proof) if unit.proof else {}
+        self._routine_table = (ctypes.c_int64 * len(self.routines))(*(each.address for each in self.routines.values()))
+        self.routines_address = ctypes.addressof(self._routine_table)
+
+    @property
+    def proof(self) -> Proof:
+        return self.unit.proof or Proof()
+
+    def bounds(self, name: str) -> Bounds:
+        """The proven worst case of a `@bounded` function. For a stream, it is that of a step."""
+        if name not in self.routines:
+            raise KeyError(
+                f"{self.name} has no @bounded function {name!r}; it has {', '.join(self.routines) or 'none'}"
+            )
+        return self.routines[name].routine.bounds
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a `.pfm` file, for `pinfold.load`."""
+        modules.save(self, path)
 
     def __repr__(self) -> str:
         return f"<pinfold.Program {self.name!r}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        boundary = dict(self.host), self._inputs, self._boundary.is_open
+        boundary = dict(self.host), self._inputs, self._boundary.is_open, self.target
         return Program, (self.source, self.name, self.exports, Inference(self.inference), *boundary)
 
     def start(self, *, stdout: Output = None, stderr: Output = None, **options: Unpack[RunOptions]) -> Sandbox:
@@ -116,8 +150,7 @@ class Program:
         variant = object.__new__(Program)
         vars(variant).update(vars(self), exports=(entry,))
         boundary = self._boundary._replace(exports=(entry,), is_open=False, row_loop=loop)
-        variant.unit, variant._code = _linked_variant(self.source, self.name, Inference(self.inference), boundary)
-        variant.body_address = variant._code.address(f"start.{SCRIPT_MODULE}")
+        variant._adopt(*_linked_variant(self.source, self.name, Inference(self.inference), boundary))
         return variant
 
 
@@ -158,17 +191,21 @@ def compile(
     *,
     host: Mapping[str, object] | None = None,
     exports: Iterable[str] | None = None,
+    target: Target | None = None,
     inference: InferenceMode | None = None,
 ) -> Program:
     """Compile a script's text, or raise `CompileError`. None of it runs. `name` stands for its file in errors.
 
     `host` gives the script globals: functions to call, or values. `exports` names what the host may call, and
-    defaults to the script's `__all__`, or else to its top-level functions without a leading underscore.
+    defaults to the script's `__all__`, or else to its top-level functions without a leading underscore. `target`
+    gives the widths of its bounded code.
     """
     if isinstance(exports, str):
         raise TypeError("exports must be a list of names, not one string")
     chosen = None if exports is None else tuple(exports)
-    return Program(_checked_source(source), str(name), chosen, inference_mode(inference), host, is_open=True)
+    return Program(
+        _checked_source(source), str(name), chosen, inference_mode(inference), host, is_open=True, target=target or HOST
+    )
 
 
 def run(

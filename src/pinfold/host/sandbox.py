@@ -17,6 +17,7 @@ from pinfold.values.instances import Status
 from pinfold.values.word import NONE, UNIT
 lazy from pinfold.debug.frames import FrameReader
 lazy from pinfold.debug.heap import HeapReader
+lazy from pinfold.host import bounded, routines
 lazy from pinfold.host.failures import failure
 
 if TYPE_CHECKING:
@@ -79,7 +80,11 @@ class Sandbox:
         self.program = program
         self._limits = limits = limits or Limits()
         self._has_run = self._is_ready = self._is_debugged = False
+        self._swapped_code: list[object] = []
         context = self._context = NativeContext(engine())
+        if program.routines:
+            routines.check_limits(program, limits)
+            context["routines"] = program.routines_address
         reader = streams.Reader(stdin)
         # The context holds only the addresses of these, so they must live as long as it does.
         self._host_objects = {
@@ -128,7 +133,8 @@ class Sandbox:
         that needs under 1,000 units of fuel is no longer timed, and its `seconds` is zero.
         """
         self._time_next_calls()
-        return Usage(self._context["fuel_used"], self._context["memory_used"], self._context["time_used"] / 1e9)
+        context = self._context
+        return Usage(context["fuel_used"], context["memory_used"], context["time_used"] / 1e9, context["arena_used"])
 
     def _time_next_calls(self) -> None:
         is_brief = self.limits.timeout is not None and self.limits.timeout < _BRIEF_TIMEOUT
@@ -178,16 +184,21 @@ class Sandbox:
             if not self._context.call("take_snapshot"):
                 raise MemoryError
 
-    def function(self, name: str) -> Callable[..., Any]:
+    def function(self, name: str, *, borrow: bool = False) -> Callable[..., Any]:
         """One of the script's exports, as a plain callable. Each call has fresh limits, and copies its values.
 
         A generator function gives an object with the generator protocol, each step of which is such a call.
+        With `borrow`, a bounded function's strings and composites come as handles into its arena.
         """
         self.program.check_export(name)
         self._require_ready()
         slot, annotations = self.program.unit.exported[name]
+        if name in self.program.routines:
+            return bounded.new_function(self, self.program.routines[name], slot, bool(borrow))
+        if borrow:
+            raise TypeError(f"only a @bounded function has an arena to borrow from, and {name!r} is not one")
         described = 0 if annotations is None else self._context.call("static_global", annotations)
-        return handles.new_function(self, self._context, name, slot, described)
+        return handles.new_function(self, name, slot, described)
 
     def ref(self, path: str) -> Ref[Any]:
         """A live reference to a global, such as "RATE", or to a field, such as "config.rate"."""

@@ -9,7 +9,7 @@ from pinfold.ir.primitives import PRIMITIVES, TERMINATORS
 from pinfold.values.kinds import NativeKind
 
 INT, BOOL, ADDRESS = NativeKind.INT, NativeKind.BOOL, NativeKind.ADDRESS
-INTEGERS = frozenset({INT, NativeKind.UINT, NativeKind.CHAR, NativeKind.EXACT_INT, NativeKind.WORD})
+INTEGERS = frozenset(NativeKind) - {BOOL, ADDRESS, NativeKind.FLOAT, NativeKind.POINTER}
 WORDS = Access(region="word")
 
 _FOLDS: dict[str, Callable[[int, int], int]] = {

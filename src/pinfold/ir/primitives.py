@@ -95,6 +95,16 @@ PRIMITIVES: dict[str, Primitive] = {
     "int_to_float": Primitive((INT,), FLOAT, "{r} = sitofp i64 {0} to double"),
     "unsigned_to_float": Primitive((INT,), FLOAT, "{r} = uitofp i64 {0} to double"),
     "float_to_int": Primitive((FLOAT,), INT, "{r} = fptosi double {0} to i64"),
+    "to_single": Primitive(
+        (FLOAT,),
+        INT,
+        "{r}.f = fptrunc double {0} to float\n{r}.i = bitcast float {r}.f to i32\n{r} = zext i32 {r}.i to i64",
+    ),
+    "from_single": Primitive(
+        (INT,),
+        FLOAT,
+        "{r}.i = trunc i64 {0} to i32\n{r}.f = bitcast i32 {r}.i to float\n{r} = fpext float {r}.f to double",
+    ),
     "add_overflows": _overflows("sadd"),
     "sub_overflows": _overflows("ssub"),
     "mul_overflows": _overflows("smul"),

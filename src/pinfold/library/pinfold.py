@@ -289,3 +289,12 @@ def fixed_class(bits: int) -> type[Fixed[Any]]:
 
 def _fixed(bits: int, raw: int) -> Fixed[Any]:
     return fixed_class(bits).from_raw(raw)
+
+
+def raw_for(value: Any, fraction_bits: int | None) -> int | None:
+    """The int for a value that enters bounded code as a `Fixed`, or else as a `Byte`. None if it is neither."""
+    if fraction_bits is None:
+        return int(value) if isinstance(value, (Byte, int)) and 0 <= value <= 0xFF else None
+    if isinstance(value, Fixed):
+        return value.raw if value.fraction_bits == fraction_bits else None
+    return scaled(value, fraction_bits) if isinstance(value, (int, float)) else None

@@ -1,7 +1,7 @@
 """Lowers a unit, one specialisation at a time."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pinfold.infer.results import Analysis, SpecialCall, Specialisation
 from pinfold.infer.types import Interval
@@ -40,6 +40,7 @@ class LoweredUnit(NamedTuple):
     infos: list[FunctionInfo]
     analysis: Analysis
     bodies: dict[Specialisation, Function]
+    proof: Any = None  # the `Proof` of its bounded functions, which the driver adds
 
 
 def lower_unit(analysis: Analysis, runtime: Interface, checks_types: bool = False) -> LoweredUnit:

@@ -3,6 +3,7 @@
 from pinfold.ir.builder import integer
 from pinfold.ir.ops import FRAME, Function
 from pinfold.passes.frames import FrameLayout
+from pinfold.values.frames import BOUNDED_UNIT, UNIT_SHIFT
 
 
 def store_debug_slots(function: Function, frame: FrameLayout) -> None:
@@ -28,7 +29,7 @@ def store_debug_slots(function: Function, frame: FrameLayout) -> None:
 
 def strip_debug_slots(function: Function) -> None:
     """Leave only the stores that the collector needs. This exists so that the cost of the rest can be measured."""
-    if function.script:
+    if function.script and function.script.identity >> UNIT_SHIFT != BOUNDED_UNIT:  # A stream's state is in its slots.
         function.script.locals = list(function.script.resident)
         for block in function.blocks:
             block.ops = [op for op in block.ops if op.code != "unbind"]

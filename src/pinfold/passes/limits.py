@@ -10,9 +10,10 @@ from pinfold.ir.ops import Function, Op
 
 
 def charge_fuel(function: Function, runtime: Interface) -> None:
-    charge = runtime.functions["limits.charge"]
+    """A block with no position is in bounded code, where a check at each loop and each call is enough."""
     for block in function.blocks:
         if block.cost:
+            charge = runtime.functions["limits.spend" if block.position is None else "limits.charge"]
             block.ops.insert(0, Op("call", None, (integer(block.cost),), charge, (), block.position))
 
 

@@ -29,6 +29,7 @@ def begin_call(thread_stack_limit: int) -> None:
     state = context()
     state.status, state.cancelled = Status.BUSY, False
     state.call_number += 1
+    state.arena_used = 0
     state.stack_start, state.stack_limit = bits(stack_pointer()), thread_stack_limit + state.largest_frame
     state.output_left = state.output_per_call
     state.peak_committed = state.committed

@@ -89,8 +89,8 @@ def conclude(result: PyObject | None) -> PyObject | None:
 
 @cold
 def _report_failure() -> None:
-    hand_back()
     note_usage()
+    hand_back()
     if context().stop != Stop.HOST_ERROR:
         release(ask_owner(text("_raise_failure\0"), None))
 

@@ -20,7 +20,7 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import cpython_calls, gil, host_errors, limits, lists, output, tuples
 from pinfold.runtime.calls import FEW_ARGUMENTS, call_spread
 from pinfold.runtime.host_layouts import HostTuple
-from pinfold.runtime.layouts import Keywords, Object, PyObject, Rest, Str, Tuple
+from pinfold.runtime.layouts import Keywords, List, Object, PyObject, Rest, Str, Tuple
 from pinfold.runtime.marshal import from_host, to_host
 from pinfold.runtime.marshal_atoms import release
 from pinfold.runtime.words import as_short, heap_kind, is_object
@@ -43,9 +43,13 @@ class HostFunction(Object, kind=HeapKind.DESCRIPTOR, name="host_function"):
 
 @builtin("_native.provided")
 def provided() -> Word:
+    return box(provide(context().provided))
+
+
+def provide(provisions: PyObject) -> List:
     """The host's values, copied together so that they keep their sharing, and then its functions."""
     gil.hold()
-    parts = cast(HostTuple, context().provided).items  # see `Provisions` in `host/functions.py`
+    parts = cast(HostTuple, provisions).items  # see `Provisions` in `host/functions.py`
     found = lists.list_of(from_host(cast(PyObject, parts[0])))
     declarations = unbox(from_host(cast(PyObject, parts[1])), Tuple)
     for index in range(declarations.length):
@@ -55,11 +59,11 @@ def provided() -> Word:
         function.fuel, function.max_calls = as_short(declared[1]), as_short(declared[2])
         function.function = cast(PyObject, cast(HostTuple, parts[2]).items[index])
         lists.append(found, box(function))
-    return box(found)
+    return found
 
 
 def call(callee: HostFunction, args: Ptr[Word], count: int, names: Tuple | None) -> Word:
-    _admit(callee)
+    admit(callee, callee.fuel)
     if likely(names is None and count <= FEW_ARGUMENTS and _count_objects(args, count) <= 1):
         result = _call_with_separate_copies(callee.function, args, count)
     else:
@@ -72,7 +76,7 @@ def call(callee: HostFunction, args: Ptr[Word], count: int, names: Tuple | None)
 
 
 @inline
-def _admit(callee: HostFunction) -> None:
+def admit(callee: HostFunction, fuel: int) -> None:
     state = context()
     if callee.call_number != state.call_number:
         callee.call_number, callee.calls = state.call_number, 0
@@ -83,7 +87,7 @@ def _admit(callee: HostFunction) -> None:
         bits(stack_pointer()) - state.stack_limit < min(HOST_STACK, state.stack_start - state.stack_limit >> 1)
     ):
         limits.stop(Stop.STACK)
-    limits.charge(callee.fuel)
+    limits.charge(fuel)
     limits.start_clock()
     if unlikely(state.output_length != 0):  # The host's own output should come after the script's.
         output.flush()
@@ -105,7 +109,7 @@ def _call_with_separate_copies(function: PyObject, args: Ptr[Word], count: int) 
         while made < count:
             copies[made] = bits(to_host(args[made]))
             made += 1
-        return _vectorcall(function, copies, count, None)
+        return vectorcall(function, copies, count, None)
     finally:
         for index in range(made):
             release(cast(PyObject, copies[index]))
@@ -119,14 +123,14 @@ def _call_with_one_copy(function: PyObject, args: Ptr[Word], count: int, names: 
         if names:
             keywords = to_host(box(names))
             count -= names.length
-        return _vectorcall(function, cast(HostTuple, copy).items, count, keywords)
+        return vectorcall(function, cast(HostTuple, copy).items, count, keywords)
     finally:
         release(copy)
         release(keywords)
 
 
 @inline
-def _vectorcall(function: PyObject, args: Ptr[int], count: int, names: PyObject | None) -> PyObject:
+def vectorcall(function: PyObject, args: Ptr[int], count: int, names: PyObject | None) -> PyObject:
     gil.hold()
     result = cpython_calls.PyObject_Vectorcall(function, args, count, names)
     if result is None:

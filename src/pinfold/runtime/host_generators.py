@@ -56,7 +56,7 @@ def _step(handle: RootedHandle, value: PyObject | None, is_thrown: bool) -> PyOb
         return host_errors.ask_owner(text("_raise_stale\0"), None)
     if unlikely(handle.root == NO_ROOT):
         cpython.Py_IncRef(HOST_NONE)
-        return _raise_finished(HOST_NONE)
+        return raise_finished(HOST_NONE)
     if unlikely(not admit()):
         return None
     result: PyObject | None = None
@@ -77,7 +77,7 @@ def _step(handle: RootedHandle, value: PyObject | None, is_thrown: bool) -> PyOb
                 let_go(handle)
     finally:
         result = conclude(result)
-        return _raise_finished(result) if result and item == UNIT else result  # noqa: B012
+        return raise_finished(result) if result and item == UNIT else result  # noqa: B012
 
 
 @inline
@@ -89,7 +89,7 @@ def _generator_of(handle: RootedHandle) -> Generator:
 
 
 @cold
-def _raise_finished(value: PyObject) -> PyObject | None:
+def raise_finished(value: PyObject) -> PyObject | None:
     """Takes over the reference."""
     cls = cast(PyObject, HOST_STOP_ITERATION[0])
     no_value = value is HOST_NONE

@@ -397,6 +397,8 @@ class Context(Struct):
     largest_frame: int
     unfinished_units: int  # a bit for each library module whose body has begun, and has not ended
     restarting_units: int  # a bit for each whose body is to run again
+    routines: Ptr[int]  # the address of each `Routine`
+    arena_used: int
     fuel_used: int
     time_used: int
     memory_used: int

@@ -26,6 +26,7 @@ from pinfold.values.clocks import COARSE_CLOCK
 from pinfold.values.stops import Stop
 
 SLICE = 100_000
+ENDLESS_FUEL = 1 << 61
 DEFAULT_RECURSION_LIMIT = 1000
 
 # Copying, filling or scanning plain memory costs one unit of fuel for this many elements.
@@ -93,6 +94,12 @@ def charge(cost: int) -> None:
 
 
 @inline
+def spend(cost: int) -> None:
+    """A charge that cannot fail. The next one that can will settle it."""
+    context().fuel -= cost
+
+
+@inline
 def charge_bulk(elements: int) -> None:
     charge(elements >> BULK_SHIFT)
 
@@ -102,6 +109,17 @@ def end_slice() -> None:
     state = context()
     state.fuel_reserve += state.fuel
     state.fuel = 0
+
+
+def suspend_fuel() -> int:
+    """Charge nothing until `resume_fuel` is given what this gives. The timeout still applies."""
+    end_slice()
+    fuel, context().fuel_reserve = context().fuel_reserve, ENDLESS_FUEL
+    return fuel
+
+
+def resume_fuel(fuel: int) -> None:
+    context().fuel, context().fuel_reserve = 0, fuel
 
 
 @inline

@@ -17,7 +17,7 @@ from pinfold.dialect.vocabulary import (
     trunc,
     unlikely,
 )
-from pinfold.runtime import bigint, bridge, floats, ints, libm
+from pinfold.runtime import bigint, bridge, floats, ints, libm, limits
 from pinfold.runtime.arguments import to_clamped_index, to_exact, to_float
 from pinfold.runtime.floats import INFINITY, SMALLEST_NORMAL, is_finite
 from pinfold.runtime.layouts import Str, Tuple
@@ -34,7 +34,12 @@ def _raise_domain_error() -> NoReturn:
 
 
 def _reject(x: float, wanted: Str) -> NoReturn:
-    raise ValueError(f"expected {wanted}, got {box(x)!r}")
+    """The message is free, so that these functions cost bounded code the same whether they fail or not."""
+    fuel = limits.suspend_fuel()
+    try:
+        raise ValueError(f"expected {wanted}, got {box(x)!r}")
+    finally:
+        limits.resume_fuel(fuel)
 
 
 @inline
@@ -222,7 +227,7 @@ def log_gamma(x: float, /) -> float:
 
 
 @inline
-def _logarithm(x: float, base: int) -> float:
+def logarithm(x: float, base: int) -> float:
     """A base of zero stands for e."""
     if unlikely(x <= 0.0):
         _reject(x, text("a positive input"))
@@ -231,23 +236,23 @@ def _logarithm(x: float, base: int) -> float:
 
 @inline
 def _logarithm_of(x: Word, base: int) -> float:
-    return _logarithm(as_float(x), base) if likely(is_number(x)) else _logarithm_of_other(x, base)
+    return logarithm(as_float(x), base) if likely(is_number(x)) else _logarithm_of_other(x, base)
 
 
 def _logarithm_of_other(x: Word, base: int) -> float:
     if not is_int(unwrap(x)):
-        return _logarithm(to_float(x), base)
+        return logarithm(to_float(x), base)
     value = ints.from_word(unwrap(x))
     if ints.order(value, ints.small(0)) <= 0:
         raise ValueError("expected a positive input")
     if bigint.bit_length(value) < 1024:
-        return _logarithm(ints.to_float(value), base)
+        return logarithm(ints.to_float(value), base)
     fraction, exponent = bigint.leading_part(value), bigint.bit_length(value)
     if fraction == 1.0:
         fraction, exponent = 0.5, exponent + 1
     if exponent == 1024:
-        return _logarithm(bigint.to_float(value), base)
-    return fma(_logarithm(2.0, base), float(exponent), _logarithm(fraction, base))
+        return logarithm(bigint.to_float(value), base)
+    return fma(logarithm(2.0, base), float(exponent), logarithm(fraction, base))
 
 
 @builtin("math.log")

@@ -83,14 +83,14 @@ def _norm(vector: Ptr[float], count: int) -> float:
     return (root + _excess(squares) / (2.0 * root)) / scale
 
 
-def _long_norm(vector: Ptr[float], count: int) -> float:
+def long_norm(vector: Ptr[float], count: int) -> float:
     return _norm(vector, count)
 
 
 def _tiny_norm(vector: Ptr[float], count: int) -> float:
     for index in range(count):
         vector[index] /= SMALLEST_NORMAL
-    return SMALLEST_NORMAL * _long_norm(vector, count)
+    return SMALLEST_NORMAL * long_norm(vector, count)
 
 
 @builtin("math.hypot")
@@ -107,7 +107,7 @@ def hypot(x: float = 0.0, y: float = 0.0, z: float = 0.0, /, *, others: Rest) ->
     for index in range(others.length):
         vector[index + 3] = to_float(others.items[index])
     keep_alive(storage)
-    return _long_norm(vector, others.length + 3)
+    return long_norm(vector, others.length + 3)
 
 
 @builtin("math.dist", "call(any, items(p) | items(q))")
@@ -121,7 +121,7 @@ def distance(p: Word, q: Word, /) -> float:
     for index in range(start.length):
         vector[index] = to_float(start.items[index]) - to_float(end.items[index])
     keep_alive(storage)
-    return _long_norm(vector, start.length)
+    return long_norm(vector, start.length)
 
 
 @inline

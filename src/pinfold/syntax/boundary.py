@@ -1,6 +1,7 @@
 """Where a script meets its host: the globals that the host provides, and those that it may call."""
 
 import ast
+from collections.abc import Collection
 
 from pinfold.syntax.annotations import Annotations
 from pinfold.syntax.builder import FlowBuilder
@@ -63,8 +64,11 @@ def export(builder: FlowBuilder, variable: Variable, annotations: Annotations) -
     unit.exported[variable.name] = Exported(builder.translation.global_slots[variable], hidden)
 
 
-def open_surface(builder: FlowBuilder, declarations: Declarations) -> None:
-    """End the body by offering the host its globals, even those that it has kept as locals."""
+def open_surface(builder: FlowBuilder, declarations: Declarations, constants: Collection[str]) -> None:
+    """End the body by offering the host its globals, even those that it has kept as locals.
+
+    It may not assign the `constants`, whose values are compiled into bounded code.
+    """
     translation, surface = builder.translation, builder.translation.unit.surface
     for name, variable in builder.scope.variables.items():
         if variable in translation.global_slots:
@@ -72,7 +76,8 @@ def open_surface(builder: FlowBuilder, declarations: Declarations) -> None:
         elif variable in builder.vars:
             surface.slots[name] = _store_hidden(builder, builder.compute("glimpse", (), builder.vars[variable]))
     surface.annotations = declarations.table
-    surface.writable_globals = {name: place for name, place in declarations.globals.items() if name in surface.slots}
+    writable = surface.slots.keys() - constants
+    surface.writable_globals = {name: place for name, place in declarations.globals.items() if name in writable}
     tags = translation.class_tags
     surface.writable_fields = {
         tags[cls]: places for cls, places in declarations.fields.items() if places and cls in tags

@@ -36,6 +36,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pinfold.ir.interface import Shape
+from pinfold.values.flat.targets import HOST, Target
 from pinfold.values.frames import Inlined
 
 
@@ -160,6 +161,8 @@ class Boundary(NamedTuple):
     provided: tuple[str, ...] = ()
     is_open: bool = False  # The host may take references to globals and fields.
     row_loop: RowLoop | None = None
+    target: Target = HOST  # These two are for bounded code.
+    host_names: tuple[Any, ...] = ()  # a `HostName` for each
 
 
 CLOSED = Boundary()  # that of a whole program, or of a library module

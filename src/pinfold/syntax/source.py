@@ -41,6 +41,7 @@ class Source:
         self.name = name
         self.wants_warnings = wants_warnings
         self.diagnostics: list[Diagnostic] = []
+        self.error_class = CompileError
         self.reads_instance_dicts = False  # if so, attributes must be kept in the order of assignment
         self.generated_fields = 0  # how many dataclass fields have had code written for them
 
@@ -79,7 +80,7 @@ class Source:
     def check(self) -> None:
         """Raise if any problem has been noted."""
         if self.diagnostics:
-            raise CompileError(sorted(set(self.diagnostics), key=lambda found: (found.line, found.column)))
+            raise self.error_class(sorted(set(self.diagnostics), key=lambda found: (found.line, found.column)))
 
     def parse(self) -> ast.Module:
         tree = ast.Module([], [])

@@ -9,7 +9,7 @@ from pinfold.syntax.builder import FlowBuilder, Translation
 from pinfold.syntax.declarations import Declarations
 from pinfold.syntax.definitions import translate_function
 from pinfold.syntax.environment import Environment
-from pinfold.syntax.flow import CLOSED, Boundary, Exports, Literal, Operand, UnitFlow
+from pinfold.syntax.flow import Boundary, Exported, Exports, Literal, Operand, UnitFlow
 from pinfold.syntax.folding import NOT_CONSTANT, constant_value
 from pinfold.syntax.residence import place_in_frames
 from pinfold.syntax.rewriting.modules import rewrite_module
@@ -17,13 +17,19 @@ from pinfold.syntax.rewriting.row_loops import add_row_loop
 from pinfold.syntax.scopes import Scopes, Variable
 from pinfold.syntax.source import Source
 lazy from pinfold.syntax.undefined import warn_of_undefined_names
+lazy from pinfold.values.flat.proofs import Proof, arena_global
 
 
 def translate_unit(
-    source: Source, environment: Environment, module: str, number: int, boundary: Boundary = CLOSED
+    tree: ast.Module,
+    source: Source,
+    environment: Environment,
+    module: str,
+    number: int,
+    boundary: Boundary,
+    proof: Proof | None,
 ) -> tuple[UnitFlow, Exports]:
     """Raises `CompileError` with every problem that it finds. A script's body gives its last expression's value."""
-    tree = source.parse()
     start = ast.Pass(lineno=1, col_offset=0, end_lineno=1, end_col_offset=0)
     bind_provided(tree, boundary.provided, start)
     if boundary.row_loop:
@@ -47,10 +53,15 @@ def translate_unit(
     def body(builder: FlowBuilder) -> Operand:
         _expose_hidden_builtins(builder, tree)
         for name in exported:
-            export(builder, scopes.module.variables[name], annotations)
+            if proof and name in proof.routines:  # The host calls it directly, and needs only its arena.
+                unit.exported[name] = Exported(
+                    translation.global_slots[scopes.module.variables[arena_global(name)]], None
+                )
+            else:
+                export(builder, scopes.module.variables[name], annotations)
         result = _execute(builder, tree.body)
         if declarations:
-            open_surface(builder, declarations)
+            open_surface(builder, declarations, proof.constants if proof else ())
         if not unit.is_script:
             builder.call("_native.finish_unit", Literal(number))
         return result

@@ -9,6 +9,7 @@ from pinfold.values.slots import DebugSlotKind
 
 # A frame's identity is its unit's number, above the index of its `FunctionInfo`.
 UNIT_SHIFT: Final = 32
+BOUNDED_UNIT: Final = 255  # for a frame of bounded code, whose index is that of a `FrameInfo`
 
 # A record's place is one word. From the bottom: the position of the failing step; one more than the index of its
 # parts in `FunctionInfo.parts`, or zero; and for each value that was saved, one more than its kind if that is traced.

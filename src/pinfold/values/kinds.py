@@ -32,6 +32,7 @@ class HeapKind(IntEnum):
     BUFFER = auto()
     COMPLEX = auto()
     PACKED = auto()
+    ARENA = auto()
 
 
 class ItemKind(IntEnum):
@@ -55,6 +56,8 @@ class NativeKind(IntEnum):
     POINTER = auto()  # the address of a heap object, whose header holds its `HeapKind`
     WORD = auto()  # a NaN-boxed word
     ADDRESS = auto()  # an address that the collector does not follow
+    BYTE = auto()  # These two are for the locals of bounded code.
+    FIXED = auto()
 
     @property
     def is_traced(self) -> bool:

@@ -153,3 +153,12 @@ def _named_tuple_of(description: Description, items: tuple[Any, ...]) -> object:
 
 def _member_of(description: Description, name: str | None, value: object) -> EnumMember:
     return new_member(_class_of(description), name, value)
+
+
+def new_record(description: Description, *fields: object) -> object:
+    """A struct from bounded code."""
+    return _class_of(description)(*fields)
+
+
+def member_named(description: Description, members: tuple[tuple[str, object], ...], name: str) -> EnumMember:
+    return _member_of(description, name, dict(members)[name])

@@ -121,6 +121,8 @@ _SLOT_KINDS = {
     NativeKind.POINTER: DebugSlotKind.REFERENCE,
     NativeKind.WORD: DebugSlotKind.WORD,
     NativeKind.ADDRESS: DebugSlotKind.UINT,
+    NativeKind.BYTE: DebugSlotKind.BYTE,
+    NativeKind.FIXED: DebugSlotKind.INT,
 }
 
 # For each `NativeKind`, in order.

@@ -6,6 +6,7 @@ import ast
 _MODULES = (
     "builtins",
     "_native",
+    "pinfold",
     "_builtins_groups",
     "_tables",
     "_table_times",

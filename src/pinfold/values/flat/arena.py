@@ -26,8 +26,8 @@ class Arena:
         self.statics = memoryview(b"")
         self.floor, self.top, self.ceiling = persistent, capacity, capacity
         self.epoch = 0
-        self._objects: dict[int, tuple[int, object]] = {}
-        self._listed: list[object] = []
+        self._objects: list[object] = []
+        self._indices: dict[int, int] = {}
 
     @property
     def capacity(self) -> int:
@@ -46,7 +46,7 @@ class Arena:
         """Rewind the top, and make every handle stale."""
         self.top = self.ceiling
         self.epoch += 1
-        self._objects, self._listed = {}, []
+        self._objects, self._indices = [], {}
 
     def allocate(self, size: int) -> int:
         """The offset of so many zeroed bytes. Raises `ArenaFull`, after which the arena still works."""
@@ -100,15 +100,14 @@ class Arena:
             raise StaleError("the handle is from before its arena was reset; materialise() keeps a value for longer")
         yield
 
-    def index_of(self, target: object) -> int:
-        """An opaque object's index. The arena keeps it alive until the next reset."""
-        index, _ = self._objects.setdefault(id(target), (len(self._listed), target))
-        if index == len(self._listed):
-            self._listed.append(target)
-        return index
+    def place_object(self, target: object, layout: flat.Opaque, offset: int) -> None:
+        """Write an opaque object's index. The arena keeps the object alive until the next reset."""
+        index = self._indices.setdefault(id(target), len(self._objects))
+        self._objects[index : index + 1] = [target]
+        packing.write(self, flat.Int(layout.width), offset, index)
 
     def object_at(self, index: int) -> object:
-        return self._listed[index]
+        return self._objects[index]
 
     def intern(self, data: bytes) -> int:
         """The offset of a static string."""

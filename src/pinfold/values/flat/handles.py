@@ -46,7 +46,7 @@ class Handle:
             raise TypeError(f"{self._layout} is boxed, so it has no flat bytes")
         with self._arena.reading(self._epoch):
             if isinstance(self._layout, flat.Text):
-                return packing.text_at(self._arena, self._offset)
+                return packing.text_data(self._arena, self._arena.memory[self._offset :])
             return bytes(self._arena.memory[self._offset : self._offset + self._layout.size])
 
     def contains_dynstr(self) -> bool:

@@ -5,8 +5,8 @@ import struct
 from collections.abc import Buffer, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from pinfold.values.flat import handles, scalars
 from pinfold.values.flat import layouts as flat
-from pinfold.values.flat import scalars
 
 if TYPE_CHECKING:
     from pinfold.values.flat.arena import Arena
@@ -28,7 +28,7 @@ class Misfit(Exception):
 def write(arena: Arena, layout: flat.Layout, offset: int, value: Any, step: str = "") -> None:
     """The bytes at the offset must be zero. Raises `Misfit`, with `step` in front of its path."""
     try:
-        _write(arena, layout, offset, value.materialise() if hasattr(type(value), "materialise") else value)
+        _write(arena, layout, offset, value.materialise() if isinstance(value, handles.Handle) else value)
     except (Misfit, TypeError, ValueError, OverflowError) as error:
         misfit = error if isinstance(error, Misfit) else Misfit(error)
         misfit.path = step + misfit.path
@@ -39,7 +39,7 @@ def _write(arena: Arena, layout: flat.Layout, offset: int, value: Any) -> None:
     memory = arena.memory
     match layout:
         case flat.Opaque():
-            _write(arena, flat.Int(layout.width), offset, arena.index_of(value))
+            arena.place_object(value, layout, offset)
         case flat.Scalar():
             struct.pack_into(f"<{layout.code}", memory, offset, scalars.encode(layout, value))
         case flat.Text() if isinstance(value, str):
@@ -144,7 +144,7 @@ def read(arena: Arena, layout: flat.Layout, offset: int) -> Any:
         case flat.Scalar():
             return scalars.decode(layout, *struct.unpack_from(f"<{layout.code}", arena.memory, offset))
         case flat.Text():
-            return str(text_at(arena, offset), "utf-8", "surrogatepass")
+            return decode_text(arena, arena.memory[offset:])
         case flat.Composite():
             values = [read(arena, *child) for child in children(arena, layout, offset)]
             if isinstance(layout, flat.Record):
@@ -180,10 +180,14 @@ def children(arena: Arena, layout: flat.Layout, offset: int) -> Iterator[tuple[f
         yield settle(arena, layout, offset)
 
 
-def text_at(arena: Arena, offset: int) -> bytes:
-    start, size = TEXT.unpack_from(arena.memory, offset)
+def text_data(arena: Arena, reference: Buffer) -> bytes:
+    start, size = TEXT.unpack_from(reference)
     source = arena.statics if start & flat.STATIC_BIT else arena.memory
     return bytes(source[start & ~flat.STATIC_BIT :][:size])
+
+
+def decode_text(arena: Arena, reference: Buffer) -> str:
+    return str(text_data(arena, reference), "utf-8", "surrogatepass")
 
 
 def has_dynamic_text(arena: Arena, layout: flat.Layout, offset: int) -> bool:

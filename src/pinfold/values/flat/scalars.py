@@ -6,7 +6,7 @@ import struct
 from collections.abc import Buffer
 from typing import Any
 
-from pinfold.library.pinfold import Byte, Fixed, fixed_class, scaled
+from pinfold.library.pinfold import Byte, fixed_class, raw_for
 from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.hints import layout_of
 from pinfold.values.flat.targets import HOST, Target
@@ -40,10 +40,9 @@ def _number(layout: flat.Scalar, value: Any) -> int | float | None:
             return operator.index(value)
         case flat.Float() if isinstance(value, numbers.Real):
             return float(value)
-        case flat.Fixed(_, bits) if isinstance(value, Fixed) and value.fraction_bits == bits:
-            return value.raw
-        case flat.Fixed(_, bits) if isinstance(value, numbers.Real):
-            return scaled(operator.index(value) if is_whole else float(value), bits)  # type: ignore[arg-type]
+        case flat.Fixed(_, bits):
+            is_other_real = isinstance(value, numbers.Real) and not is_whole
+            return raw_for(operator.index(value) if is_whole else float(value) if is_other_real else value, bits)
         case flat.Enumeration(is_int=True) if is_whole:
             return int(value) if value in layout.discriminants.values() else None
         case flat.Enumeration() if type(value).__name__ == layout.name:
