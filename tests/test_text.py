@@ -226,7 +226,7 @@ def test_json():
         ("import re\nre.compile('(?:ab)' * 10**5)", {"timeout": 0.2, "memory": None}, "timeout"),
         ("('a' * 10**7).find('a' * 10**5 + 'b' + 'a' * 10**5)", {"timeout": 0.2}, "timeout"),
         ("('a' * 10**6).strip('b' * 10**6 + 'a')", {"timeout": 0.2}, "timeout"),
-        ("(b'a' * 10**7).rfind(b'a' * 10**5 + b'b' + b'a' * 10**5)", {"timeout": 5}, "timeout"),
+        ("(b'a' * 10**7).rfind(b'a' * 10**5 + b'b' + b'a' * 10**5)", {"timeout": 0.2}, "timeout"),
         ("a, b = 'a' * 10**7, 'a' * 10**7\nwhile a == b: pass", {"timeout": 0.2}, "timeout"),
         ("'a' * 10**7 + 'b' in ['a' * 10**7 + 'c'] * 10**6", {"timeout": 0.2}, "timeout"),
         ("sorted(['a' * 10**7 + 'b', 'a' * 10**7 + 'c'] * 10**4)", {"timeout": 0.2}, "timeout"),

@@ -12,6 +12,7 @@ from collections.abc import Callable, Sized
 from functools import lru_cache
 from typing import Any, NamedTuple
 lazy from hashlib import sha512
+lazy from statistics import NormalDist
 
 from pinfold.host import complex_numbers, dates, decimals, regex_compiler, transcoding, zones
 from pinfold.host.functions import builtin_base
@@ -126,6 +127,8 @@ ROWS: dict[str, Row] = {
     **_methods(float, "hex fromhex", _linear(4, 4)),
     "math.gamma": Row(math.gamma, _free),
     "math.lgamma": Row(math.lgamma, _free),
+    "statistics.inv_cdf": Row(lambda mu, sigma, p: NormalDist(mu, sigma).inv_cdf(p), _free),
+    "statistics.overlap": Row(lambda *both: NormalDist(*both[:2]).overlap(NormalDist(*both[2:])), _free),
     "random.digest": Row(_seed_from_text, _linear(32, 16)),
     "complex.apply": Row(complex_numbers.apply, complex_numbers.estimate),
     "decimal.apply": Row(decimals.apply, decimals.estimate),

@@ -3,13 +3,14 @@
 from functools import update_wrapper
 from typing import Any
 
-from pinfold.library.native import refuse, union_members
+from pinfold.library.native import alias_parts, refuse
 
 
 def _classes_in(cls: Any) -> Any:
     if isinstance(cls, type):
         return (cls,)
-    members = union_members(cls)
+    parts = alias_parts(cls)
+    members = parts[2] if parts and parts[0] == "typing.Union" else None
     if members is None and (callable(cls) or isinstance(cls, (str, classmethod))):
         refuse("pinfold cannot see this function's annotation; write register(the class)")
     if members is None or not all(isinstance(member, type) for member in members):

@@ -7,9 +7,12 @@ from pinfold.library.native import (
     begin_printing,
     count_items,
     end_printing,
+    move_to_end,
     unwrap,
     wrap,
 )
+
+_ABSENT: Any = object()
 
 
 class defaultdict(dict["Any", "Any"]):
@@ -91,7 +94,7 @@ class Counter(dict["Any", "Any"]):
         if n == 1 and self:
             return [max(self.items(), key=_count_of)]
         ranked = sorted(self.items(), key=_count_of, reverse=True)
-        return ranked if n is None else ranked[: max(n, 0)]
+        return ranked if n is None or n >= len(ranked) else ranked[: max(range(n).stop, 0)]
 
     def elements(self) -> Any:
         return (key for key, count in self.items() for _ in range(count))
@@ -221,15 +224,20 @@ class OrderedDict(dict["Any", "Any"]):
             return default
         return self[key]
 
+    def pop(self, key: Any, default: Any = _ABSENT) -> Any:
+        if key in self:
+            return dict.pop(self, key)
+        if default is _ABSENT:
+            raise KeyError(key)
+        return default
+
     def move_to_end(self, key: Any, last: bool = True) -> None:
         table = unwrap(self)
-        value = table.pop(key)
-        if last:
-            table[key] = value
-        else:
+        key = move_to_end(table, key)
+        if not last:
             others = table.copy()
             table.clear()
-            table[key] = value
+            table[key] = others[key]
             table.update(others)
 
     def popitem(self, last: bool = True) -> tuple[Any, Any]:
@@ -366,6 +374,10 @@ class ChainMap(MutableMapping["Any", "Any"]):
         return type(self)(self.maps[0].copy(), *self.maps[1:])
 
     __copy__ = copy
+
+    @classmethod
+    def fromkeys(cls, iterable: Any, value: Any = None, /) -> Any:
+        return cls(dict.fromkeys(iterable, value))
 
     def new_child(self, m: Any = None, **kwargs: Any) -> Any:
         return type(self)(kwargs if m is None else _merged(m, kwargs) if kwargs else m, *self.maps)

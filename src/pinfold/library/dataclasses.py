@@ -3,7 +3,7 @@
 from copy import _replace_fields, deepcopy  # type: ignore[attr-defined]
 from typing import Any
 
-from pinfold.library.native import refuse
+from pinfold.library.native import attributes_of, refuse
 
 
 class FrozenInstanceError(AttributeError):
@@ -19,22 +19,27 @@ MISSING = _MISSING_TYPE()
 
 class _UnknownDoc:
     def __get__(self, instance: Any, owner: Any = None) -> None:
-        refuse("pinfold does not evaluate annotations, so it cannot write this dataclass's __doc__")
+        refuse("pinfold cannot write this dataclass's __doc__")
 
 
 class Field:
+    doc = None
+
     def __init__(self, cls: type, row: tuple[Any, ...]) -> None:
         self.name, _, self.init, self.repr, self.compare, self.hash, self.kw_only, default, factory, metadata = row
         self.default = getattr(cls, default, MISSING)
         self.default_factory = getattr(cls, factory, MISSING)
         self.metadata = getattr(cls, metadata, None) or {}
+        self._owner = cls
 
     @property
-    def type(self) -> None:
-        refuse("pinfold does not evaluate annotations, so a field has no type")
+    def type(self) -> Any:
+        for base in self._owner.__mro__:
+            if "__record__" in attributes_of(base) and self.name in (hints := base.__annotations__):
+                return hints[self.name]
 
     def __repr__(self) -> Any:
-        refuse("pinfold does not evaluate annotations, so it cannot print a field")
+        refuse("pinfold cannot print a field")
 
 
 def is_dataclass(obj: object) -> bool:

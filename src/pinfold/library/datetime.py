@@ -23,7 +23,7 @@ from pinfold.library._datetime_durations import (
 )
 from pinfold.library._datetime_text import _Formatted
 from pinfold.library._datetime_zones import _SAME, UTC, _checked_offset, _checked_zone, _offset_text, timezone, tzinfo
-from pinfold.library.native import ask_host, blank, new_date, on_day, ordinal_of, time_of_day
+from pinfold.library.native import ask_host, blank, new_date, on_day, ordinal_of, refuse, time_of_day
 
 MINYEAR = 1
 MAXYEAR = 9999
@@ -49,7 +49,7 @@ class IsoCalendarDate(namedtuple("IsoCalendarDate", "year week weekday")):
 class struct_time(namedtuple("struct_time", "tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst")):
     __slots__ = ()
     __module__ = "time"
-    tm_zone = tm_gmtoff = None
+    tm_zone = tm_gmtoff = property(lambda self: refuse("pinfold does not keep the zone of a struct_time"))
 
     def __repr__(self) -> str:
         return "time." + super().__repr__()

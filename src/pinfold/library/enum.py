@@ -50,11 +50,37 @@ def _settle(cls: Any, name: str, value: Any, earlier: list[Any]) -> Any:
     return value.value
 
 
+class member:
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class nonmember:
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
 def _is_member(cls: type, name: str, value: Any) -> bool:
-    if name in ("_ignore_", "_order_") or isinstance(value, type):
-        refuse(f"pinfold does not support {name} in the body of an enum")
     is_special = (name[0] == name[-1] == "_" and len(name) > 2) or name.startswith(f"_{cls.__name__}__")
-    return not is_special and not hasattr(type(value), "__get__")
+    is_nested = isinstance(value, type) and value.__qualname__ == f"{cls.__qualname__}.{value.__name__}"
+    return not (is_special or is_nested or isinstance(value, nonmember) or hasattr(type(value), "__get__"))
+
+
+def _entries_of(cls: Any) -> list[tuple[str, Any]]:
+    """The names and values of the members in a class's body. The other attributes take their final forms."""
+    if "_order_" in attributes_of(cls):
+        refuse("pinfold does not support _order_ in the body of an enum")
+    ignored = attributes_of(cls).get("_ignore_", ())
+    for name in (*(ignored.replace(",", " ").split() if isinstance(ignored, str) else ignored), "_ignore_"):
+        if name in attributes_of(cls):
+            delattr(cls, name)
+    entries = []
+    for name, value in attributes_of(cls).items():
+        if _is_member(cls, name, value):
+            entries.append((name, value.value if isinstance(value, member) else value))
+        elif isinstance(value, nonmember):
+            setattr(cls, name, value.value)
+    return entries
 
 
 def _make_member(cls: Any, value: Any) -> Any:
@@ -149,10 +175,11 @@ class Enum:
         for base in cls.__mro__[1:]:
             if issubclass(base, Enum) and base.__members__:
                 raise TypeError(f"<enum {cls.__name__!r}> cannot extend <enum {base.__name__!r}>")
-        entries = [(name, value) for name, value in attributes_of(cls).items() if _is_member(cls, name, value)]
+        entries = _entries_of(cls)
         cls._member_type_ = next((base for base in cls.__mro__ if not issubclass(base, Enum)), object)
-        if cls._member_type_ not in (object, int, str, float, bytes, tuple):
-            if hasattr(cls._member_type_, "__record__") or cls._member_type_.__init__ is not object.__init__:
+        is_record = hasattr(cls._member_type_, "__record__")
+        if cls._member_type_ not in (object, int, str, float, bytes, tuple) and not is_record:
+            if cls._member_type_.__new__ is not object.__new__ or cls._member_type_.__module__ == "builtins":
                 refuse(f"pinfold does not support enums of {cls._member_type_.__name__}")
             cls._member_type_ = object
         parent = next(base for base in cls.__mro__[1:] if issubclass(base, Enum))
@@ -203,7 +230,10 @@ class Enum:
         object.__setattr__(self, name, value)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}.{self._name_}: {self._value_!r}>"
+        shown = repr(self._value_)
+        if hasattr(self, "__record__"):  # The dataclass's own name is left out.
+            shown = shown.partition("(")[2][:-1]
+        return f"<{type(self).__name__}.{self._name_}: {shown}>"
 
     def __str__(self) -> str:
         return f"{type(self).__name__}.{self._name_}"

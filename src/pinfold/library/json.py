@@ -86,6 +86,9 @@ class JSONEncoder:
         """Only `frozendict` has this attribute, and to name that class would load it for every script."""
         return o._frozen_ if hasattr(o, "_frozen_") else self.default(o)
 
+    def iterencode(self, o: object) -> None:
+        refuse("pinfold does not support iterencode; use encode")
+
     def encode(self, o: object) -> Any:
         indent = self.indent if self.indent is None or isinstance(self.indent, str) else " " * self.indent
         return write_json(

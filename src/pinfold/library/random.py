@@ -1,6 +1,6 @@
 """`random`. For a given seed, each method draws the same numbers as CPython's, in the same order."""
 
-from math import acos, ceil, cos, e, exp, floor, isfinite, log, pi, sin, sqrt, tau
+from math import acos, ceil, cos, e, exp, floor, isfinite, lgamma, log, log2, pi, sin, sqrt, tau
 from typing import Any
 
 from pinfold.library.native import (
@@ -200,8 +200,47 @@ class Random:
         turn = acos((1.0 / centre + cosine) / (1.0 + 1.0 / centre * cosine))
         return (mu + turn if self.random() > 0.5 else mu - turn) % tau
 
-    def binomialvariate(self, n: int = 1, p: float = 0.5) -> None:
-        refuse("pinfold does not support binomialvariate")
+    def binomialvariate(self, n: int = 1, p: float = 0.5) -> Any:
+        if n < 0:
+            raise ValueError("n must be non-negative")
+        if p < 0.0 or p > 1.0:
+            raise ValueError("p must be in the range 0.0 <= p <= 1.0")
+        if p == 0.0 or p == 1.0:
+            return n if p else 0
+        if n == 1:
+            return int(self.random() < p)
+        if p > 0.5:
+            return n - self.binomialvariate(n, 1.0 - p)
+        return self._few_successes(n, log2(1.0 - p)) if n * p < 10.0 else self._many_successes(n, p)
+
+    def _few_successes(self, trials: int, log_failure: float) -> int:
+        """Devroye's method, which leaps from one success to the next."""
+        successes = 0
+        while log_failure:
+            if drawn := self.random():
+                trials -= floor(log2(drawn) / log_failure) + 1
+                if trials < 0:
+                    break
+                successes += 1
+        return successes
+
+    def _many_successes(self, n: int, p: float) -> Any:
+        """Hörmann's transformed rejection with squeeze."""
+        spread, mode = sqrt(n * p * (1.0 - p)), floor((n + 1) * p)
+        slope = 1.15 + 2.53 * spread
+        tails = -0.0873 + 0.0248 * slope + 0.01 * p
+        while True:
+            offset = self.random() - 0.5
+            margin = 0.5 - abs(offset)
+            if not margin or not 0 <= (count := floor((2.0 * tails / margin + slope) * offset + (n * p + 0.5))) <= n:
+                continue
+            height = self.random()
+            if margin >= 0.07 and height <= 0.92 - 4.2 / slope:
+                return count
+            height *= (2.83 + 5.1 / slope) * spread / (tails / (margin * margin) + slope)
+            ways = lgamma(mode + 1) + lgamma(n - mode + 1) - lgamma(count + 1) - lgamma(n - count + 1)
+            if log(height) <= ways + (count - mode) * log(p / (1.0 - p)):
+                return count
 
     def betavariate(self, alpha: float, beta: float) -> Any:
         part = self.gammavariate(alpha, 1.0)
@@ -249,6 +288,7 @@ _shared = object.__new__(Random)
 _shared._twister, _shared.gauss_next = shared_twister(), None
 
 betavariate = _shared.betavariate
+binomialvariate = _shared.binomialvariate
 choice = _shared.choice
 choices = _shared.choices
 expovariate = _shared.expovariate

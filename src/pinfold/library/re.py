@@ -90,6 +90,10 @@ DOTALL = S = RegexFlag(16)
 UNICODE = U = RegexFlag(32)
 VERBOSE = X = RegexFlag(64)
 ASCII = A = RegexFlag(256)
+for _bit, _name in ((0, "NOFLAG"), *_FLAG_NAMES):
+    setattr(RegexFlag, _name, RegexFlag(_bit))
+for _letter, _flag in zip("AILMSUX", (A, I, L, M, S, U, X), strict=True):
+    setattr(RegexFlag, _letter, _flag)
 
 
 def _as_text(string: Any) -> Any:

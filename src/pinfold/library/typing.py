@@ -7,7 +7,7 @@ import collections
 import collections.abc
 from typing import Any as Anything
 
-from pinfold.library.native import attributes_of, refuse, set_virtual, type_alias
+from pinfold.library.native import alias_parts, attributes_of, refuse, set_virtual, type_alias
 
 TYPE_CHECKING = False
 
@@ -124,3 +124,35 @@ def runtime_checkable(cls: Anything) -> Anything:
         refuse("pinfold supports runtime_checkable only for a protocol that is made of methods")
     set_virtual(cls, tuple(methods))
     return cls
+
+
+def get_type_hints(obj: Anything) -> dict[str, object]:
+    bases = [base for base in obj.__mro__[::-1] if base.__module__ == "__main__"] if isinstance(obj, type) else [obj]
+    hints = {name: hint for base in bases for name, hint in base.__annotations__.items()}
+    if not all(_is_resolved(hint) for hint in hints.values()):
+        refuse("pinfold supports get_type_hints only for annotations that need no resolving")
+    return {name: type(None) if hint is None else hint for name, hint in hints.items()}
+
+
+def _is_resolved(hint: Anything) -> bool:
+    if (parts := alias_parts(hint)) is None:
+        return not isinstance(hint, str)
+    is_stripped = parts[0] in ("typing.Annotated", "typing.Required", "typing.NotRequired", "typing.ReadOnly")
+    return parts[0] == "typing.Literal" or not is_stripped and all(map(_is_resolved, parts[2]))
+
+
+def get_origin(tp: object) -> object:
+    if (parts := alias_parts(tp)) is None:
+        return None
+    label, origin, args = parts
+    forms = {"typing.Union": Union, "typing.Literal": Literal, "typing.Annotated": Annotated, "typing.Final": Final}
+    if args and origin is None and label not in forms:
+        refuse(f"pinfold does not support get_origin for {label}")
+    return forms.get(label, origin) if args else origin
+
+
+def get_args(tp: Anything) -> Anything:
+    label, _, args = alias_parts(tp) or ("", None, ())
+    if label == "typing.Literal" and not any(map(alias_parts, args)):
+        return tuple([value for _, value in dict.fromkeys([(type(value), value) for value in args])])
+    return args if not args or label == "typing.Annotated" and not alias_parts(args[0]) else tp.__args__

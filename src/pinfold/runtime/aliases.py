@@ -1,6 +1,6 @@
 """Types as values: `list[int]`, `int | str`, and the members of `typing`."""
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, literal, new, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, literal, new, text, unbox, words
 from pinfold.runtime import lists, sequences
 from pinfold.runtime.attributes import get_attribute, get_attribute_of_class
 from pinfold.runtime.calls import call1, call_gathered
@@ -11,7 +11,7 @@ from pinfold.runtime.layouts import Class, Keywords, List, Object, Rest, Str, Tu
 from pinfold.runtime.limits import charge, refuse
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, repr_of
 from pinfold.runtime.strings import equal
-from pinfold.runtime.tuples import pair, single, tuple_of_list
+from pinfold.runtime.tuples import from_words, pair, single, tuple_of_list
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import NONE, UNIT, Word
 
@@ -120,11 +120,13 @@ def _is_opaque(word: Word) -> bool:
     return holds(word, Alias) and unbox(word, Alias).is_opaque
 
 
-@builtin("_native.union_members")
-def union_members(word: Word, /) -> Word:
-    """None unless the word is a union."""
-    members = unbox(word, Alias).args if holds(word, Alias) and unbox(word, Alias).is_union else None
-    return box(members) if members else NONE
+@builtin("_native.alias_parts")
+def parts_of(word: Word, /) -> Word:
+    """Its label, its origin and its arguments as they were written, or None unless the word is an alias."""
+    if not holds(word, Alias):
+        return NONE
+    alias = unbox(word, Alias)
+    return box(from_words(words(box(alias.label), alias.origin, box(alias.args) if alias.args else literal(())), 3))
 
 
 def classes_of(alias: Alias, caller: Str) -> Word:

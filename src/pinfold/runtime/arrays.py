@@ -2,17 +2,16 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, new, scratch, text
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, new, text
 from pinfold.runtime import lists, packed, packed_items, str_searching
-from pinfold.runtime.arguments import expect
+from pinfold.runtime.arguments import expect, to_clamped_index
 from pinfold.runtime.byte_arrays import to_bytes_argument
 from pinfold.runtime.layouts import ByteArray, Bytes, List, PackedArray, Str
 from pinfold.runtime.limits import charge_bulk, refuse
 from pinfold.runtime.strings import char_at, character
-from pinfold.runtime.subscripts import Span, fit_span, read_span
 from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.kinds import ItemKind
-from pinfold.values.word import NONE, UNIT, Word
+from pinfold.values.word import UNIT, Word
 
 TYPECODES = "bBhHiIlLqQfd"
 ITEM_SIZES = "112244888848"
@@ -90,11 +89,11 @@ def contains(self: PackedArray, item: Word, /) -> bool:
 
 
 @builtin("array.array.index")
-def index_of(self: PackedArray, item: Word, start: Word = NONE, stop: Word = NONE, /) -> int:
-    span = scratch(Span, 1)[0]
-    read_span(span, start, stop, NONE)
-    fit_span(span, self.length)
-    position = packed_items.find(self, item, span.start, span.stop)
+def index_of(self: PackedArray, item: Word, start: Word = UNIT, stop: Word = UNIT, /) -> int:
+    first = 0 if start == UNIT else to_clamped_index(start)
+    last = self.length if stop == UNIT else to_clamped_index(stop)
+    first, last = max(first + self.length, 0) if first < 0 else first, last + self.length if last < 0 else last
+    position = packed_items.find(self, item, first, last)
     if position < 0:
         raise ValueError("array.index(x): x not in array")
     return position

@@ -34,6 +34,10 @@ from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
 
 # What CPython's classes have and these lack. To ask for one is not the script's fault, so it is refused.
 ITERATOR_METHODS = ("__length_hint__", "__setstate__")
+NAME_ERROR_FIELDS = ("name",)
+ATTRIBUTE_ERROR_FIELDS = ("name", "obj")
+IMPORT_ERROR_FIELDS = ("name", "path")
+SYNTAX_ERROR_FIELDS = ("filename", "lineno", "offset", "text")
 
 
 @inline_in_loops
@@ -234,13 +238,20 @@ def attribute_or_unit(owner: Word, name: Str) -> Word:
         return UNIT
 
 
+def _refuse_if_lacking(cls: Class, name: Str, base: Class, lacking: Word) -> None:
+    if is_subclass(cls, base) and tuples.contains(unbox(lacking, Tuple), box(name)):
+        refuse(text(f"pinfold does not support {base.name}.{name}"))
+
+
 def _check_absence(owner: Word, name: Str) -> None:
     """Refuse an attribute that is missing here but not in CPython."""
     subject = unbox(owner, Super).receiver if holds(owner, Super) else owner
     cls = unbox(subject, Class) if holds(subject, Class) else class_of(subject)
-    is_lacking = tuples.contains(unbox(literal(ITERATOR_METHODS), Tuple), box(name))
-    if is_lacking and is_subclass(cls, builtin_class("iterator")):
-        refuse(text(f"pinfold does not support iterator.{name}"))
+    _refuse_if_lacking(cls, name, builtin_class("iterator"), literal(ITERATOR_METHODS))
+    _refuse_if_lacking(cls, name, builtin_class("NameError"), literal(NAME_ERROR_FIELDS))
+    _refuse_if_lacking(cls, name, builtin_class("AttributeError"), literal(ATTRIBUTE_ERROR_FIELDS))
+    _refuse_if_lacking(cls, name, builtin_class("ImportError"), literal(IMPORT_ERROR_FIELDS))
+    _refuse_if_lacking(cls, name, builtin_class("SyntaxError"), literal(SYNTAX_ERROR_FIELDS))
 
 
 def raise_missing(owner: Word, name: Str) -> NoReturn:

@@ -11,6 +11,7 @@ from pinfold.runtime.sequences import count_of, items_of
 from pinfold.runtime.str_basics import parts_to_join
 from pinfold.runtime.str_searching import POSITION, POSITION_OR_MISSING
 from pinfold.runtime.strings import character
+from pinfold.runtime.subscripts import slice_bound
 from pinfold.runtime.words import class_of, unwrap
 from pinfold.runtime.writer import new_writer, write
 from pinfold.values.word import NONE, Word
@@ -31,6 +32,11 @@ def _needle(word: Word) -> Str:
     if not ult(byte, 256):
         raise ValueError("byte must be in range(0, 256)")
     return character(byte)
+
+
+def _bound(word: Word) -> Word:
+    """CPython converts the bounds before it looks at the needle."""
+    return word if word == NONE else box(slice_bound(word, 0))
 
 
 def _found(place: int) -> int:
@@ -71,11 +77,13 @@ def contains(self: Bytes, item: Word, /) -> bool:
 
 @builtin("bytes.find", POSITION_OR_MISSING)
 def find(self: Bytes, needle: Word, start: Word = NONE, stop: Word = NONE, /) -> int:
+    start, stop = _bound(start), _bound(stop)
     return str_searching.find(as_text(self), _needle(needle), start, stop)
 
 
 @builtin("bytes.rfind", POSITION_OR_MISSING)
 def rfind(self: Bytes, needle: Word, start: Word = NONE, stop: Word = NONE, /) -> int:
+    start, stop = _bound(start), _bound(stop)
     return str_searching.find_last(as_text(self), _needle(needle), start, stop)
 
 
@@ -91,6 +99,7 @@ def rindex(self: Bytes, needle: Word, start: Word = NONE, stop: Word = NONE, /) 
 
 @builtin("bytes.count", POSITION)
 def count(self: Bytes, needle: Word, start: Word = NONE, stop: Word = NONE, /) -> int:
+    start, stop = _bound(start), _bound(stop)
     return str_searching.count_of(as_text(self), _needle(needle), start, stop)
 
 

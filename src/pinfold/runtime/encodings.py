@@ -99,7 +99,11 @@ def _to_utf_8(string: Str) -> Bytes | None:
 
 
 @builtin("str.encode")
-def encode(self: Str, /, encoding: Str | None = None, errors: Str | None = None) -> Bytes:
+def encode_method(self: Str, /, encoding: Str = text("utf-8"), errors: Str = text("strict")) -> Bytes:
+    return encode(self, encoding, errors)
+
+
+def encode(self: Str, encoding: Str | None = None, errors: Str | None = None) -> Bytes:
     codec = _codec(encoding)
     if codec != OTHER and all_ascii(self) or codec == LATIN_1 and not self.wide:
         return to_latin_1(self)
@@ -142,7 +146,11 @@ def _from_utf_8(source: Bytes) -> Str | None:
 
 
 @builtin("bytes.decode")
-def decode(self: Bytes, /, encoding: Str | None = None, errors: Str | None = None) -> Str:
+def decode_method(self: Bytes, /, encoding: Str = text("utf-8"), errors: Str = text("strict")) -> Str:
+    return decode(self, encoding, errors)
+
+
+def decode(self: Bytes, encoding: Str | None = None, errors: Str | None = None) -> Str:
     codec = _codec(encoding)
     if codec != OTHER:
         narrow = from_latin_1(self)

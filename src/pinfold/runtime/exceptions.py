@@ -275,3 +275,22 @@ def carried_value(self: Instance, /) -> Word:
     if args.length > 1 and is_subclass(self.cls, builtin_class("SystemExit")):
         return box(args)
     return args.items[0] if args.length else NONE
+
+
+@builtin("sys.exception")
+def current_exception() -> Word:
+    return context().handled
+
+
+@builtin("sys.exc_info")
+def exception_details() -> Tuple:
+    error = context().handled
+    cls, traceback = NONE if error == NONE else box(class_of(error)), NONE if error == NONE else box(new_traceback())
+    return from_words(words(cls, error, traceback), 3)
+
+
+@builtin("SyntaxError.msg", getter=True)
+@builtin("ImportError.msg", getter=True)
+def first_argument(self: Instance, /) -> Word:
+    args = arguments_of(self)
+    return args.items[0] if args.length else NONE

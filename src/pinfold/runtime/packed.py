@@ -204,7 +204,8 @@ def append_memory(array: Packed, data: Ptr[U8], count: int) -> None:
 @builtin("bytearray.extend")
 @builtin("array.array.extend")
 def extend(self: Packed, iterable: Word, /) -> None:
-    if holds(box(self), ByteArray) or holds(unwrap(iterable), PackedArray):
+    is_text = holds(unwrap(iterable), Str)
+    if holds(box(self), ByteArray) and not is_text or holds(unwrap(iterable), PackedArray):
         more = converted(self, iterable)
         append_memory(self, address(more, 0), more.length)
         keep_alive(more)

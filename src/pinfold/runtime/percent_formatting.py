@@ -1,12 +1,15 @@
-"""`str % values`."""
+"""`str % values` and `bytes % values`."""
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import Exact, box, builtin, holds, inline, new, scratch, special, text, ule, unbox
+from pinfold.dialect.vocabulary import Exact, box, builtin, holds, inline, new, scratch, special, text, ule, ult, unbox
 from pinfold.runtime import bigint
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_exact, to_float, to_index
+from pinfold.runtime.byte_arrays import bytes_like, to_bytes_argument
+from pinfold.runtime.byte_strings import bytes_of
 from pinfold.runtime.characters import has_trait, is_digit
-from pinfold.runtime.classes import type_name
+from pinfold.runtime.classes import lookup, type_name
+from pinfold.runtime.encodings import from_latin_1, to_latin_1
 from pinfold.runtime.format_specs import Spec, fit_text, is_float_code, reset, with_digit
 from pinfold.runtime.formatting import (
     LARGEST_CHARACTER,
@@ -17,7 +20,7 @@ from pinfold.runtime.formatting import (
 )
 from pinfold.runtime.int_text import bits_per_digit
 from pinfold.runtime.layouts import Bytes, Object, Str, Tuple
-from pinfold.runtime.limits import charge, charge_bulk, refuse
+from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.number_parsing import int_of, peek
 from pinfold.runtime.protocol import repr_of, str_of
 from pinfold.runtime.quoting import ascii_of
@@ -33,6 +36,7 @@ from pinfold.values.word import UNIT, Word, is_number
 class PercentReader(Object, kind=HeapKind.CELL):
     """A position in a template and in its values. These are a tuple's items, or else the one word `single`."""
 
+    is_for_bytes: bool
     template: Str
     at: int
     items: Tuple | None
@@ -44,18 +48,28 @@ class PercentReader(Object, kind=HeapKind.CELL):
 
 @builtin("str.__mod__")
 def interpolate(self: Str, values: Word, /) -> Str:
-    charge_bulk(self.length)
+    return _interpolated(self, values, False)
+
+
+@builtin("bytes.__mod__")
+def interpolate_bytes(self: Bytes, values: Word, /) -> Bytes:
+    return to_latin_1(_interpolated(from_latin_1(self), values, True))
+
+
+def _interpolated(template: Str, values: Word, is_for_bytes: bool) -> Str:
+    charge_bulk(template.length)
     reader, writer = new(PercentReader), new_writer()
-    reader.template, reader.single = self, values
+    reader.template, reader.single, reader.is_for_bytes = template, values, is_for_bytes
     if holds(unwrap(values), Tuple):
         reader.items = unbox(unwrap(values), Tuple)
     has_keys = reader.items is None and not holds(unwrap(values), Str)
+    has_keys &= not (is_for_bytes and holds(bytes_like(values), Bytes))
     has_keys &= class_of(values).specials[special("__getitem__")] != UNIT
     while True:
         start = reader.at
-        while reader.at < self.length and char_at(self, reader.at) != ord("%"):
+        while reader.at < template.length and char_at(template, reader.at) != ord("%"):
             reader.at += 1
-        write_part(writer, self, start, reader.at)
+        write_part(writer, template, start, reader.at)
         if not _accept(reader, ord("%")):
             break
         charge(1)
@@ -67,7 +81,7 @@ def interpolate(self: Str, values: Word, /) -> Str:
             if not has_keys:
                 raise TypeError(f"format requires a mapping, not {type_name(values)}")
             key = reader.key = _read_key(reader)
-            reader.single, reader.used = get_item(values, box(key)), 0
+            reader.single, reader.used = get_item(values, box(to_latin_1(key)) if is_for_bytes else box(key)), 0
         elif reader.key:
             _reject_field(reader, text("format requires a parenthesised mapping key"))
         write(writer, _field(reader))
@@ -75,11 +89,6 @@ def interpolate(self: Str, values: Word, /) -> Str:
         counts = text(f"required {reader.used}, got {_count(reader)}")
         raise TypeError(f"not all arguments converted during string formatting ({counts})")
     return finish(writer)
-
-
-@builtin("bytes.__mod__")
-def interpolate_bytes(self: Bytes, values: Word, /) -> NoReturn:
-    refuse(text("pinfold does not support % on bytes"))
 
 
 @inline
@@ -190,6 +199,9 @@ def _field(reader: PercentReader) -> Str:
     spec = scratch(Spec, 1)[0]
     zeros = _read_spec(reader, spec)
     value, code = _next_value(reader), spec.code
+    if reader.is_for_bytes and code in (ord("s"), ord("b"), ord("r"), ord("c")):
+        spec.precision = -1 if code == ord("c") else spec.precision
+        return fit_text(spec, ascii_of(value) if code == ord("r") else _as_latin_1(reader, value, code))
     if code in (ord("s"), ord("r"), ord("a")):
         return fit_text(spec, converted(value, code))
     if code == ord("c"):
@@ -220,6 +232,23 @@ def _shown(char: int) -> Str:
 def converted(value: Word, code: int) -> Str:
     """For the codes `s`, `r` and `a`."""
     return str_of(value) if code == ord("s") else repr_of(value) if code == ord("r") else ascii_of(value)
+
+
+def _as_latin_1(reader: PercentReader, value: Word, code: int) -> Str:
+    is_bytes = holds(bytes_like(value), Bytes)
+    if code != ord("c"):
+        if not is_bytes and lookup(class_of(value), text("__bytes__")) == UNIT:
+            demand = text("%b requires a bytes-like object, or an object that implements __bytes__")
+            _reject_value(reader, demand, value)
+        return from_latin_1(bytes_of(value))
+    if is_bytes and to_bytes_argument(value).length == 1:
+        return from_latin_1(to_bytes_argument(value))
+    if not is_index(value):
+        _reject_value(reader, text("%c requires an integer in range(256) or a single byte"), value)
+    byte = to_clamped_index(value)
+    if not ult(byte, 256):
+        raise OverflowError(f"{_argument(reader)}: %c argument not in range(256)")
+    return character(byte)
 
 
 def _as_character(reader: PercentReader, value: Word) -> Str:

@@ -2,10 +2,10 @@
 
 from typing import NoReturn, cast
 
-from pinfold.dialect.vocabulary import box, builtin, holds, special, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, holds, literal, special, text, unbox
 from pinfold.runtime import dicts, exceptions
 from pinfold.runtime.attributes import raise_missing
-from pinfold.runtime.calls import function_of, is_function
+from pinfold.runtime.calls import call0, function_of, is_function
 from pinfold.runtime.layouts import Class, Dict, Instance, Keywords, Rest, Str
 from pinfold.runtime.limits import charge, refuse
 from pinfold.runtime.words import class_of
@@ -87,3 +87,16 @@ def variables_of(value: Word, /) -> Dict:
         return instance_dict(value)
     except AttributeError:
         raise TypeError("vars() argument must have __dict__ attribute")  # noqa: B904
+
+
+@builtin("type.__annotations__", getter=True)
+def annotations_of(self: Class, /) -> Word:
+    annotate = dicts.get(self.attributes, literal("__annotate__"))
+    if annotate == UNIT or annotate == NONE:
+        refuse(text(f"pinfold cannot evaluate the annotations of {self.name}"))
+    return call0(annotate)
+
+
+@builtin("function.__annotations__", getter=True)
+def annotations_of_function(self: Word, /) -> NoReturn:
+    refuse(text("pinfold does not keep the annotations of functions"))

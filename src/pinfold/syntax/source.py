@@ -54,6 +54,16 @@ class Source:
         """Whether `__match_args__` appears as an attribute or a string, through which it might be changed."""
         return re.search(r"""[.'"]\s*__match_args__""", self.text) is not None
 
+    @cached_property
+    def reads_annotations(self) -> bool:
+        """Whether the script might ask for a class's annotations, which are otherwise never compiled."""
+        asks_fields = "fields(" in self.text and re.search(r"\.type\b", self.text)
+        return bool(asks_fields) or "__annotations__" in self.text or "get_type_hints" in self.text
+
+    @cached_property
+    def postpones_annotations(self) -> bool:
+        return re.search(r"^from __future__ import\b[\w\s,(]*\bannotations", self.text, re.MULTILINE) is not None
+
     def line(self, number: int) -> str:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
 

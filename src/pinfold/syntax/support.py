@@ -37,7 +37,7 @@ _UNSUPPORTED_METHODS = {
     "__mro_entries__": "name ordinary classes as bases",
 }
 _INTERNALS = re.compile(
-    r"__(dict|code|globals|closure|builtins|subclasses|traceback|annotations|defaults|kwdefaults|getattribute)__"
+    r"__(dict|code|globals|closure|builtins|subclasses|traceback|defaults|kwdefaults|getattribute)__"
     r"|__dataclass_fields__"
     r"|(gi|tb)_(frame|code|next|lineno|running|yieldfrom|suspended|state)|f_(back|locals|globals)"
 )
@@ -50,6 +50,7 @@ _HOST_TYPES = (
     str,
     bytes,
     bytearray,
+    array.array,
     list,
     tuple,
     dict,
@@ -61,7 +62,6 @@ _HOST_TYPES = (
     BaseException,
 )
 _HOST_LIBRARY_TYPES = {
-    "array": (array.array,),
     "abc": (abc.ABCMeta,),
     "collections": (collections.deque, collections.Counter, collections.OrderedDict),
     "re": (re.Pattern, re.Match),

@@ -2,6 +2,7 @@
 
 import ast
 from collections import Counter
+from copy import deepcopy
 from keyword import iskeyword
 
 from pinfold.syntax.folding import constant_value
@@ -12,6 +13,7 @@ from pinfold.syntax.source import Source
 
 _MOST_INHERITED = 500  # Each subclass copies what it inherits, so this keeps the time linear.
 
+_ONLY_IN_ANNOTATIONS = ("typing.ClassVar", "dataclasses.InitVar", "dataclasses.KW_ONLY")
 _GENERIC = "__is_generic__ = True"
 _ABSTRACT = "__checks_abstract__ = True"
 
@@ -20,6 +22,8 @@ _MARKERS = {"abc.ABC": _ABSTRACT, "typing.Generic": _GENERIC, "typing.Protocol":
 
 
 def rewrite_class(node: ast.ClassDef, meanings: Meanings, source: Source) -> KnownClass | None:
+    if source.reads_annotations:
+        _add_annotate(node, meanings, source)
     _replace_markers(node, meanings)
     _list_abstract_methods(node, meanings)
     if [meanings.of(base) for base in node.bases] == ["typing.NamedTuple"]:
@@ -38,6 +42,25 @@ def rewrite_class(node: ast.ClassDef, meanings: Meanings, source: Source) -> Kno
         known.match_args = _match_args(node)
     # Any other decorator is taken to give back the class, or one with the same fields.
     return inherited
+
+
+def _add_annotate(node: ast.ClassDef, meanings: Meanings, source: Source) -> None:
+    """`__annotate__` evaluates the annotations when they are asked for. It is None if they cannot be evaluated."""
+    hints = {
+        member.target.id: deepcopy(member.annotation)
+        for member in node.body
+        if isinstance(member, ast.AnnAssign) and isinstance(member.target, ast.Name)
+    }
+    if source.postpones_annotations:
+        hints = {name: templates.expression(node, repr(ast.unparse(hint))) for name, hint in hints.items()}
+    own = _own_attributes(node)
+    for part in (part for hint in hints.values() for part in ast.walk(hint) if isinstance(part, ast.expr)):
+        if meanings.of(part) in _ONLY_IN_ANNOTATIONS or isinstance(part, ast.Name) and part.id in own:
+            node.body += templates.statements(node, "__annotate__ = None")
+            return
+    table = ast.Dict([templates.expression(node, repr(name)) for name in hints], list(hints.values()))
+    text = "__annotate__ = builtins.staticmethod(lambda format=1: TABLE)"
+    node.body += templates.statements(node, text, TABLE=ast.copy_location(table, node))
 
 
 def _replace_markers(node: ast.ClassDef, meanings: Meanings) -> None:

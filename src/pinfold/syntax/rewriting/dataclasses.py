@@ -163,7 +163,7 @@ class _Dataclass:
                     pass
                 case _:
                     return ""
-        return "" if "__future__" in self.source.text else ast.unparse(annotation)
+        return "" if self.source.postpones_annotations else ast.unparse(annotation)
 
     def _doc(self, fields: list[Field]) -> str:
         """The code for the signature that CPython gives a dataclass as its docstring."""
