@@ -1,4 +1,4 @@
-"""Writes the tables of `docs/differences.md` from the declarations. Run this file after adding a builtin or a member."""
+"""Writes the tables of `docs/differences.md` from the declarations. Run it after adding a builtin or a member."""
 
 import builtins
 import importlib
@@ -29,8 +29,11 @@ def tables():
     everything = {name for name in dir(builtins) if not name.startswith("_")} - KEYWORDS_AND_NOTICES | {"exit", "quit"}
     offered = set(filter(names.builtin, everything))
     text = "| module | has | lacks |\n|---|---|---|\n" + row("builtins", offered, everything - offered)
-    for module in sorted(filter(names.has_module, libraries.keys() - {"pinfold"})):
-        offered = {*names.public_names(module), *(n.rpartition(".")[2] for n in SYNTAX_ONLY if n.startswith(f"{module}."))}
+    for module in sorted(name for name in libraries if not name.startswith(("_", "pinfold"))):
+        offered = {
+            *names.public_names(module),
+            *(n.rpartition(".")[2] for n in SYNTAX_ONLY if n.startswith(f"{module}.")),
+        }
         host = importlib.import_module(module)
         public = {name for name in getattr(host, "__all__", dir(host)) if not name.startswith("_")}
         text += row(module, offered, () if module in PARTIAL else public - offered)

@@ -232,7 +232,8 @@ class OrderedDict(dict["Any", "Any"]):
         return default
 
     def move_to_end(self, key: Any, last: bool = True) -> None:
-        table = unwrap(self)
+        if not (table := unwrap(self)):
+            raise KeyError(key)
         key = move_to_end(table, key)
         if not last:
             others = table.copy()

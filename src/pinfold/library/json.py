@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pinfold.library.native import read_json, write_json
+from pinfold.library.native import read_json, refuse, write_json
 
 _SPACE = " \t\n\r"
 
