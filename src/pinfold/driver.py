@@ -20,7 +20,7 @@ from pinfold.codegen.llvm import ObjectCode, compile_module
 from pinfold.codegen.runtime_build import PACKAGE, RuntimeImage, digest_of, object_for, sources_in
 from pinfold.errors import CompileError, Diagnostic
 from pinfold.syntax.flow import CLOSED, Boundary
-lazy from pinfold.bounded.program import BoundedCode, compile_bounded
+lazy from pinfold.bounds.program import BoundedCode, compile_bounded
 lazy from pinfold.codegen.modules import largest_frame, unit_modules
 lazy from pinfold.infer.program import infer
 lazy from pinfold.infer.results import without_inference
@@ -75,7 +75,7 @@ def libraries() -> dict[str, Path]:
 
 @once
 def _compiler_digest() -> str:
-    return digest_of([*sources_in("syntax", "bounded", "infer", "lower", "library"), PACKAGE / "driver.py"])
+    return digest_of([*sources_in("syntax", "bounds", "infer", "lower", "library"), PACKAGE / "driver.py"])
 
 
 def _has_debug_slots() -> bool:

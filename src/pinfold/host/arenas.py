@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from pinfold.bounded import types as flat_kinds
+from pinfold.bounds import types as flat_kinds
 from pinfold.host.engine import engine
 from pinfold.host.structs import Struct, read_words
 from pinfold.values.flat import layouts as flat

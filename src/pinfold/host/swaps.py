@@ -4,7 +4,7 @@ import weakref
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from pinfold.bounded import types
+from pinfold.bounds import types
 from pinfold.errors import SwapError
 from pinfold.host import routines
 from pinfold.host.arenas import NativeArena

@@ -1,7 +1,7 @@
 """What scripts import from pinfold itself. `ref` and `Ref` are in `runtime/references.py`.
 
 The host imports this same file, so a script also runs on plain CPython. There, and in ordinary code, a word has 64
-bits. Bounded code does not run any of this: `bounded/` compiles each operation at the target's width.
+bits. Bounded code does not run any of this: `bounds/` compiles each operation at the target's width.
 """
 
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""How ordinary code calls bounded code. `bounded/wrappers.py` generates the callers of these.
+"""How ordinary code calls bounded code. `bounds/wrappers.py` generates the callers of these.
 
 A wrapper may run the script's own code between two of its steps, and that may call the same function. So each access
 is checked, and bounded code runs only if its arena has not been reset since the wrapper began.

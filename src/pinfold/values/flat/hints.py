@@ -1,4 +1,4 @@
-"""The layout of one of the host's own types. `bounded/annotations.py` does the same for a script's text."""
+"""The layout of one of the host's own types. `bounds/annotations.py` does the same for a script's text."""
 
 import dataclasses
 import enum

@@ -1,0 +1,122 @@
+"""The methods of lists. One that makes a list longer needs a `MaxLen`, unless the length's limit is plain."""
+
+import ast
+from dataclasses import replace
+
+from pinfold.bounds import conversions, expressions, memory, numbers, ownership, sequences, types, values, variables
+from pinfold.bounds.body import Body
+from pinfold.bounds.refusals import MUTATION, unsupported
+from pinfold.bounds.values import Val
+from pinfold.infer import intervals
+from pinfold.infer.types import Interval
+from pinfold.ir.builder import integer
+from pinfold.ir.ops import Value
+from pinfold.values.flat import layouts as flat
+from pinfold.values.flat.layouts import Layout
+
+_ONE = Interval(1, 1)
+
+
+def resize(body: Body, receiver: ast.expr, method: str, arguments: list[ast.expr]) -> Val:
+    match method, arguments:
+        case "append", [item]:
+            _insert(body, receiver, None, sequences.display(body, [item], True, _wanted(body, receiver)))
+        case "insert", [index, item]:
+            at = numbers.need_int(body, expressions.look(body, index))
+            _insert(body, receiver, at, sequences.display(body, [item], True, _wanted(body, receiver)))
+        case "extend", [items]:
+            extend(body, receiver, items)
+        case "pop", [] | [_]:
+            return _pop(body, receiver, expressions.look(body, arguments[0]) if arguments else None)
+        case "clear", []:
+            series, ty = _resizable(body, receiver)
+            memory.clear(body, series.value, ty.size)
+            _note_length(body, receiver, Interval(0, 0))
+        case _:
+            unsupported(body.node, f"these arguments to {method}", "pass the usual ones")
+    return values.NONE
+
+
+def extend(body: Body, receiver: ast.expr, items: ast.expr) -> None:
+    is_display = isinstance(items, ast.List)
+    _insert(body, receiver, None, expressions.evaluate(body, items) if is_display else sequences.collect(body, items))
+
+
+def _wanted(body: Body, receiver: ast.expr) -> Layout | None:
+    ty = variables.wanted_for(body, receiver.id) if isinstance(receiver, ast.Name) else None
+    return replace(ty, capacity=1) if isinstance(ty, flat.List) else None
+
+
+def _resizable(body: Body, receiver: ast.expr) -> tuple[Val, flat.List]:
+    ownership.check_change(body, receiver)
+    series = expressions.look(body, receiver)
+    if not isinstance(series.ty, flat.List) or _is_in_union(body, receiver):
+        hint = "declare it as Annotated[list[T], MaxLen(n)], in a local of its own"
+        body.refuse(f"the length of {series.ty} cannot change", hint, MUTATION)
+    return series, series.ty
+
+
+def _is_in_union(body: Body, receiver: ast.expr) -> bool:
+    return isinstance(receiver, ast.Name) and isinstance(body.memory.storage[receiver.id], flat.Union)
+
+
+def _note_length(body: Body, receiver: ast.expr, span: Interval) -> None:
+    if isinstance(receiver, ast.Name):
+        body.facts[receiver.id] = replace(body.facts[receiver.id], span=span)
+
+
+def prepare_store(body: Body, container: ast.expr, item: Val, length: float = 0) -> None:
+    """A local with no annotation becomes a list of wider items, or of more, if it has to."""
+    name = ownership.check_change(body, container)
+    if item.sharing and types.is_mutable(item.ty):
+        ownership.share(body, name, values.Sharing.HOLDS_SHARED)
+    storage, declared = body.memory.storage.get(name), body.declared.get(name)
+    if isinstance(container, ast.Name) and isinstance(storage, flat.Series):
+        needed = item.ty
+        if declared and declared.children:
+            needed = types.resolved(declared.children[0], item.ty)
+        capacity = storage.capacity if isinstance(declared, flat.Series) else max(storage.capacity, int(length))
+        variables.widen(body, name, replace(storage, item=needed, capacity=capacity))
+        body.facts[name] = replace(body.facts[name], ty=body.memory.storage[name])
+
+
+def _insert(body: Body, receiver: ast.expr, index: Val | None, items: Val) -> None:
+    added = memory.length(body, items)
+    span = intervals.BINARY["add"](_resizable(body, receiver)[0].length, added.span)
+    prepare_store(body, receiver, Val(items.ty.children[0], sharing=items.sharing), span.high)
+    series, ty = _resizable(body, receiver)
+    before = memory.length(body, series)
+    after = body.compute("add", before.value, added.value)
+    if span.high > ty.capacity:
+        message = f"the list would be past its MaxLen({ty.capacity})"
+        body.require(body.compute("sle", after, integer(ty.capacity)), "ValueError", message)
+    at = body.call("flat_numbers.slice_end", index.value, before.value) if index else before.value
+    if index:
+        _shift(body, series, at, body.compute("add", at, added.value), before)
+    sequences.put(body, series, at, items, is_declared=True)
+    memory.set_length(body, ty, series.value, after)
+    _note_length(body, receiver, Interval(min(span.low, ty.capacity), min(span.high, ty.capacity)))
+
+
+def _shift(body: Body, series: Val, source: Value, target: Value, length: Val) -> None:
+    """Move the items from `source` to the end."""
+    count = Val(body.int, body.compute("sub", length.value, source), length.span)
+    conversions.copy_items(body, series, target, series, count, skipped=source)
+
+
+def _pop(body: Body, receiver: ast.expr, index: Val | None) -> Val:
+    series, ty = _resizable(body, receiver)
+    before = memory.length(body, series)
+    if before.span.low == 0:
+        body.require(body.compute("ne", before.value, integer(0)), "IndexError", "pop from empty list")
+    last = body.compute("sub", before.value, integer(1))
+    at = sequences.position(body, series, index, "pop index out of range") if index else last
+    item = memory.item(body, series, at)
+    if isinstance(item.ty, flat.Composite):
+        item = replace(memory.copy(body, item), sharing=values.Sharing.SHARED)
+    if index:
+        _shift(body, series, body.compute("add", at, integer(1)), at, before)
+    memory.clear(body, body.builder.offset(series.value, memory.item_offset(body, ty, last)), ty.stride)
+    memory.set_length(body, ty, series.value, last)
+    _note_length(body, receiver, Interval(max(before.span.low - 1, 0), max(before.span.high - 1, 0)))
+    return item
