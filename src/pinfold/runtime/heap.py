@@ -320,13 +320,23 @@ def sum_over_survivors(measure: Callable[[Object, int], int]) -> int:
         while page:
             for offset in range(0, usable_bytes(size), size):
                 if cast(Object, page.blocks + offset).mark:
-                    total += measure(cast(Object, page.blocks + offset), size)
+                    total += _measured(measure, cast(Object, page.blocks + offset), size)
             page = page.next
     block = state.large
     while block:
-        total += measure(cast(Object, block.body), block.size - size_of(LargeBlock))
+        total += _measured(measure, cast(Object, block.body), block.size - size_of(LargeBlock))
         block = block.next
     return total
+
+
+@inline
+def _measured(measure: Callable[[Object, int], int], found: Object, size: int) -> int:
+    """No measure fails, but the compiler assumes that any call through an address may."""
+    result = 0
+    try:
+        result = measure(found, size)
+    finally:
+        return result  # noqa: B012
 
 
 def freeze() -> None:
