@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import pinfold
-from pinfold.cli import check, debug, explain, mapping, run
+from pinfold.cli import build, check, debug, explain, mapping, run
 from pinfold.cli.exits import Status, UsageError, complain
 
 _OBJECTS_PER_COLLECTION = 200_000
@@ -25,6 +25,7 @@ def _parser() -> argparse.ArgumentParser:
     explain.declare(commands.add_parser("explain", help="show a script's inferred types", allow_abbrev=False))
     debug.declare(commands.add_parser("debug", help="open a saved crash in the debugger", allow_abbrev=False))
     mapping.declare(commands.add_parser("map", help="run a function over a table's rows", allow_abbrev=False))
+    build.declare(commands.add_parser("build", help="save a script as a .pfm module", allow_abbrev=False))
     return parser
 
 

@@ -2,10 +2,11 @@
 
 import argparse
 import sys
+from functools import partial
 
-from pinfold.cli.check import declare_host_names
 from pinfold.cli.exits import Status, tell_lines
 from pinfold.cli.scripts import read_script
+from pinfold.cli.setting import Setting, declare_setting, with_option_hints
 from pinfold.errors import CompileError
 lazy from pinfold.codegen.functions import function_fragment
 lazy from pinfold.debug.explaining.listing import Listing
@@ -17,7 +18,6 @@ lazy from pinfold.host.engine import engine
 lazy from pinfold.ir.printer import format_function
 lazy from pinfold.lower.functions import LoweredUnit
 lazy from pinfold.passes import run_passes
-lazy from pinfold.syntax.flow import Boundary
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -26,16 +26,16 @@ def declare(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--ir", action="store_true", help="print pinfold's IR instead")
     form.add_argument("--llvm", action="store_true", help="print the LLVM assembly instead, before LLVM optimises it")
-    declare_host_names(parser)
+    declare_setting(parser)
     parser.set_defaults(command=explain_script)
 
 
 def explain_script(options: argparse.Namespace) -> int:
-    source = read_script(options.file)
+    script = read_script(options.file)
     try:
-        lowered = _lower(source, options.file, tuple(options.host))
+        lowered = _lower(Setting.of(script, options))
     except CompileError as error:
-        tell_lines(compile_report(error.diagnostics))
+        tell_lines(compile_report(with_option_hints(error.diagnostics)))
         return Status.REFUSED
     if options.ir or options.llvm:
         runtime = engine().image.interface
@@ -43,15 +43,17 @@ def explain_script(options: argparse.Namespace) -> int:
         texts = (function_fragment(function).text if options.llvm else format_function(function) for function in ready)
         show([Line(printable("\n\n".join(texts), keep="\n"))], sys.stdout)
     else:
-        show(Listing(source, lowered).lines(), sys.stdout)
+        show(Listing(script.source, lowered).lines(), sys.stdout)
     return Status.OK
 
 
-def _lower(source: str, name: str, provided: tuple[str, ...]) -> LoweredUnit:
+def _lower(setting: Setting) -> LoweredUnit:
     """As `pinfold run` would. But a public function that nothing calls must be there for a host, so it is exported."""
-    unit, _, lowered = lower_source(source, engine().image, name=name, boundary=Boundary((), provided))
+    lower = partial(lower_source, setting.script.source, engine().image, name=setting.script.name)
+    unit, _, lowered = lower(boundary=setting.boundary(()))
     called = {spec.flow.qualified_name for spec in lowered.bodies}
-    uncalled = {flow.qualified_name for flow in unit.functions} - called
+    proven = {frame.name for frame in lowered.proof.frames} if lowered.proof else set()
+    uncalled = {flow.qualified_name for flow in unit.functions} - called - proven
     if exports := tuple(name for name in unit.global_names if name in uncalled and not name.startswith("_")):
-        *_, lowered = lower_source(source, engine().image, name=name, boundary=Boundary(exports, provided))
+        *_, lowered = lower(boundary=setting.boundary(exports))
     return lowered

@@ -12,7 +12,7 @@ lazy from rich.console import Console
 
 from pinfold.cli.exits import Status, UsageError, complain, tell
 from pinfold.cli.limits import declare_limits, hint_at_limit, limits_in
-from pinfold.cli.scripts import read_script
+from pinfold.cli.scripts import read_runnable
 from pinfold.errors import CompileError, LimitExceeded, ScriptError, TableError
 lazy from pinfold.host.program import compile
 lazy from pinfold.tables.extras import require
@@ -103,7 +103,7 @@ def map_file(options: argparse.Namespace) -> int:
     path, _, function = options.function.rpartition(":")
     if not path or not function:
         raise UsageError(f"name the function after the script, as in {options.function.rstrip(':')}:score")
-    source, limits = read_script(path), limits_in(options)
+    script, limits = read_runnable(path), limits_in(options)
     if not os.path.isfile(options.data):
         reason = "it is read twice, so it must be a regular file" if os.path.exists(options.data) else "no such file"
         raise UsageError(f"cannot read {options.data}: {reason}")
@@ -112,7 +112,7 @@ def map_file(options: argparse.Namespace) -> int:
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the draft is removed
     try:
         require("pyarrow")
-        program = compile(source, path, exports=[function])
+        program = compile(script.source, script.name, exports=[function], target=script.target)
         with _Bar() as bar:
             FileJob(program, function, options.column or function, dialect, bar).run(
                 options.data,

@@ -10,8 +10,8 @@ lazy from pathlib import Path
 
 from pinfold.cli.exits import Status, UsageError, complain, tell, tell_lines
 from pinfold.cli.limits import declare_limits, hint_at_limit, limits_in
-from pinfold.cli.scripts import read_script
-from pinfold.errors import CompileError, LimitExceeded, ScriptError
+from pinfold.cli.scripts import read_runnable
+from pinfold.errors import BoundsError, CompileError, LimitExceeded, ScriptError
 lazy from pinfold.cli.supervisor import Supervisor
 lazy from pinfold.debug.lines import printable
 lazy from pinfold.debug.report import compile_report, script_report
@@ -66,12 +66,12 @@ def _check_dump_path(path: Path, script: str) -> None:
 
 
 def _compile(options: argparse.Namespace, path: str) -> Program:
-    source = read_script(path)  # Loading LLVM takes a while, so this comes first.
+    script = read_runnable(path)  # Loading LLVM takes a while, so this comes first.
     try:
         inference = inference_mode(options.inference)
     except ValueError as error:
         raise UsageError(str(error)) from None
-    return Program(source, path, (), inference)
+    return Program(script.source, script.name, (), inference, target=script.target)
 
 
 def _run(
@@ -85,6 +85,9 @@ def _run(
             if on_breakpoint or options.dump:
                 box._attach_debugger(on_breakpoint)
             box.run(keep_value=False)
+    except BoundsError as error:
+        tell_lines(compile_report(error.diagnostics))
+        return Status.REFUSED, None
     except ScriptError as error:
         if error.is_exit:
             return _exit_status(error), None

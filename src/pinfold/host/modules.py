@@ -12,14 +12,14 @@
 Numbers are little-endian.
 """
 
-import hashlib
-import json
 import os
 import struct
-import tempfile
 from collections.abc import Mapping
-from pathlib import Path
 from typing import NamedTuple
+lazy import hashlib
+lazy import json
+lazy import tempfile
+lazy from pathlib import Path
 
 from pinfold.errors import CompileError, LoadError
 from pinfold.values.flat.targets import HOST, Target
@@ -30,15 +30,15 @@ VERSION = 1
 LARGEST_FILE = 64 << 20
 
 _HEADER = struct.Struct("<4sHBBI")
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
+_CHECKSUM_BYTES = 32
 
 
 class Module(NamedTuple):
     name: str
     source: str
-    exports: tuple[str, ...] | None
-    host: tuple[str, ...]
-    target: Target
+    exports: tuple[str, ...] | None = None
+    host: tuple[str, ...] = ()
+    target: Target = HOST
 
 
 def encode(module: Module) -> bytes:
@@ -77,7 +77,11 @@ def decode(data: bytes) -> Module:
 def save(program: Program, path: str | os.PathLike[str]) -> None:
     """The file appears whole or not at all."""
     data = encode(Module(program.name, program.source, program.exports, tuple(program.host), program.target))
-    with tempfile.TemporaryDirectory(dir=Path(path).parent) as folder:
+    if os.path.exists(path) and not os.path.isfile(path):  # Renaming over a device or a pipe would destroy it.
+        Path(path).write_bytes(data)
+        return
+    path = Path(path).resolve()
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, "draft")
         draft.write_bytes(data)
         draft.replace(path)
@@ -106,6 +110,5 @@ def load(
             module.source, module.name, host=host, exports=module.exports, target=module.target, inference=inference
         )
     except (LoadError, CompileError) as error:
-        raise LoadError(f"cannot load {os.fspath(path)}: {error}") from (
-            error if isinstance(error, CompileError) else None
-        )
+        cause = error if isinstance(error, CompileError) else None
+        raise LoadError(f"cannot load {os.fspath(path)}: {error}") from cause

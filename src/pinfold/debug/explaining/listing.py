@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from pinfold.debug.explaining.blame import Trail
+from pinfold.debug.explaining.proven import helper_notes, routine_notes
 from pinfold.debug.explaining.type_text import is_vague, type_text
 from pinfold.debug.lines import Line, Role, numbered, printable, shortened, width_of
 from pinfold.infer import types
@@ -13,6 +14,7 @@ from pinfold.ir.ops import Function, Heat
 from pinfold.lower.functions import LoweredUnit
 from pinfold.syntax.flow import Native, Step, Var
 from pinfold.syntax.source import split_lines, text_of
+from pinfold.values.flat.proofs import Proof
 
 # The runtime's functions that find out what their operands are, by the kind of step that calls them.
 DYNAMIC_CALLS = {
@@ -50,10 +52,19 @@ class Listing:
             self._note_types(spec)
             for step in _dynamic_steps(spec, function):
                 self._note_dynamic(spec, step)
+        self._note_functions(lowered, lowered.proof or Proof())
+
+    def _note_functions(self, lowered: LoweredUnit, proof: Proof) -> None:
         compiled = {spec.flow for spec in lowered.bodies}
         for flow in lowered.analysis.unit.functions:
-            if flow not in compiled and flow.name.isidentifier():
-                self._signatures[self._line_of(flow.blocks[0].position)]["never called"] = None
+            if flow.name.isidentifier():
+                otherwise = ["never called"] * (flow not in compiled)
+                notes = [*helper_notes(proof, flow.qualified_name)] or otherwise
+                self._signatures[self._line_of(flow.blocks[0].position)].update(dict.fromkeys(notes))
+        for routine in proof.routines.values():  # What inference has seen on its line is only its wrapper.
+            self._assigned.pop(routine.line, None)
+            self._dynamic.pop(routine.line, None)
+            self._signatures[routine.line] = dict.fromkeys(routine_notes(proof, routine))
 
     def _line_of(self, position: int | None) -> int:
         return self._spans[position or 0].line
