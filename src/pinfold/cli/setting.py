@@ -9,7 +9,7 @@ from pinfold.cli.exits import UsageError
 from pinfold.errors import Diagnostic
 from pinfold.host.modules import Module
 from pinfold.values.flat.targets import Target
-lazy from pinfold.bounded.refusals import UNDECLARED_COST
+lazy from pinfold.bounds.refusals import UNDECLARED_COST
 lazy from pinfold.host.functions import HostFunction, provisions
 lazy from pinfold.host.program import Program, compile
 lazy from pinfold.host.routines import describe_host
