@@ -12,6 +12,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
 
 lazy import pyarrow as pa
@@ -22,6 +23,7 @@ from pinfold.tables.workers import Job, Worker
 
 _MOST_CHANGES = 6
 _SPARE_BATCHES = 6  # that wait for a thread, or for their turn to be accepted
+_SIGNAL_SECONDS = 0.1
 _SECONDS_ALONE = 0.002  # A job that is over by then is not worth starting threads for.
 
 
@@ -62,7 +64,10 @@ class Scheduler:
                 if not self._attempts:
                     return
                 attempt = self._attempts[0]
-                attempt.future.result() if attempt.future else self._run(attempt)
+                if attempt.future:
+                    _wait_for(attempt.future)
+                else:
+                    self._run(attempt)
                 self._attempts.popleft()
                 if attempt.has_changed or attempt.job.shape != shape:
                     again.extendleft(reversed(self._abandon()))
@@ -128,3 +133,11 @@ class Scheduler:
     def _close_idle(self) -> None:
         while self._idle:
             self._idle.pop().worker.close()
+
+
+def _wait_for(future: Future[None]) -> None:
+    """Once Polars has installed its signal handler, Ctrl-C no longer wakes a thread that waits with no timeout."""
+    while not future.done():
+        with suppress(TimeoutError):
+            future.exception(_SIGNAL_SECONDS)
+    future.result()
