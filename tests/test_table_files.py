@@ -1,5 +1,6 @@
 """`pinfold map`."""
 
+import contextlib
 import json
 import os
 import pty
@@ -182,8 +183,10 @@ def test_a_terminal_gets_a_progress_bar(run):
     Path("in.csv").write_text(CLEAN)
     ours, theirs = pty.openpty()
     command = [sys.executable, "-m", "pinfold", "map", "rules.py:total", "in.csv", "-o", "out.csv"]
-    subprocess.run(command, stderr=theirs, env=os.environ | {"TERM": "xterm"}, check=True, timeout=120)
-    shown = os.read(ours, 1 << 16).decode()
-    os.close(ours)
-    os.close(theirs)
-    assert "100%" in shown and "2 rows" in shown
+    with subprocess.Popen(command, stderr=theirs, env=os.environ | {"TERM": "xterm"}), open(ours, "rb", 0) as terminal:
+        os.close(theirs)
+        shown = b""
+        with contextlib.suppress(OSError):  # That is how Linux ends a terminal's output.
+            while chunk := terminal.read(4096):
+                shown += chunk
+    assert b"100%" in shown and b"2 rows" in shown

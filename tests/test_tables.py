@@ -1,5 +1,6 @@
 """`Program.map`: binding, types, errors, limits and threads."""
 
+import ast
 import io
 import pickle
 import struct
@@ -7,7 +8,7 @@ import sys
 import threading
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -35,13 +36,8 @@ def on_cpython(source, columns):
 def picked(results, header="", returns="", **options):
     """Maps a function that gives each of these expressions in turn."""
     source = f"{header}\nRESULTS = [{results}]\ndef f(n){returns}: return RESULTS[n]"
-    return mapped(source, {"n": range(len(eval(f"[{results}]", _names(header))))}, **options)
-
-
-def _names(header):
-    namespace = {}
-    exec(header, namespace)
-    return namespace
+    count = len(ast.parse(f"[{results}]", mode="eval").body.elts)
+    return mapped(source, {"n": range(count)}, **options)
 
 
 @pytest.fixture
@@ -298,7 +294,7 @@ def test_reported_failures_do_not_renew_the_limits():
 
 
 @pytest.mark.parametrize(
-    ("source", "is_shared_out"),
+    ("source", "may_be_shared_out"),
     [
         ("TABLE = {k: str(k) for k in range(9)}\ndef f(n): return TABLE[n % 9] + 'x'", True),
         ("def f(n): return n if n < 30_000 else n / 2", True),
@@ -313,11 +309,20 @@ def test_reported_failures_do_not_renew_the_limits():
         ("import random\nrandom.seed(1)\ndef f(n): return random.random()", False),
     ],
 )
-def test_threads_give_the_result_of_running_in_order(source, is_shared_out, spread):
+def test_threads_give_the_result_of_running_in_order(source, may_be_shared_out, spread):
     columns = {"n": np.arange(40_000)}
     assert mapped(source, columns, threads=4).to_pylist() == on_cpython(source, columns)
-    assert is_shared_out or len(spread) == 1
+    assert may_be_shared_out or len(spread) == 1
     assert not any(thread.name.startswith("pinfold-map") for thread in threading.enumerate())
+
+
+@pytest.mark.parametrize("expression", ["re.sub('1+', 'x', str(n))", "f'é{n}'.title()", "Decimal(n) / 3", "at.hour"])
+def test_the_librarys_caches_are_not_taken_for_lasting_change(expression, monkeypatch):
+    monkeypatch.setattr(scheduling.Scheduler, "_close_idle", lambda scheduler: counts.append(scheduler._threads))
+    moments, counts = pa.array(np.arange(20_000) * 50_000, pa.timestamp("s", "Europe/Paris")), []
+    source = f"import re\nfrom decimal import Decimal\ndef f(n, at): return {expression}"
+    mapped(source, {"n": np.arange(20_000), "at": moments}, threads=2)
+    assert counts == [2]
 
 
 def test_a_pure_function_runs_on_several_instances_at_once(spread):
@@ -338,3 +343,10 @@ def test_each_call_starts_afresh_with_its_own_host_values():
     source, table = "calls = []\ndef f(n):\n calls.append(n)\n return len(calls) * RATE", pa.table({"n": [0, 0]})
     for rate in (2, 3):
         assert pinfold.compile(source, host={"RATE": rate}).map("f", table).to_pylist() == [rate, 2 * rate]
+
+
+def test_reading_and_writing_survive_a_collection_at_every_allocation(monkeypatch):
+    monkeypatch.setattr("pinfold.tables.workers.Sandbox", partial(pinfold.Sandbox, gc_stress=True))
+    moment = datetime(2024, 1, 1, tzinfo=ZoneInfo("Asia/Tokyo"))
+    rows = [{"s": "é" * n, "d": Decimal(10**20 * n) / 8, "t": moment, "p": [{"k": 2**60 + n}] * n} for n in range(4)]
+    assert mapped("def f(row): return row", pa.Table.from_pylist(rows), threads=2).to_pylist() == rows

@@ -10,10 +10,11 @@ from typing import Self
 lazy import rich.progress
 lazy from rich.console import Console
 
-from pinfold.cli.exits import Status, UsageError, complain, tell
+from pinfold.cli.exits import Status, UsageError, complain, tell, tell_lines
 from pinfold.cli.limits import declare_limits, hint_at_limit, limits_in
 from pinfold.cli.scripts import read_runnable
 from pinfold.errors import CompileError, LimitExceeded, ScriptError, TableError
+lazy from pinfold.debug.report import compile_report, script_report
 lazy from pinfold.host.program import compile
 lazy from pinfold.tables.extras import require
 lazy from pinfold.tables.files.formats import Dialect
@@ -127,14 +128,14 @@ def map_file(options: argparse.Namespace) -> int:
     except (TableError, ModuleNotFoundError) as error:
         raise UsageError(str(error)) from None
     except CompileError as error:
-        tell(error.report())
+        tell_lines(compile_report(error.diagnostics))
         return Status.REFUSED
     except LimitExceeded as error:
-        tell(error.report())
+        tell_lines(script_report(error))
         hint_at_limit(error, limits)
         return Status.LIMIT
     except ScriptError as error:
-        tell(error.report())
+        tell_lines(script_report(error))
         if error.row is not None and options.on_error == "raise":
             tell("  hint: with --on-error null, a row that fails gives an empty result")
         return Status.FAILED

@@ -41,7 +41,7 @@ class ZoneInfo(tzinfo):
 
     def __init__(self, key: str) -> None:
         self.key = key
-        self._years: dict[int, Any] = {}
+        self._years: Any = None
 
     def __str__(self) -> str:
         return self.key
@@ -51,6 +51,7 @@ class ZoneInfo(tzinfo):
 
     def _period(self, dt: Any, is_universal: bool) -> Any:
         """See `host/zones.py`."""
+        self._years = self._years or {}
         if dt.year not in self._years:
             self._years[dt.year] = ask_host("zone.periods", self.key, dt.year)
         micros = dt._ordinal * _DAY + dt._micros
@@ -76,3 +77,9 @@ class ZoneInfo(tzinfo):
 
     def tzname(self, dt: Any, /) -> Any:
         return None if dt is None else self._period(dt, False)[4]
+
+
+def forget(zone: Any) -> None:
+    """A batch ends with this, since a cache that grew would count as a change of the script's state."""
+    if type(zone) is ZoneInfo:
+        zone._years = None

@@ -6,9 +6,10 @@ state. The converse need not hold. Only the digests of one instance can be compa
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import Ptr, bits, context, inline, lshr
+from pinfold.dialect.vocabulary import Ptr, bits, box, context, holds, inline, lshr, size_of
 from pinfold.runtime import heap
-from pinfold.runtime.layouts import UNIT_COUNT, Object, Str, Unit
+from pinfold.runtime.layouts import GRANULE, UNIT_COUNT, LargeBlock, Object, Str, Unit
+from pinfold.runtime.regex_automata import Automaton
 from pinfold.runtime.strings import word_count
 from pinfold.values.kinds import HeapKind
 
@@ -18,9 +19,12 @@ MULTIPLIER = 0x2545_F491_4F6C_DD1D
 def take() -> int:
     """No script code may be running."""
     state = context()
-    state.unicode_pages = state.shapes = None  # These are only caches.
+    state.unicode_pages = None  # These are only caches.
     state.known_keys = state.sent_strings = None
     heap.shrink(True)
+    if state.opaques and state.opaques.length == 0:  # It held only what those caches did.
+        state.opaques = None
+        heap.shrink(True)
     digest = _mixed(_mixed(state.recursion_limit * MULTIPLIER, state.extra_int_digits), state.last_serial)
     for number in range(UNIT_COUNT):
         unit = cast(Unit | None, state.units[number])
@@ -42,9 +46,22 @@ def _of_words(words: Ptr[int], count: int) -> int:
     return digest
 
 
+def _of_buffer(found: Object | None) -> int:
+    if found is None:
+        return 0
+    size = found.size_class * GRANULE
+    if size == 0:
+        size = cast(LargeBlock, bits(found) - size_of(LargeBlock)).size - size_of(LargeBlock)
+    return _of_words(cast(Ptr[int], found), size >> 3)
+
+
 def _of_object(found: Object, size: int) -> int:
-    """A string's header notes its hash and whether it is ASCII, once they are needed, so that is left out."""
-    if found.kind != HeapKind.STR:
-        return _of_words(cast(Ptr[int], found), size >> 3)
-    string = cast(Str, found)
-    return _mixed(_of_words(cast(Ptr[int], string.data), word_count(string)), 2 * string.length + int(string.wide))
+    """What no script can see is left out: a string's note of its hash, and what a pattern's last match has left."""
+    if found.kind in (HeapKind.STR, HeapKind.BYTES):
+        string = cast(Str, found)
+        return _mixed(_of_words(cast(Ptr[int], string.data), word_count(string)), 2 * string.length + int(string.wide))
+    if holds(box(found), Automaton):
+        automaton = cast(Automaton, found)
+        # The digest is a sum, so this takes back what those two buffers add.
+        return bits(automaton.code) * MULTIPLIER - _of_buffer(automaton.registers) - _of_buffer(automaton.stack)
+    return _of_words(cast(Ptr[int], found), size >> 3)

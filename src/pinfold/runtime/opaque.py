@@ -23,7 +23,7 @@ ASSUMED_SIZE = 1024
 
 
 class Opaque(Object, kind=HeapKind.CELL, name="opaque"):
-    serial: U32
+    serial: U32  # its hash; zero until that is needed
     target: PyObject
 
 
@@ -40,8 +40,7 @@ def opaque_for(target: PyObject) -> Opaque:
         return cast(Opaque, get_payload(dicts.entry_at(table, position).value))
     made = new(Opaque)
     dicts.add_new(table, key, hash, box_short(bits(made)))
-    state.last_serial += 1
-    made.target, made.serial = retain(target), state.last_serial
+    made.target = retain(target)
     state.allowance -= ASSUMED_SIZE
     return made
 
@@ -130,6 +129,9 @@ def release_kept(kept: Ptr[int]) -> None:
 
 @builtin("opaque.__hash__", "ignore(self)")
 def hash_serial(self: Opaque, /) -> int:
+    if self.serial == 0:
+        context().last_serial += 1
+        self.serial = context().last_serial
     return self.serial
 
 

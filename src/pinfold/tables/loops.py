@@ -37,6 +37,7 @@ def rows(address):
                     _native.put_result(job, row, {complete_call})
                 else:
                     _native.put_result(job, row, {partial_call})
+            {cleanups}
             return
         except builtins.Exception:
             if not _native.skip_row(job):
@@ -104,6 +105,7 @@ def _loop_text(binding: Binding, attributes: frozenset[str] | None, columns: tup
         partial_call=call(optional),
         is_complete=" and ".join(f"_native.arrow_is_valid({array}, row)" for array in arrays) or "True",
         has_nulls=" or ".join(f"_native.arrow_has_nulls({array})" for array in arrays) or "False",
+        cleanups="; ".join(f"_table_times.forget({zone})" for zone in writer.zones),
         addresses="; ".join(f"{name} = {text}" for text, name in writer.addresses.items()),
         constants="\n".join(f"{name} = {text}" for text, name in writer.constants.items()),
     )
@@ -126,6 +128,7 @@ class _Writer:
         self._numbers = count()
         self.addresses: dict[str, str] = {}  # what is worked out once for a batch, and the variable that holds it
         self.constants: dict[str, str] = {}  # the same, once for an instance
+        self.zones: list[str] = []
 
     def address(self, text: str) -> str:
         return self.addresses.setdefault(text, f"a{len(self.addresses)}")
@@ -218,7 +221,8 @@ class _Writer:
             return f"_table_times.day({number}{' // 86400000' * pa.types.is_date64(ty)})"
         micros = _TO_MICROSECONDS[ty.unit].format(number)
         if pa.types.is_timestamp(ty):
-            return f"_table_times.moment({micros}, {self._constant(_zone(ty.tz)) if ty.tz else None})"
+            self.zones += [self._constant(_zone(ty.tz))] if ty.tz else []
+            return f"_table_times.moment({micros}, {self.zones[-1] if ty.tz else None})"
         return f"_table_times.{'clock' if pa.types.is_time(ty) else 'duration'}({micros})"
 
 

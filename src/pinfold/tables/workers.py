@@ -130,6 +130,7 @@ class Worker:
                 (values,) = batch.chunk.columns.slice(row, 1).to_pylist()
             frames = [error.frames[0]._replace(function=self._function, locals=values)]
         error.frames = tuple(frames)
+        error.globals = {name: value for name, value in error.globals.items() if not name.startswith("<")}
 
 
 def _with_row(frame: Frame) -> Frame:
