@@ -350,3 +350,31 @@ def test_reading_and_writing_survive_a_collection_at_every_allocation(monkeypatc
     moment = datetime(2024, 1, 1, tzinfo=ZoneInfo("Asia/Tokyo"))
     rows = [{"s": "é" * n, "d": Decimal(10**20 * n) / 8, "t": moment, "p": [{"k": 2**60 + n}] * n} for n in range(4)]
     assert mapped("def f(row): return row", pa.Table.from_pylist(rows), threads=2).to_pylist() == rows
+
+
+BOUNDED = """
+from collections.abc import Generator
+from pinfold import bounded
+
+@bounded
+def doubled(n: int) -> int:
+    return 2 * n
+
+@bounded
+def totals(n: int) -> Generator[int, int, None]:
+    total = 0
+    while True:
+        total += n
+        n = yield total
+
+stream = totals(0)
+next(stream)
+
+def f(n): return stream.send(doubled(n))
+"""
+
+
+def test_bounded_code_can_be_mapped_and_its_state_is_seen(spread):
+    columns = {"n": np.arange(20_000)}
+    assert mapped(BOUNDED, columns, threads=4).to_pylist() == on_cpython(BOUNDED, columns)
+    assert compiled(BOUNDED).map("doubled", pa.table(columns)).to_pylist() == list(range(0, 40_000, 2))
