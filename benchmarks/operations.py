@@ -80,12 +80,13 @@ rate.quantize(cent, ROUND_HALF_UP); round(rate, 2); f"{price:,.2f}"; float(price
 date(2024, 2, 28); day + week; day - day; day < day; day.year; day.weekday(); day.isoformat(); timedelta(days=n)
 datetime(2024, 2, 28, 9, 30); moment + week; moment - moment; moment < moment; moment.hour; moment.isoformat()
 day.replace(day=1); date.fromisoformat("2024-02-28"); week.total_seconds()
+moment.strftime("%Y-%m-%d %H:%M"); datetime.strptime("2024-02-28", "%Y-%m-%d")
 """
 
 # The host's CPython carries these out.
 BRIDGED = """
-moment.strftime("%Y-%m-%d %H:%M"); datetime.strptime("2024-02-28", "%Y-%m-%d"); price.sqrt(); math.gamma(x % 9)
-datetime.fromisoformat("2024-02-28T09:30:00"); foreign.title(); text.encode("utf-16"); cmath.log(z)
+moment.strftime("%j"); datetime.strptime("28 Feb 2024", "%d %b %Y"); price.sqrt(); math.gamma(x % 9)
+datetime.fromisoformat("2024-02-28T09:30:00Z"); foreign.title(); text.encode("utf-16"); cmath.log(z)
 """
 
 

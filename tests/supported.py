@@ -36,6 +36,7 @@ def tables():
         }
         host = importlib.import_module(module)
         public = {name for name in getattr(host, "__all__", dir(host)) if not name.startswith("_")}
+        offered |= {name for name in public if f"{module}.{name}" in libraries}
         text += row(module, offered, () if module in PARTIAL else public - offered)
     return text
 

@@ -151,6 +151,8 @@ class date(_Formatted):
     __radd__ = __add__
 
     def __sub__(self, other: Any) -> Any:
+        if type(other) is date:
+            return _duration((self._ordinal - other._ordinal) * _DAY)
         if isinstance(other, timedelta):
             return self._shifted(-(other._micros // _DAY))
         return NotImplemented if (days := self._minus(other, False)) is None else _duration(days * _DAY)

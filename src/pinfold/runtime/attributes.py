@@ -247,6 +247,8 @@ def _check_absence(owner: Word, name: Str) -> None:
     """Refuse an attribute that is missing here but not in CPython."""
     subject = unbox(owner, Super).receiver if holds(owner, Super) else owner
     cls = unbox(subject, Class) if holds(subject, Class) else class_of(subject)
+    if holds(subject, Class) and cls.is_closed and name.length and dicts.get_string(cls.fields, name) != UNIT:
+        refuse(text(f"pinfold does not support reading the field '{name}' from its class"))
     _refuse_if_lacking(cls, name, builtin_class("iterator"), literal(ITERATOR_METHODS))
     _refuse_if_lacking(cls, name, builtin_class("NameError"), literal(NAME_ERROR_FIELDS))
     _refuse_if_lacking(cls, name, builtin_class("AttributeError"), literal(ATTRIBUTE_ERROR_FIELDS))

@@ -155,8 +155,7 @@ def subscript(self: Bytes, key: Word, /) -> Word:
         return box(bytes_from(self.data + span.start, span.count))
     charge_bulk(span.count)
     part = new_bytes(span.count)
-    for index in range(span.count):
-        part.data[index] = self.data[span.start + index * span.step]
+    pick_bytes(part.data, self.data + span.start, span.step, span.count)
     return box(part)
 
 

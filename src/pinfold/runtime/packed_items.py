@@ -66,8 +66,11 @@ def get_item(self: Packed, key: Word, /) -> Word:
     part = packed.alike(self, span.count)
     if span.step == 1:
         move_bytes(address(part, 0), address(self, span.start), span.count * self.item_size)
-    for index in range(0 if span.step == 1 else span.count):
-        _copy_item(part, index, self, span.start + index * span.step)
+    elif self.item_size == 1:
+        pick_bytes(address(part, 0), address(self, span.start), span.step, span.count)
+    else:
+        for index in range(span.count):
+            _copy_item(part, index, self, span.start + index * span.step)
     return box(part)
 
 

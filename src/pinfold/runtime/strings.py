@@ -168,9 +168,18 @@ def short_part(string: Str, stop: int, count: int) -> Str:
     return part
 
 
+def pick_bytes(target: Ptr[U8], source: Ptr[U8], step: int, count: int) -> None:
+    for index in range(count):
+        target[index] = source[index * step]
+
+
 def every(string: Str, start: int, step: int, count: int) -> Str:
     """The characters that an extended slice picks."""
     charge_bulk(count)
+    if not string.wide:
+        narrow = new_string(count, False, string.ascii)
+        pick_bytes(narrow.data, string.data + start, step, count)
+        return narrow
     all_bits = 0
     for index in range(count):
         all_bits |= char_at(string, start + index * step)
