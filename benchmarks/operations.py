@@ -111,6 +111,7 @@ def measure(operations: list[str], size: int) -> Iterator[tuple[str, float, floa
     with pinfold.compile(source, exports=names).start() as box:
         for name, operation in zip(names, operations, strict=True):
             times = 1
+            on_cpython[name](1)  # The first call may import a module.
             while seconds(on_cpython[name], times) * times < SECONDS_PER_RUN:
                 times *= 2
             runs = [(seconds(box.function(name), times), seconds(on_cpython[name], times)) for _ in range(5)]

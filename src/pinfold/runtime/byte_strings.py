@@ -33,6 +33,7 @@ from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.sequences import repeated_length
 from pinfold.runtime.str_basics import fill_with_copies
+from pinfold.runtime.strings import pick_bytes
 from pinfold.runtime.subscripts import Span, exact_to_position, fit_span, read_span
 from pinfold.runtime.words import box_short, class_of, unwrap
 from pinfold.runtime.writer import new_writer, write_char

@@ -20,6 +20,7 @@ from pinfold.runtime.layouts import ByteArray, Bytes, Packed, PackedArray, Slice
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.packed import address, noun
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
+from pinfold.runtime.strings import pick_bytes
 from pinfold.runtime.subscripts import Span, exact_to_position, fit_span, read_span
 from pinfold.runtime.words import as_short, box_short, class_of, is_short, unwrap
 from pinfold.values.word import Word
