@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pexpect
 import pytest
+from test_reports import BOUNDED
 
 from pinfold import cli
 
@@ -241,3 +242,8 @@ def test_packed_and_frozen_values_can_be_used(answers):
         "s = slice(1, 2, None)  # slice",
         "(bytearray(b'b'), [1, -2], 1)",
     ]
+
+
+def test_the_values_of_bounded_code_can_be_used(answers):
+    found = answers(BOUNDED, "3", "p at.x + n, flag + 250, total(prices, 0, at, flag)")
+    assert found == ["(3, Byte(1), 2.6666666666666665)"]

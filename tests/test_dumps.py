@@ -32,7 +32,7 @@ def test_a_dump_of_version_1_still_opens():
     """Never make this file again: it stands for those that users have kept."""
     loaded = pinfold.load_dump(SAMPLES / "version_1.json")
     assert [(frame.function, frame.line) for frame in loaded.frames] == [("<module>", 28), ("total", 25)]
-    assert loaded.causes[0].frames[-1].parts["self.name"] == "jam"
+    assert loaded.causes[0].frames[-1].parts["self.name"] == "jam" and loaded.usage.fuel > 0
     assert ascii(loaded.frames[-1].locals["odd"]) == (
         r"[0.0, -0.0, nan, 1208925819614629174706176, b'\x00', '\xe9\ud83d\ude00', 1j, range(0, 3), "
         "datetime.date(2024, 2, 29), {(1, frozenset())}, [...]]"

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from test_reports import BOUNDED
 
 from pinfold import cli
 from pinfold.debug.explaining.listing import DYNAMIC_CALLS
@@ -60,3 +61,9 @@ def test_the_ir_and_the_assembly(explain):
 
 def test_every_dynamic_call_is_one_of_the_runtimes():
     assert {symbol for row in DYNAMIC_CALLS.values() for symbol in row} <= engine().image.interface.functions.keys()
+
+
+def test_bounded_code_shows_its_own_types(explain):
+    output = explain(BOUNDED)
+    assert "# share: float" in output and "__slots__" not in output
+    assert "No dynamic operations" in output and "_pinfold" not in output and "never called" not in output

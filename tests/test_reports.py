@@ -154,3 +154,28 @@ def test_a_script_compiled_without_slots_gives_the_same_results(monkeypatch):
 def test_an_exception_group_lists_its_members():
     report = failure("raise ExceptionGroup('two', [KeyError(1), ValueError('x')])").report()
     assert report.endswith("two (2 sub-exceptions)\n  + KeyError(1)\n  + ValueError('x')")
+
+
+BOUNDED = """
+from typing import Annotated, NamedTuple
+from pinfold import Byte, MaxLen, bounded
+class Point(NamedTuple):
+    x: int
+def pick(values, start):
+    return values[start + 2]
+@bounded
+def total(prices: Annotated[list[int], MaxLen(5)], n: int, at: Point, flag: Byte) -> float:
+    share = prices[0] / (n - 3.0)
+    return share + pick(prices, n)
+total([1, 2, 3], int(input()), Point(0), Byte(7))
+"""
+
+
+def test_bounded_code_has_frames_locals_and_parts(tmp_path):
+    assert failure(BOUNDED, stdin="3").frames[-1].parts == {"prices[0]": 1, "n - 3.0": 0.0}
+    error = failure(BOUNDED, stdin="1")
+    assert [(frame.function, frame.line) for frame in error.frames] == [("<module>", 12), ("total", 11), ("pick", 7)]
+    assert error.frames[-1].parts == {"values": [1, 2, 3], "start + 2": 3} and not error.frames[1].parts
+    error.dump(tmp_path / "crash")
+    assert pinfold.load_dump(tmp_path / "crash").report() == error.report()
+    assert "at = Point(x=0)  # Point\n      flag = Byte(7)  # Byte\n      share = -0.5" in error.report()

@@ -15,7 +15,7 @@ from pinfold.bounds.refusals import TOO_WIDE, WRONG_TYPE, Refusal
 from pinfold.bounds.values import Sharing, Val
 from pinfold.bounds.verifier import Loop
 from pinfold.ir.builder import INT, Builder, integer
-from pinfold.ir.ops import Block, Const, Function, Reg, Value
+from pinfold.ir.ops import Block, Const, Function, Reg, SavedParts, Value
 from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.layouts import Layout
 
@@ -77,6 +77,7 @@ class Body:
         self.exits: list[Exits] = []
         self.sharings: list[tuple[str, Sharing]] = []  # every time that a local has become shared
         self.loops: dict[Block, Loop] = {}
+        self.parts: dict[ast.AST, SavedParts] = {}  # see `parts.py`
         self.results: list[Val] = []
         self.stream: StreamBuilder | None = None
         self.is_entry = self.is_initialiser = False
@@ -88,6 +89,7 @@ class Body:
         """What follows belongs to this node, for errors at run time and for refusals."""
         self.node = node
         self.builder.position = self.program.position_of(node)
+        self.builder.parts = self.parts.get(node)
 
     def refuse(self, message: str, hint: str, code: str = WRONG_TYPE) -> NoReturn:
         raise Refusal(self.node, code, message, hint)

@@ -21,6 +21,7 @@ from pinfold.bounds import (
     variables,
 )
 from pinfold.bounds.body import Body
+from pinfold.bounds.parts import note_part
 from pinfold.bounds.refusals import unsupported
 from pinfold.bounds.values import Val
 from pinfold.values.flat import layouts as flat
@@ -74,12 +75,14 @@ def look(body: Body, node: ast.expr, wanted: Layout | None = None) -> Val:
 def unchecked(body: Body, node: ast.expr, wanted: Layout | None = None, must_fit: bool = False) -> Val:
     """As `look`, but a constant need not fit the word."""
     outer = body.node
+    body.parts.pop(node, None)
     body.locate(node)
     body.program.count_work(body)
     body.spend(1)
     val = _compute(body, node, wanted)
     if must_fit:
         numbers.check_constant(body, val)
+    note_part(body, outer, node, val)
     body.locate(outer)
     return val
 

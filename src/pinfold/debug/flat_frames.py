@@ -4,16 +4,18 @@ import ctypes
 from collections.abc import Iterator
 from typing import Any
 
+from pinfold.bounds.types import local_kind
 from pinfold.debug.heap import HeapReader
 from pinfold.debug.stand_ins import Abridged
 from pinfold.errors import Frame
 from pinfold.host.arenas import NativeArena
 from pinfold.host.routines import LinkedRoutine
 from pinfold.host.structs import Struct, read_words
-from pinfold.syntax.source import column_of, split_lines
+from pinfold.syntax.flow import Span
+from pinfold.syntax.source import column_of, split_lines, text_of
 from pinfold.values.flat import layouts as flat
-from pinfold.values.flat.proofs import Local
-from pinfold.values.frames import PARTS_SHIFT, UNIT_SHIFT, Passage
+from pinfold.values.flat.proofs import Local, Proof
+from pinfold.values.frames import MOST_SAVED_PARTS, PARTS_SHIFT, UNIT_SHIFT, Passage, parts_number
 from pinfold.values.slots import COLLECTED, UNINIT, DebugSlotKind, Scalar
 
 _LARGEST_COPIED = 1 << 16  # bytes
@@ -58,9 +60,23 @@ def _frame(heap: HeapReader, record: Struct) -> Frame:
     line, offset, end_line, end_offset = linked.proof.spans[record["place"] & (1 << PARTS_SHIFT) - 1]
     lines = split_lines(linked.source)
     first, last = lines[line - 1], lines[end_line - 1]
-    return Frame(
-        info.name, line, values, linked.file, column_of(first, offset), column_of(last, end_offset), first, end_line
-    )
+    columns = column_of(first, offset), column_of(last, end_offset)
+    parts = dict(_parts(arena, linked.proof, record, lines, values))
+    return Frame(info.name, line, values, linked.file, *columns, first, end_line, parts)
+
+
+def _parts(
+    arena: NativeArena, proof: Proof, record: Struct, lines: list[str], values: dict[str, Any]
+) -> Iterator[tuple[str, Any]]:
+    number = parts_number(record["place"]) if record["passage"] == Passage.LEFT else 0
+    saved = iter(read_words(record.address_of("parts"), MOST_SAVED_PARTS))
+    for position, layout in proof.parts[number - 1] if number else ():
+        text = text_of(lines, Span(*proof.spans[position]))
+        if layout:
+            bias = DebugSlotKind.of(local_kind(layout)).store_bias
+            yield text, arena.local(Local(text, layout, False), next(saved) + bias)
+        elif text in values:
+            yield text, values[text]
 
 
 def _value(arena: NativeArena, local: Local, stored: int, is_current: bool) -> Any:

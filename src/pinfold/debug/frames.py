@@ -16,12 +16,12 @@ from pinfold.syntax.source import column_of, split_lines, text_of
 from pinfold.values.frames import (
     BOUNDED_UNIT,
     MOST_SAVED_PARTS,
-    PART_KINDS_SHIFT,
     PARTS_SHIFT,
     UNIT_SHIFT,
     FunctionInfo,
     Inlined,
     Passage,
+    parts_number,
 )
 from pinfold.values.kinds import HeapKind
 from pinfold.values.slots import UNINIT, Absent, Reference, Scalar
@@ -173,7 +173,7 @@ class FrameReader:
         return found.value if isinstance(found, Scalar) else found
 
     def _parts(self, seen: _Sighting) -> Values:
-        number = seen.place >> PARTS_SHIFT & (1 << PART_KINDS_SHIFT - PARTS_SHIFT) - 1
+        number = parts_number(seen.place)
         saved, parts = iter(seen.saved_parts), {}
         for part in seen.info.parts[number - 1] if number else ():
             if isinstance(part, int):

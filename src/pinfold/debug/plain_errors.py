@@ -78,8 +78,8 @@ class _Reader:
         else:
             raise ValueError("it names an unknown limit")
         match data.get("usage"):
-            case [int(fuel), int(memory), int(seconds) | float(seconds)]:
-                error.usage = Usage(fuel, memory, float(seconds))
+            case [int(fuel), int(memory), int(seconds) | float(seconds), *later] if all(type(n) is int for n in later):
+                error.usage = Usage(fuel, memory, float(seconds), *later)
         error.row = None if data.get("row") is None else _field(data, "row", int)
         error.notes = tuple(note for note in _field(data, "notes", list) if isinstance(note, str))
         error.is_exit, error.exit_code = _field(data, "is_exit", bool), self._value(data, "exit_code")

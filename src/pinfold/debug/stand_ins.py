@@ -123,8 +123,9 @@ def _object_pieces(value: ScriptObject, width: int, enclosing: tuple[int, ...]) 
     if not value.is_instance:
         yield f"<{value.type_name} {value.contents[0] if value.contents else 'object'}>"
         return
-    is_own = value.origin.startswith("__main__.")  # The private fields of the library's classes are only noise.
-    fields = ((f"{name}=", item) for name, item in value.fields.items() if is_own or name[:1] != "_")
+    # The private fields of the library's classes are only noise, unless there is nothing else.
+    shows_all = value.origin.startswith("__main__.") or not (value.contents or any(n[:1] != "_" for n in value.fields))
+    fields = ((f"{name}=", item) for name, item in value.fields.items() if shows_all or name[:1] != "_")
     labelled = [*(("", item) for item in value.contents), *fields]
     yield f"{value.type_name}("
     yield from _joined(part(*pair) for pair in labelled)

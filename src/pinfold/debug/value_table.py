@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from graphlib import TopologicalSorter
 from typing import Any
 
-from pinfold.debug.library_values import LONGEST_COEFFICIENT_BITS
+from pinfold.debug.library_values import LONGEST_COEFFICIENT_BITS, as_stand_in
 from pinfold.debug.stand_ins import Abridged, ScriptObject
 from pinfold.host.value_types import VALUE_TYPES, from_plain, to_plain
 from pinfold.values.slots import COLLECTED, UNINIT
@@ -20,6 +20,9 @@ _CONSTANTS = {"uninit": UNINIT, "collected": COLLECTED, "Ellipsis": Ellipsis, "N
 _VALUE_TYPE_NAMES = {found.host_class: name for name, found in VALUE_TYPES.items()}
 _ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, *_VALUE_TYPE_NAMES})
 _COLLECTIONS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
+_KNOWN = _ATOMS.union(
+    _COLLECTIONS.values(), map(type, _CONSTANTS.values()), (dict, frozendict, bytearray, range, Abridged, ScriptObject)
+)
 _EXACT_IN_JSON = 1 << 53
 
 # Hashing and comparing keys recurses in C, and cannot be interrupted. So both have bounds that no real copy reaches.
@@ -30,6 +33,7 @@ _MOST_KEY_WORK = 200_000_000
 class ValueTable:
     def __init__(self) -> None:
         self._values: list[Any] = []
+        self._originals: list[object] = []  # kept alive, so that no other value takes one's id
         self._indices: dict[int, int] = {}
 
     def __iter__(self) -> Iterator[Any]:
@@ -39,7 +43,8 @@ class ValueTable:
         """The index that the value will have."""
         if id(value) not in self._indices:
             self._indices[id(value)] = len(self._values)
-            self._values.append(value)
+            self._originals.append(value)
+            self._values.append(value if type(value) in _KNOWN else as_stand_in(value))
         return self._indices[id(value)]
 
     def entries(self) -> list[Any]:
@@ -69,10 +74,7 @@ class ValueTable:
             case ScriptObject():
                 held = self._all((*value.fields.values(), *value.contents))
                 return ["object", held, value.type_name, value.origin, value.is_instance, list(value.fields)]
-        for name, constant in _CONSTANTS.items():
-            if value is constant:
-                return ["constant", [], name]
-        return self._entry(ScriptObject(kind.__name__, contents=(repr(value),)))
+        return ["constant", [], next(name for name, constant in _CONSTANTS.items() if value is constant)]
 
 
 def _plain_entry(entry: Any) -> Any:

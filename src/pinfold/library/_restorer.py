@@ -8,13 +8,19 @@ import collections
 import sys
 from typing import Any
 
+from pinfold import Byte
+
 MAPPINGS: dict[str, Any] = {
     "collections.Counter": collections.Counter,
     "collections.OrderedDict": collections.OrderedDict,
     "collections.defaultdict": collections.defaultdict,
 }
-LIBRARY_CONTAINERS: dict[str, Any] = {"array.array": array.array, "collections.deque": collections.deque}
-MADE_FROM_CONTENTS = (*LIBRARY_CONTAINERS, "builtins.frozendict", "builtins.slice")
+LIBRARY_CLASSES: dict[str, Any] = {
+    "array.array": array.array,
+    "collections.deque": collections.deque,
+    "pinfold.Byte": Byte,
+}
+MADE_FROM_CONTENTS = (*LIBRARY_CLASSES, "builtins.frozendict", "builtins.slice")
 BUILTIN_BASES = (tuple, str, bytes, int, float, frozenset)
 
 
@@ -138,7 +144,7 @@ class Restorer:
                 setattr(made, name, self.value(fields[name]))
             return made
         if is_instance and origin in MADE_FROM_CONTENTS and not isinstance(self.value(contents[-1]), StandIn):
-            return LIBRARY_CONTAINERS.get(origin, made)(*self.values(contents))
+            return LIBRARY_CLASSES.get(origin, made)(*self.values(contents))
         cls = MAPPINGS.get(origin, made) if is_instance else None
         if hasattr(cls, "__members__"):
             return cls(self.value(fields["value"]))  # type: ignore[misc]

@@ -19,6 +19,10 @@ PART_KIND_BITS: Final = 2
 MOST_SAVED_PARTS: Final = 6
 
 
+def parts_number(place: int) -> int:
+    return place >> PARTS_SHIFT & (1 << PART_KINDS_SHIFT - PARTS_SHIFT) - 1
+
+
 class Passage(IntEnum):
     """Why a frame was recorded."""
 

@@ -57,7 +57,7 @@ class Listing:
     def _note_functions(self, lowered: LoweredUnit, proof: Proof) -> None:
         compiled = {spec.flow for spec in lowered.bodies}
         for flow in lowered.analysis.unit.functions:
-            if flow.name.isidentifier():
+            if flow.name.isidentifier() and self._is_written(flow.name, flow.blocks[0].position):
                 otherwise = ["never called"] * (flow not in compiled)
                 notes = [*helper_notes(proof, flow.qualified_name)] or otherwise
                 self._signatures[self._line_of(flow.blocks[0].position)].update(dict.fromkeys(notes))
@@ -69,18 +69,22 @@ class Listing:
     def _line_of(self, position: int | None) -> int:
         return self._spans[position or 0].line
 
+    def _is_written(self, name: str, position: int | None) -> bool:
+        """Generated code, such as a dataclass's, has names that are not on the line where it is placed."""
+        return name.strip(".<>") in self._lines[self._line_of(position) - 1]
+
     def _text_of(self, position: int | None) -> str:
         return printable(text_of(self._lines, self._spans[position or 0]))
 
     def _note_types(self, spec: Specialisation) -> None:
         flow, facts = spec.flow, spec.facts or {}
-        if flow.number and flow.name != "<genexpr>":
+        if flow.number and self._is_written(flow.name, flow.blocks[0].position):
             params = (f"{var.name}: {type_text(cell.ty)}" for var, cell in zip(flow.params, spec.params, strict=True))
             result = types.of_atom(types.Generators(spec)) if flow.is_generator else spec.result.ty
             signature = f"{'lambda ' * (flow.name == '<lambda>')}({', '.join(params)}) -> {type_text(result)}"
             self._signatures[self._line_of(flow.blocks[0].position)][signature] = None
         for step, fact in facts.items():
-            if (name := self._assigned_name(step)) and fact.args:
+            if (name := self._assigned_name(step)) and fact.args and self._is_written(name, step.position):
                 found = self._assigned[self._line_of(step.position)]
                 found[name] = found.get(name, types.NEVER).either(fact.args[-1])
 

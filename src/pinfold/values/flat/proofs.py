@@ -53,6 +53,13 @@ class Local(NamedTuple):
     is_cell: bool  # The slot has its address, since there are references to it.
 
 
+class Part(NamedTuple):
+    """An operand of a failing operation. One with no layout is a local, and so has not been saved again."""
+
+    position: int
+    layout: flat.Layout | None
+
+
 class FrameInfo(NamedTuple):
     """A frame's first two debug slots hold its arena, and that arena's epoch. Its locals follow."""
 
@@ -103,6 +110,7 @@ class Proof:
     routines: dict[str, Routine] = field(default_factory=dict)
     frames: list[FrameInfo] = field(default_factory=list)
     spans: list[tuple[int, int, int, int]] = field(default_factory=list)
+    parts: list[tuple[Part, ...]] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
     host_calls: list[HostCall] = field(default_factory=list)
     constants: set[str] = field(default_factory=set)  # the globals whose values have been compiled in
