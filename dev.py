@@ -7,6 +7,7 @@
     python3 dev.py slots [ARG ...]      time the benchmark programs with and without debug slots
     python3 dev.py boundary [ARG ...]   time calls from a host, beside CPython and other embedded engines
     python3 dev.py operations [WORD]    time single methods and library functions beside CPython
+    python3 dev.py streams [ARG ...]    time bounded streams beside LuaJIT, Numba and Keleusma
     python3 dev.py tables [ARG ...]     time program.map beside Numba and CPython, on one thread and on two
 
 The environment is `.venv`, or wherever PINFOLD_VENV says.
@@ -30,6 +31,7 @@ TASKS = {
     "operations": (".", ["benchmarks/operations.py"]),
     "slots": (".", ["benchmarks/debug_slots.py"]),
     "boundary": (".[peers]", ["benchmarks/boundary.py"]),
+    "streams": (".[peers]", ["benchmarks/streams.py"]),
     "tables": (".[peers]", ["benchmarks/tables.py"]),
 }
 

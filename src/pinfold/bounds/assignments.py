@@ -66,6 +66,7 @@ def place(body: Body, target: ast.expr, val: Val | None = None) -> tuple[Layout,
         lists.prepare_store(body, target.value, val)
     series = _changeable(body, target.value)
     index = sequences.position(body, series, expressions.look(body, target.slice), "list assignment index out of range")
+    sequences.note_index(body, target.slice, series)
     return series.ty.children[0], body.builder.offset(series.value, memory.item_offset(body, series.ty, index))  # type: ignore[arg-type]
 
 

@@ -82,7 +82,7 @@ class Body:
         self.stream: StreamBuilder | None = None
         self.is_entry = self.is_initialiser = False
         self.reads_imports = False
-        self._meter = self.builder.block
+        self.meter = self.builder.block
         self.locate(node)
 
     def locate(self, node: ast.AST) -> None:
@@ -95,7 +95,7 @@ class Body:
         raise Refusal(self.node, code, message, hint)
 
     def spend(self, fuel: int) -> None:
-        self._meter.cost += fuel
+        self.meter.cost += fuel
 
     def call(self, symbol: str, *args: Value) -> Value:
         return self.builder.call(self.program.runtime.functions[symbol], *args)
@@ -133,7 +133,7 @@ class Body:
         return paths
 
     def enter(self, path: Path) -> None:
-        self.builder.block = self._meter = path.block
+        self.builder.block = self.meter = path.block
         self.facts, self.is_reachable = dict(path.facts), True
 
     def go_on_in(self, block: Block) -> None:

@@ -148,10 +148,13 @@ def _call_method(body: Body, node: ast.Call, function: ast.Attribute) -> Val:
     if named and (cls := classes.of(named)) and name in cls.methods:
         if decorators(body, cls.methods[name]) == ["staticmethod"]:
             return call_helper(body, cls.methods[name], *_arguments(body, node, cls.methods[name]))
-    receiver = expressions.lend(body, function.value) if name not in ownership.RESIZERS else None
-    if receiver is None and not node.keywords and isinstance(assignments.wanted_by(body, function.value), flat.Series):
-        return lists.resize(body, function.value, name, node.args)
-    receiver = receiver or expressions.lend(body, function.value)
+    may_change = name in ownership.RESIZERS | ownership.REORDERERS
+    if may_change and isinstance(assignments.wanted_by(body, function.value), flat.Series):
+        if name in ownership.REORDERERS:
+            return lists.reorder(body, function.value, node, is_sort=name == "sort")
+        if not node.keywords:
+            return lists.resize(body, function.value, name, node.args)
+    receiver = expressions.lend(body, function.value)
     found = [classes.of(ty) for ty in types.variants_of(receiver.ty)]
     if definition := next((cls.methods[name] for cls in found if cls and name in cls.methods), None):
         args, keywords = _arguments(body, node, definition, given=1)
@@ -172,7 +175,9 @@ def _call_builtin_method(body: Body, receiver: Val, name: str, node: ast.Call) -
             return replaced(body, receiver, node)
         case flat.Series(), "copy", [], []:
             return sequences.collect(body, receiver)
-        case flat.Series(), _, _, _ if name in ownership.RESIZERS:
+        case flat.Series() | flat.Record(is_tuple=True), "count" | "index", [item], []:
+            return lists.search(body, receiver, name, expressions.look(body, item))
+        case flat.Series(), _, _, _ if name in ownership.RESIZERS | ownership.REORDERERS:
             ownership.check_change(body, node.func.value)  # type: ignore[attr-defined]
         case flat.Text(), "startswith" | "endswith", [part], []:
             other = expressions.look(body, part)

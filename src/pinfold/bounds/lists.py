@@ -3,18 +3,31 @@
 import ast
 from dataclasses import replace
 
-from pinfold.bounds import conversions, expressions, memory, numbers, ownership, sequences, types, values, variables
-from pinfold.bounds.body import Body
+from pinfold.bounds import (
+    comparisons,
+    conversions,
+    expressions,
+    loops,
+    memory,
+    numbers,
+    ownership,
+    reductions,
+    sequences,
+    types,
+    values,
+    variables,
+)
+from pinfold.bounds.body import Body, Path
 from pinfold.bounds.refusals import MUTATION, unsupported
 from pinfold.bounds.values import Val
 from pinfold.infer import intervals
 from pinfold.infer.types import Interval
-from pinfold.ir.builder import integer
+from pinfold.ir.builder import INT, integer
 from pinfold.ir.ops import Value
 from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.layouts import Layout
 
-_ONE = Interval(1, 1)
+_BACKWARDS = ast.fix_missing_locations(ast.Slice(step=ast.Constant(-1)))
 
 
 def resize(body: Body, receiver: ast.expr, method: str, arguments: list[ast.expr]) -> Val:
@@ -28,6 +41,9 @@ def resize(body: Body, receiver: ast.expr, method: str, arguments: list[ast.expr
             extend(body, receiver, items)
         case "pop", [] | [_]:
             return _pop(body, receiver, expressions.look(body, arguments[0]) if arguments else None)
+        case "remove", [item]:
+            series, _ = _resizable(body, receiver)
+            _pop(body, receiver, search(body, series, "remove", expressions.look(body, item)))
         case "clear", []:
             series, ty = _resizable(body, receiver)
             memory.clear(body, series.value, ty.size)
@@ -35,6 +51,44 @@ def resize(body: Body, receiver: ast.expr, method: str, arguments: list[ast.expr
         case _:
             unsupported(body.node, f"these arguments to {method}", "pass the usual ones")
     return values.NONE
+
+
+def reorder(body: Body, receiver: ast.expr, node: ast.Call, is_sort: bool) -> Val:
+    ownership.check_change(body, receiver)
+    if node.args or (node.keywords and not is_sort):
+        unsupported(node, "these arguments", "pass the usual ones")
+    if is_sort:
+        ordered = reductions.call(
+            body, "sorted", ast.copy_location(ast.Call(node.func, [receiver], node.keywords), node)
+        )
+    else:
+        ordered = expressions.look(body, ast.copy_location(ast.Subscript(receiver, _BACKWARDS), node))
+    sequences.put(body, expressions.look(body, receiver), integer(0), ordered, is_declared=True)
+    return values.NONE
+
+
+def search(body: Body, container: Val, method: str, wanted: Val) -> Val:
+    """For "count", how many items are equal to the wanted one. For any other method, where the first of them is."""
+    series, found = sequences.as_series(body, container), body.builder.variable(INT)
+    length, stopped = memory.length(body, series), list[Path]()
+    body.builder.assign(found, integer(0))
+
+    def test(index: Val) -> None:
+        is_equal = comparisons.compare(body, "eq", memory.item(body, series, index.value), wanted)
+        if method != "count":
+            yes, no = body.split(is_equal)
+            stopped.extend(yes)
+            body.merge(no)
+        step = body.builder.cast(is_equal, INT) if method == "count" else integer(1)
+        body.builder.assign(found, body.compute("add", found, step))
+
+    loops.count(body, length, test)
+    if method == "count":
+        return numbers.fit(body, found, Interval(0, length.span.high))
+    body.merge([*body.leave(), *stopped])
+    kind = "tuple" if isinstance(container.ty, flat.Record) else "list"
+    body.require(body.compute("ult", found, length.value), "ValueError", f"{kind}.{method}(x): x not in {kind}")
+    return numbers.fit(body, found, Interval(0, max(length.span.high - 1, 0)))
 
 
 def extend(body: Body, receiver: ast.expr, items: ast.expr) -> None:

@@ -12,6 +12,8 @@ from pinfold.infer.types import Interval
 from pinfold.ir.builder import INT, integer
 from pinfold.ir.ops import Block, Value
 
+_MOST_IN_ADVANCE = 10_000  # units of fuel, which take some microseconds
+
 
 class Source(NamedTuple):
     """Something to loop over. Each function takes the number of passes that have been made."""
@@ -67,6 +69,7 @@ def repeat(
     if source.passes.low <= 0:
         entering, ended = body.split(source.has(integer(0)))
         body.merge(entering)
+    payer, first_block = body.meter, len(builder.function.blocks)
     head, exits = open_loop(body, source.passes.high, changed), Exits()
     at_head = dict(body.facts)
     body.exits.append(exits)
@@ -80,7 +83,16 @@ def repeat(
         done = builder.new_block()
         builder.branch(source.has(following), head, done)
         ended.append(Path(done, body.facts))
+        if source.passes.constant and not exits.breaks:
+            _pay_in_advance(payer, builder.function.blocks[first_block:], source.passes.constant)
     return outside(body, ended, outer), outside(body, exits.breaks, outer)
+
+
+def _pay_in_advance(payer: Block, blocks: list[Block], passes: int) -> None:
+    """A short loop that always makes all its passes needs no check of the limits inside it."""
+    may_leave = any(op.code in ("yield", "return") for block in blocks for op in block.ops)
+    if not may_leave and passes * sum(block.cost for block in blocks) <= _MOST_IN_ADVANCE:
+        payer.cost, blocks[0].cost = payer.cost + passes * blocks[0].cost, 0
 
 
 def outside(body: Body, paths: list[Path], outer: Block) -> list[Path]:

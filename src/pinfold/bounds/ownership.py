@@ -12,7 +12,8 @@ from pinfold.bounds.body import Body
 from pinfold.bounds.refusals import MUTATION
 from pinfold.bounds.values import Sharing, Val
 
-RESIZERS = frozenset({"append", "extend", "insert", "pop", "clear"})
+RESIZERS = frozenset({"append", "extend", "insert", "pop", "remove", "clear"})
+REORDERERS = frozenset({"sort", "reverse"})
 
 
 def root_of(node: ast.expr) -> str | None:
@@ -33,6 +34,8 @@ def mutated_in(function: ast.AST) -> set[str]:
                 names.add(root_of(target))
             case ast.Call(ast.Name("ref") | ast.Attribute(attr="ref"), [ast.Subscript() as element]):
                 names.add(root_of(element))
+            case ast.Attribute(receiver, method) if method in REORDERERS:
+                names.add(root_of(receiver))
             case _:
                 names.add(resized_by(node))
     return {name for name in names if name}

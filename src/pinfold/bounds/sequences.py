@@ -4,7 +4,19 @@ import ast
 import math
 from dataclasses import replace
 
-from pinfold.bounds import conversions, expressions, iteration, loops, memory, numbers, ownership, text, types, values
+from pinfold.bounds import (
+    conversions,
+    expressions,
+    iteration,
+    loops,
+    memory,
+    numbers,
+    ownership,
+    text,
+    types,
+    values,
+    variables,
+)
 from pinfold.bounds.body import Body, Path
 from pinfold.bounds.refusals import UNBOUNDED_SIZE, unsupported
 from pinfold.bounds.values import Sharing, Val
@@ -170,7 +182,17 @@ def position(body: Body, series: Val, index: Val, message: str) -> Value:
         return index.value
     if index.span.within(-length.span.low, -1):
         return body.compute("add", index.value, length.value)
+    if index.span.within(-length.span.low, length.span.low - 1):
+        is_from_end = body.compute("slt", index.value, integer(0))
+        return body.builder.select(is_from_end, body.compute("add", index.value, length.value), index.value)
     return body.call("flat_numbers.position", index.value, length.value, body.string(message))
+
+
+def note_index(body: Body, node: ast.expr, series: Val) -> None:
+    """Once a local has served as an index, it is known to be small."""
+    known = body.facts.get(key := variables.key_of(body, node) or "")
+    if known and isinstance(known.ty, flat.Int) and (most := series.length.high):
+        body.facts[key] = replace(known, span=intervals.meet(known.span, Interval(-most, most - 1)) or known.span)
 
 
 def subscript(body: Body, node: ast.Subscript, wanted: Layout | None) -> Val:
@@ -185,9 +207,9 @@ def subscript(body: Body, node: ast.Subscript, wanted: Layout | None) -> Val:
         if isinstance(index.ty, flat.Int):
             return memory.part(body, container, index.constant % container.length.low)
     series = as_series(body, container)
-    return memory.item(
-        body, series, position(body, series, index, f"{'tuple' if is_tuple else 'list'} index out of range")
-    )
+    at = position(body, series, index, f"{'tuple' if is_tuple else 'list'} index out of range")
+    note_index(body, node.slice, series)
+    return memory.item(body, series, at)
 
 
 def slice_of(body: Body, length: Val, node: ast.Slice) -> tuple[Val, Val, int]:
