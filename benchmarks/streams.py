@@ -20,7 +20,7 @@ from lupa.luajit21 import LuaRuntime
 import pinfold
 
 TAPS = [round(float(tap), 6) for tap in numpy.hamming(64) / 34]
-SAMPLES, KELEUSMA_SAMPLES = 100_000, 500
+SAMPLES, KELEUSMA_SAMPLES = 24_000, 100
 
 # Each takes `sample` and gives `total`, keeping `history` and `at`.
 FILTERS = {
@@ -141,7 +141,7 @@ def compare_filters(box, rounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=30)
+    parser.add_argument("--rounds", type=int, default=100)
     rounds = parser.parse_args().rounds
     limits = pinfold.Limits(timeout=1, memory="16MiB", fuel=1_000_000)
     with pinfold.compile(HEADER + source_of(AS_STREAM)).start(limits=limits) as box:

@@ -18,9 +18,10 @@ import tempfile
 import time
 import traceback
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
-from fuzzing import calls, files, sources, values
+from fuzzing import bounded, calls, files, sources, values
 
 from pinfold.codegen import cache
 from pinfold.host.engine import engine
@@ -28,6 +29,8 @@ from pinfold.host.engine import engine
 TARGETS = {
     "programs": sources.generated,
     "sources": sources.mutated,
+    "bounded": bounded.check_script,
+    "plain-bounded": partial(bounded.check_script, is_plain=True),
     "calls": calls.abuse,
     "values": values.round_trip,
     "dumps": files.dump,

@@ -106,19 +106,6 @@ def compile_what_passes(helpers, functions, target, counts):
             for found in error.diagnostics:
                 del functions[re.search(r"\(in (\w+)[^(]*$", found.message)[1]]
                 counts["refused"] += 1
-                counts[f"refused: {found.message.partition(' (in ')[0]} :: {found.source_line.strip()[:0]}"] += 1
-                if SHOW:
-                    print(
-                        "REF",
-                        found.message,
-                        "::",
-                        found.source_line[found.column - 1 : found.end_column - 1][:150],
-                        "::",
-                        found.source_line.strip()[:150],
-                    )
-
-
-SHOW = False
 
 
 def check_script(rng, target=None, size=12, is_plain=False):

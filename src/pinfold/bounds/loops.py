@@ -13,6 +13,7 @@ from pinfold.ir.builder import INT, integer
 from pinfold.ir.ops import Block, Value
 
 _MOST_IN_ADVANCE = 10_000  # units of fuel, which take some microseconds
+_MOST_UNROLLED = 60  # operations in a pass
 
 
 class Source(NamedTuple):
@@ -81,18 +82,24 @@ def repeat(
         following = body.compute("add", index, integer(1))
         builder.assign(index, following)
         done = builder.new_block()
-        builder.branch(source.has(following), head, done)
+        goes_on, blocks = source.has(following), builder.function.blocks[first_block:]
+        is_paid = not exits.breaks and _pay_in_advance(payer, blocks, source.passes.constant)
+        is_tight = is_paid and source.passes.high >= 16 and sum(len(block.ops) for block in blocks) <= _MOST_UNROLLED
+        if is_tight and not any(block in body.loops for block in blocks[1:]):
+            builder.effect("branch", (goes_on,), "unroll", head, done)
+        else:
+            builder.branch(goes_on, head, done)
         ended.append(Path(done, body.facts))
-        if source.passes.constant and not exits.breaks:
-            _pay_in_advance(payer, builder.function.blocks[first_block:], source.passes.constant)
     return outside(body, ended, outer), outside(body, exits.breaks, outer)
 
 
-def _pay_in_advance(payer: Block, blocks: list[Block], passes: int) -> None:
+def _pay_in_advance(payer: Block, blocks: list[Block], passes: int | None) -> bool:
     """A short loop that always makes all its passes needs no check of the limits inside it."""
     may_leave = any(op.code in ("yield", "return") for block in blocks for op in block.ops)
-    if not may_leave and passes * sum(block.cost for block in blocks) <= _MOST_IN_ADVANCE:
-        payer.cost, blocks[0].cost = payer.cost + passes * blocks[0].cost, 0
+    if may_leave or not passes or passes * sum(block.cost for block in blocks) > _MOST_IN_ADVANCE:
+        return False
+    payer.cost, blocks[0].cost = payer.cost + passes * blocks[0].cost, 0
+    return True
 
 
 def outside(body: Body, paths: list[Path], outer: Block) -> list[Path]:

@@ -26,7 +26,9 @@ _WEIGHTS = {
     None: "",
     True: ', !prof !{!"branch_weights", i32 2000, i32 1}',
     False: ', !prof !{!"branch_weights", i32 1, i32 2000}',
+    "unroll": ", !llvm.loop !0",
 }
+_UNROLLED_LOOP = '!0 = distinct !{!0, !{!"llvm.loop.unroll.count", i32 8}}'
 _INLINE_PREFIX = "inline."
 _ISOLATED = access_text(Access(region="isolated"))
 
@@ -126,6 +128,8 @@ class _FunctionWriter:
             self._write_load(op, args)
         elif code == "branch":
             taken, otherwise = op.targets
+            if op.attr == "unroll":
+                self.references.needs["!0"] = _UNROLLED_LOOP
             lines.append(f"br i1 {args[0]}, label %{taken.name}, label %{otherwise.name}{_WEIGHTS[op.attr]}")
         elif code == "offset":
             self._define(dst, f"getelementptr i8, ptr {args[0]}, i64 {args[1]}")

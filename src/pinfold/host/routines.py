@@ -23,6 +23,9 @@ from pinfold.values.flat.targets import Target
 if TYPE_CHECKING:
     from pinfold.host.program import Program
 
+# The least that a module body gets. Imports and classes cost more than a small bound, which may be the limit.
+FUEL_TO_START = 1_000_000
+
 _FORMS: dict[type[flat.Layout], Form] = {
     flat.Bool: Form.BOOL,
     flat.Int: Form.INT,

@@ -154,7 +154,13 @@ class Sandbox:
         """Run the module body, unless it has already run. Returns a copy of its last expression's value."""
         with self._exclusively():
             is_first, self._has_run = not self._has_run, True
-            value = self._call(self.program.body_address, keep_value)
+            fuel = self._context["fuel_per_call"]
+            if self.program.routines:
+                self._context["fuel_per_call"] = max(fuel, routines.FUEL_TO_START)
+            try:
+                value = self._call(self.program.body_address, keep_value)
+            finally:
+                self._context["fuel_per_call"] = fuel
             self._is_ready |= is_first
             return value
 
