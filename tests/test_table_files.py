@@ -31,6 +31,7 @@ def label(zip, qty): return f"{zip}/{qty + 1}"
 def quote(row): return Quote(row.price * 2, "=A1" if row.qty > 5 else "-3")
 def exact(price: Decimal, day: date): return price * day.day
 def late(n): return None if n < 3000 else n if n < 6000 else n / 2
+def width(row): return len(row)
 def ratio(qty): return 14 // (qty - 7)
 def spin(qty):
     while True: pass
@@ -76,6 +77,10 @@ def run(tmp_path, monkeypatch, capsys):
 )
 def test_a_csv_file_as_people_save_it(run, content):
     assert run("total", content) == (0, TOTALS)
+
+
+def test_data_that_looks_like_a_header_is_data(run):
+    assert run("width", "a,b\n1,x\n2,row\n") == (0, "a,b,width\n1,x,2\n2,row,2\n")
 
 
 def test_decimal_commas_and_other_encodings(run):

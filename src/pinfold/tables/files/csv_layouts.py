@@ -60,7 +60,9 @@ def _reading(sample: str, delimiter: str, skipped: int, wanted: Collection[str])
         is_full = len(row.cells) == width and sum(map(bool, row.cells)) > min(width - 1, 1)
         return len(set(wanted).intersection(row.cells)), is_full
 
-    header = max(rows, key=fit)
+    # No title is as well filled as the fullest row, so the header cannot come after that, whatever the data says.
+    fullest = max(rows, key=lambda row: (len(row.cells) == width, sum(map(bool, row.cells))))
+    header = max(rows[: rows.index(fullest) + 1], key=fit)
     score = fit(header)[0], len(header.cells) > 1, agreeing, width
     has_rows = header is not rows[-1] or rows.count(header) > 1 or len(sample) >= _SAMPLE_CHARACTERS - 1
     return score, Layout(delimiter, header.cells, header.last_line, has_rows, header.is_padded)
