@@ -1,5 +1,6 @@
 """Streams: stepping, feeding, state and swaps."""
 
+import ctypes
 import gc
 import struct
 import weakref
@@ -160,11 +161,12 @@ def test_a_value_that_does_not_fit_leaves_the_stream_as_it_was(box):
         np.array([1, -2, 3]),
         np.array([1, -2, 3], ">i4"),
         np.array([1, 0, -2, 0, 3], "i4")[::2],
+        (ctypes.c_int16 * 3)(1, -2, 3),
         struct.pack("<3i", 1, -2, 3),
         [1, -2, 3],
         range(0),
     ],
-    ids=repr,
+    ids=lambda samples: type(samples).__name__,
 )
 def test_feeding_is_sending_each_item(box, samples):
     stream = box.function("total")(0)
@@ -181,7 +183,7 @@ def test_floats_are_converted_to_the_streams_width(box):
 def test_packed_records_go_in_and_come_out(box):
     stream = box.function("records")()
     assert stream.feed(struct.pack("<?i?i?i", 1, 5, 0, 7, 1, 300)) == struct.pack("<iBiBiB", 5, 5, 5, 5, 305, 49)
-    rows = np.array([(True, -305)], [("is_valid", "?"), ("value", "<i4")])
+    rows = np.array([(-305, 1.5, True)], [("value", "i8"), ("other", "f"), ("is_valid", "?")])
     assert stream.feed(rows) == struct.pack("<iB", 0, 0)
     with pytest.raises(ValueError, match="not a whole number of Reading"):
         stream.feed(bytes(6))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
+import numpy as np
 import pytest
 
 import pinfold
@@ -164,6 +165,28 @@ def test_compiled_code_packs_as_struct_does(target):
                 assert repr(copying(value)) == repr(value)
 
 
+@pytest.mark.parametrize(
+    ("hint", "value", "packed"),
+    [
+        (float | int, np.int8(-1), b"\1\xff\0\0\0"),
+        (tuple[int] | tuple[int, int], (5, 6), b"\1\5\6"),
+        (Array[bool, 2] | Array[int, 2] | None, [5, 6], b"\2\5\6"),
+        (Hit | Miss, {"by": 7}, b"\1\7\0"),
+    ],
+)
+def test_a_union_takes_the_variant_that_has_the_values_shape(hint, value, packed):
+    assert Arena(16, Target(8, 32)).pack(value, hint).tobytes() == packed
+
+
+def test_many_records_are_packed_as_one_is():
+    rows = [(Hit(n % 2 == 0, -n), [n, 0.5], n / 4) for n in range(9)]
+    hint, arena = Array[tuple[Hit, Array[float, 2], Fixed[2]], 9], Arena(1000, Target(16, 32))
+    expected = b"".join(struct.pack("<?h2fh", *hit, *pair, n) for n, (hit, pair, _) in enumerate(rows))
+    assert arena.pack(rows, hint).tobytes() == expected
+    with pytest.raises(OverflowError, match=r"value\[8\]\[0\].count: 32768"):
+        arena.pack([*rows[:8], (Hit(True, 32768), [0, 0], 0)], hint)
+
+
 def test_a_body_is_unpadded_and_in_order():
     layout = layout_of(tuple[bool, int, Byte])
     assert (layout.offsets, layout.size) == ((0, 1, 9), 10)
@@ -212,6 +235,7 @@ def test_a_handle_views_its_parts_until_the_reset():
     used, inner, copy = arena.used, handle.hits[-1], handle.materialise()
     assert (handle.type_name, inner.type_name, inner.count, handle.text) == ("Tag", "Hit", -2, "né")
     assert (handle.contains_dynstr(), inner.contains_dynstr(), arena.used) == (True, False, used)
+    assert handle.hits[1:] == [(False, -2)]
     arena.reset()
     for read in (handle.materialise, inner.tobytes, lambda: inner.count, lambda: len(inner)):
         with pytest.raises(pinfold.StaleError):

@@ -1,21 +1,21 @@
 """The buffers that go into and come out of `feed`. Native code sees only values that are packed one after another."""
 
 import array
-import contextlib
 import ctypes
 import operator
-import struct
 from collections.abc import Buffer
 from typing import Any
 
 from pinfold.values.flat import layouts as flat
+from pinfold.values.flat import packing
 from pinfold.values.flat.arena import Arena
 
+_INTEGERS = "bhilqnBHILQN"
 _FAMILIES = {**dict.fromkeys("bhilqn", "signed"), **dict.fromkeys("B?", "byte"), **dict.fromkeys("fd", "float")}
 
 
 def _check(layout: flat.Layout, verb: str) -> None:
-    if not layout.is_flat or layout.kinds & {flat.Text, flat.Opaque}:
+    if not layout.is_only_bytes:
         raise TypeError(f"a buffer cannot hold what this stream {verb}, {layout}; step it with send")
 
 
@@ -39,15 +39,27 @@ def packed(layout: flat.Layout, samples: Any) -> tuple[Buffer, int]:
     if not isinstance(samples, Buffer):
         return _converted(layout, list(samples))
     view = memoryview(samples)
+    if not view.ndim:
+        raise TypeError("feed takes a series of values; send takes one")
     if isinstance(samples, bytes | bytearray) or _is_packed(view, layout):
         if view.nbytes % layout.size:
             raise ValueError(f"{view.nbytes:,} bytes are not a whole number of {layout}, which takes {layout.size}")
         return view if view.c_contiguous and not view.readonly else bytearray(view), view.nbytes // layout.size
-    values: list[Any] = samples.tolist() if hasattr(samples, "tolist") else view.tolist()
-    is_raw = isinstance(layout, flat.Fixed) and _FAMILIES.get(view.format[-1]) != "float"
+    is_raw = isinstance(layout, flat.Fixed) and view.format[-1] in _INTEGERS
+    values = _items(layout, samples, view)
     if isinstance(layout, flat.Record) and view.ndim > 1:
         values = list(map(tuple, values))
     return _converted(flat.Int(layout.size) if is_raw else layout, values)
+
+
+def _items(layout: flat.Layout, samples: Any, view: memoryview) -> list[Any]:
+    """A structured array's columns go to a struct's fields by name, if it has those names, and otherwise in order."""
+    columns = getattr(getattr(samples, "dtype", None), "names", None) or ()
+    if isinstance(layout, flat.Record) and layout.names and set(layout.names) <= set(columns):
+        samples = samples[list(layout.names)]
+    if isinstance(samples, ctypes.Array):  # A memoryview cannot read the formats that ctypes gives.
+        return list(samples)
+    return list((samples if hasattr(samples, "tolist") else view).tolist())
 
 
 def _is_packed(view: memoryview, layout: flat.Layout) -> bool:
@@ -55,7 +67,7 @@ def _is_packed(view: memoryview, layout: flat.Layout) -> bool:
     code = view.format.lstrip("@=<")
     if isinstance(layout, flat.Composite) and view.ndim == 1:
         return code == "B"
-    return view.ndim > 0 and view.nbytes == len(view) * layout.size and _has_only(layout, code, view.itemsize)
+    return view.nbytes == len(view) * layout.size and _has_only(layout, code, view.itemsize)
 
 
 def _has_only(layout: flat.Layout, code: str, size: int) -> bool:
@@ -68,10 +80,8 @@ def _has_only(layout: flat.Layout, code: str, size: int) -> bool:
 
 def _converted(layout: flat.Layout, values: list[Any]) -> tuple[Buffer, int]:
     arena = Arena(layout.size * len(values))
-    if isinstance(layout, flat.Int | flat.Float) and set(map(type, values)) <= {int, float}:
-        with contextlib.suppress(struct.error, OverflowError):  # The loop below finds the value at fault.
-            struct.pack_into(f"<{len(values)}{layout.code}", arena.memory, 0, *values)
-            return arena.memory, len(values)
-    for index, value in enumerate(values):
-        arena.write(layout, index * layout.size, value, f"samples[{index}]")
+    try:
+        packing.write_run(arena, layout, 0, layout.size, values)
+    except packing.Misfit as misfit:
+        raise misfit.at("samples") from None
     return arena.memory, len(values)

@@ -68,7 +68,7 @@ class Arena:
     def load(self, data: Buffer, hint: Any) -> Handle:
         """Copy in a body that is already packed, such as a device's record."""
         layout, body = layout_of(hint, self.target), bytes(data)
-        if not layout.is_flat or layout.kinds & {flat.Text, flat.Opaque}:
+        if not layout.is_only_bytes:
             raise TypeError(f"{layout} is more than its bytes, so it cannot be loaded from them")
         if len(body) != layout.size:
             raise ValueError(f"{layout} takes {layout.size:,} bytes, not {len(body):,}")

@@ -62,8 +62,10 @@ class Handle:
                 return self[name]
         raise AttributeError(f"the handle's value has no field {name!r}")
 
-    def __getitem__(self, key: int | str) -> Any:
-        """A name reaches even a field that is called what one of a handle's own attributes is."""
+    def __getitem__(self, key: int | str | slice) -> Any:
+        """A name reaches even a field that is called what one of a handle's own attributes is. A slice is a copy."""
+        if isinstance(key, slice):
+            return self.materialise()[key]
         with self._arena.reading(self._epoch):
             layout, offset = packing.settle(self._arena, self._layout, self._offset)
             if isinstance(layout, flat.Record):

@@ -51,6 +51,11 @@ class Layout:
         """Its own class, and those of all that it may hold."""
         return frozenset({type(self)}).union(*(child.kinds for child in self.children))
 
+    @cached_property
+    def is_only_bytes(self) -> bool:
+        """Whether its flat body is the whole of a value, and so means the same outside an arena."""
+        return self.is_flat and not self.kinds & {Text, Opaque}
+
     def __str__(self) -> str:
         return self.type_name
 

@@ -1,12 +1,13 @@
 """Copying the host's values into an arena, and out of it. `runtime/flat_host.py` speeds up the common cases."""
 
-import contextlib
+import numbers
 import struct
 from collections.abc import Buffer, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pinfold.values.flat import handles, scalars
 from pinfold.values.flat import layouts as flat
+from pinfold.values.flat.columns import write_columns
 
 if TYPE_CHECKING:
     from pinfold.values.flat.arena import Arena
@@ -94,45 +95,67 @@ def _items(layout: flat.Series, value: Any) -> Sequence[Any]:
 
 
 def _write_items(arena: Arena, layout: flat.Series, offset: int, items: Sequence[Any]) -> None:
-    first, item = offset + layout.start, layout.item
+    first = offset + layout.start
     arena.memory[offset:first] = len(items).to_bytes(8, "little")[: layout.start]
-    if isinstance(item, flat.Int | flat.Float) and layout.stride == item.size and set(map(type, items)) <= {int, float}:
-        with contextlib.suppress(struct.error, OverflowError):  # The loop below finds the item at fault.
-            struct.pack_into(f"<{len(items)}{item.code}", arena.memory, first, *items)
-            return
-    for index, value in enumerate(items):
-        write(arena, item, first + index * layout.stride, value, f"[{index}]")
+    write_run(arena, layout.item, first, layout.stride, items)
+
+
+def write_run(arena: Arena, item: flat.Layout, first: int, stride: int, values: Sequence[Any]) -> None:
+    """Write values of one type, `stride` bytes apart. The loop also finds the one at fault, if any is."""
+    if not (values and write_columns(arena.memory[first:], item, stride, values)):
+        for index, value in enumerate(values):
+            write(arena, item, first + index * stride, value, f"[{index}]")
 
 
 def variant_for(layout: flat.Union, value: Any) -> int:
     """The variant whose name the value's class has. Failing that, it must be plain which one is meant."""
-    names = [cls.__name__ for cls in type(value).__mro__]
-    spelt = {_class_name(variant): place for place, variant in reversed(list(enumerate(layout.variants)))}
-    likely = [spelt[name] for name in names if name in spelt]
-    others = [place for place, variant in enumerate(layout.variants) if variant != flat.NONE]
-    if not likely and len(others) > 1:
-        others = [place for place in others if _could_be(layout.variants[place], value)]
-    if not likely and len(others) != 1:
+    spelt = [_class_name(variant) for variant in layout.variants]
+    names = [cls.__name__ for cls in type(value).__mro__] + ["int"] * isinstance(value, numbers.Integral)
+    name = next((name for name in names if name in spelt), None)
+    places = [place for place, each in enumerate(spelt) if (each == name if name else each != "NoneType")]
+    if len(places) > 1:
+        fitting = [place for place in places if _could_be(layout.variants[place], value)]
+        # An opaque type would take anything, so it is the last resort.
+        places = [place for place in fitting if not isinstance(layout.variants[place], flat.Opaque)] or fitting
+    if not places or (len(places) > 1 and not name):
         raise scalars.mismatch(layout, value)
-    return (likely or others)[0]
+    return places[0]
 
 
 def _class_name(layout: flat.Layout) -> str:
-    return "list" if isinstance(layout, flat.Series) else "NoneType" if layout == flat.NONE else _stem(layout)
-
-
-def _stem(layout: flat.Layout) -> str:
-    return "str" if isinstance(layout, flat.Text) else layout.type_name.replace("tuple[", "tuple ").split(" ")[0]
+    match layout:
+        case flat.Nothing():
+            return "NoneType"
+        case flat.Text():
+            return "str"
+        case flat.Series():
+            return "list"
+        case flat.Record(name=None):
+            return "tuple"
+    return layout.type_name
 
 
 def _could_be(layout: flat.Layout, value: Any) -> bool:
-    with contextlib.suppress(TypeError):
-        if isinstance(layout, flat.Record):
-            _fields(layout, value)
-        elif isinstance(layout, flat.Scalar) and not isinstance(layout, flat.Opaque):
-            scalars.encode(layout, value)
-        return isinstance(layout, flat.Record | flat.Scalar)
-    return False
+    """Whether the value has the type's shape. A number in it may still be too wide."""
+    try:
+        match layout:
+            case flat.Union():
+                return _could_be(layout.variants[variant_for(layout, value)], value)
+            case flat.Record():
+                fields = (field for _, field in _fields(layout, value))
+                return all(map(_could_be, layout.parts, fields, strict=True))
+            case flat.Series():
+                return all(_could_be(layout.item, item) for item in _items(layout, value))
+            case flat.Scalar() if not isinstance(layout, flat.Opaque):
+                scalars.encode(layout, value)
+                return True
+    except OverflowError:
+        return True
+    except TypeError, ValueError:
+        return False
+    return isinstance(layout, flat.Opaque) or (
+        isinstance(value, str) if isinstance(layout, flat.Text) else value is None
+    )
 
 
 def read(arena: Arena, layout: flat.Layout, offset: int) -> Any:
