@@ -207,3 +207,15 @@ def test_a_bound_above_the_memory_limit_is_refused_at_the_start():
         program.start(limits=Limits(memory=4_000_000))
     with program.start(limits=Limits(memory=5_000_000)) as box:
         assert box.function("f")(7) == 7
+
+
+def test_a_proof_takes_what_it_can_from_the_hosts_globals():
+    def half(n: Unimported) -> float:  # noqa: F821
+        return n / 2
+
+    def odd(n) -> np.no_such_type:
+        return n
+
+    host = {"half": HostFunction(half), "odd": HostFunction(odd), "SCALE": np.int8(3), "IS_ON": np.True_}
+    source = "import pinfold\n@pinfold.bounded\ndef f(n: int):\n x = half(n)\n return x * SCALE, IS_ON\nf(1)"
+    assert pinfold.run(source, host=host).value == (1.5, True)

@@ -296,6 +296,23 @@ def test_a_refused_swap_leaves_the_old_code_running(box, successor, name, argume
     assert [stream.send(sent) for _ in range(3)] == [untouched.send(sent) for _ in range(3)]
 
 
+def test_a_swap_cannot_redefine_a_type_or_narrow_what_is_sent():
+    def version(members, longest):
+        return pinfold.compile(
+            f"{PRELUDE}from enum import Enum\nclass Mode(Enum): {members}\n"
+            f"@bounded\ndef f() -> Generator[int, Annotated[str, MaxLen({longest})]]:\n"
+            " mode = Mode.ON\n while True: yield mode.value"
+        )
+
+    with version("ON = 1; OFF = 0", 3).start() as box:
+        stream = box.function("f")()
+        with pytest.raises(pinfold.SwapError, match="defines Mode differently; rename 'mode'"):
+            stream.swap(version("OFF = 0; ON = 1", 3))
+        with pytest.raises(pinfold.SwapError, match="lower MaxLen"):
+            stream.swap(version("ON = 1; OFF = 0", 2))
+        assert (next(stream), stream.send("abc")) == (1, 1)
+
+
 def test_a_swap_must_fit_the_instance(program):
     costly = (
         "@bounded\ndef total(n: int) -> Generator[int, int]:\n while True: n = yield sum(i % 3 for i in range(9999))"

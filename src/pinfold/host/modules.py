@@ -91,13 +91,15 @@ def load(
     path: str | os.PathLike[str],
     *,
     host: Mapping[str, object] | None = None,
-    target: Target = HOST,
+    target: Target | None = None,
     inference: InferenceMode | None = None,
 ) -> Program:
     """The program in a `.pfm` file, at its own widths. `target` is the widest that this host is to run.
 
     Raises `LoadError` for a file that is damaged, newer or too wide, or that does not compile with this `host`.
     """
+    if not isinstance(target, Target | None):
+        raise TypeError(f"target must be a pinfold.Target, not {type(target).__name__}")
     with open(path, "rb") as file:
         data = file.read(LARGEST_FILE)
     try:

@@ -1,7 +1,9 @@
 """Fills in the records of `runtime/routines.py`, which tell the runtime about a program's bounded functions."""
 
+import annotationlib
 import ctypes
 import inspect
+import numbers
 import typing
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
@@ -224,17 +226,25 @@ def describe_host(provided: Mapping[str, object], functions: Collection[str], ta
     return tuple(
         _describe_function(name, value, target)
         if name in functions
-        else HostName(name, False, _layout(type(value), target))
+        else HostName(name, False, _layout(_arrives_as(value), target))
         for name, value in provided.items()
     )
+
+
+def _arrives_as(value: object) -> type:
+    """A NumPy scalar reaches the script as a plain number."""
+    if scalars.is_bool(value):
+        return bool
+    return int if isinstance(value, numbers.Integral) else float if isinstance(value, numbers.Real) else type(value)
 
 
 def _describe_function(name: str, function: Any, target: Target) -> HostName:
     if not isinstance(function, HostFunction):
         return HostName(name, True, None)
     try:
-        hint = typing.get_type_hints(function.function, include_extras=True).get("return", Any)
-    except NameError, TypeError:
+        hints = typing.get_type_hints(function.function, include_extras=True, format=annotationlib.Format.FORWARDREF)
+        hint = hints.get("return", Any)
+    except Exception:  # An annotation is the host's own code, which may raise anything.
         hint = Any
     return HostName(name, True, _layout(hint, target), function.fuel, function.arena_bytes)
 

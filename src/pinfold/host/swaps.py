@@ -67,9 +67,16 @@ def _mismatch(old: Stream, new: Stream) -> str | None:
         return "a swap happens at a reset, so both streams need a top-level `while` loop"
     for verb, before, after in (("is sent", old.sent, new.sent), ("yields", old.yielded, new.yielded)):
         if types.erased(before) != types.erased(after):
-            return f"the new code {verb} {after}, but the stream {verb} {before}"
+            return _redefined(before, after) or f"the new code {verb} {after}, but the stream {verb} {before}"
+    if not types.texts_fit(old.sent, new.sent):
+        return f"the new code is sent {new.sent}, which has a lower MaxLen than the stream takes now"
     earlier = _carried(old, new)
     return next(filter(None, (_state_mismatch(earlier.get(variable.name), variable) for variable in new.state)), None)
+
+
+def _redefined(before: flat.Layout, after: flat.Layout) -> str | None:
+    """What to say of two types that differ, and yet have the same name."""
+    return f"the new code defines {after} differently" if str(before) == str(after) else None
 
 
 def _carried(old: Stream, new: Stream) -> dict[str, StateVariable]:
@@ -81,7 +88,9 @@ def _state_mismatch(old: StateVariable | None, new: StateVariable) -> str | None
     if old is None:
         return None if new.has_initial else f"the new state variable '{new.name}' needs a constant initial value"
     if types.erased(old.layout) != types.erased(new.layout):
-        return f"'{new.name}' is {new.layout} in the new code, but {old.layout} now; rename it to start it afresh"
+        reason = _redefined(old.layout, new.layout)
+        reason = reason or f"'{new.name}' is {new.layout} in the new code, but {old.layout} now"
+        return f"{reason}; rename '{new.name}' to start it afresh"
     if not types.texts_fit(old.layout, new.layout):
         return f"'{new.name}' may now hold a longer string than the new code allows"
     if not new.span[0] <= old.span[0] <= old.span[1] <= new.span[1]:

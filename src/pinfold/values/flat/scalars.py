@@ -16,6 +16,10 @@ def mismatch(layout: flat.Layout, value: object) -> TypeError:
     return TypeError(f"expected {layout}, got {'None' if value is None else type(value).__name__}")
 
 
+def is_bool(value: object) -> bool:
+    return type(value).__name__ == "bool"  # NumPy's has the same name.
+
+
 def encode(layout: flat.Scalar, value: Any) -> int | float:
     """The number that stands for a value in memory."""
     number = _number(layout, value)
@@ -32,7 +36,7 @@ def encode(layout: flat.Scalar, value: Any) -> int | float:
 def _number(layout: flat.Scalar, value: Any) -> int | float | None:
     is_whole = isinstance(value, numbers.Integral)
     match layout:
-        case flat.Bool() if type(value).__name__ == "bool":  # NumPy's has the same name.
+        case flat.Bool() if is_bool(value):
             return int(value)
         case flat.Int() if is_whole:
             return operator.index(value)
