@@ -21,6 +21,28 @@ def inference(request):
     return request.param
 
 
+@pytest.fixture(scope="module", params=["inline", "process"])
+def isolation(request):
+    """Makes each kind the default in turn."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(pinfold.Sandbox.__new__.__kwdefaults__, "isolation", request.param)
+        yield request.param
+
+
+def pytest_collection_modifyitems(items):
+    """A worker runs the same code as the host does, so one way of compiling it is enough."""
+
+    def is_wanted(item):
+        params = item.callspec.params if hasattr(item, "callspec") else {}
+        modes = [params.get(name) for name in ("inference", "box", "start", "program", "mode", "gc_stress")]
+        is_unusual = any(
+            mode in ("off", "checked", "stress", "stressed", True, ("off", False), ("checked", True)) for mode in modes
+        )
+        return params.get("isolation") != "process" or not (is_unusual or item.get_closest_marker("inline"))
+
+    items[:] = filter(is_wanted, items)
+
+
 @pytest.fixture
 def python():
     """Run a program on the host's CPython in a process of its own, and give what it printed."""

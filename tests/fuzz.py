@@ -21,7 +21,7 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
-from fuzzing import bounded, calls, files, sources, values
+from fuzzing import bounded, calls, files, messages, sources, values
 
 from pinfold.codegen import cache
 from pinfold.host.engine import engine
@@ -34,6 +34,8 @@ TARGETS = {
     "calls": calls.abuse,
     "values": values.round_trip,
     "dumps": files.dump,
+    "modules": files.module,
+    "messages": messages.forged,
 }
 
 TURN_SECONDS = 40

@@ -9,6 +9,8 @@ import pytest
 
 import pinfold
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 PRELUDE = """
 import typing as t
 from collections import abc

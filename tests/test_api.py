@@ -7,6 +7,8 @@ import pytest
 
 import pinfold
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 
 def test_run_gives_the_value_the_output_and_the_usage():
     result = pinfold.run("import sys\nprint('hé')\nprint('no', file=sys.stderr)\nsum([1, 2])")
@@ -19,10 +21,12 @@ def test_a_script_that_does_not_end_in_an_expression_gives_none(source):
     assert pinfold.run(source).value is None
 
 
+@pytest.mark.inline
 def test_importing_the_package_does_not_load_llvm(python):
     assert python("import sys, pinfold; pinfold.Limits(); print('llvmlite' in sys.modules)") == "False\n"
 
 
+@pytest.mark.inline
 def test_a_cached_program_needs_none_of_the_compiler(python):
     program = "import sys, pinfold; pinfold.run('print(1)'); print([m for m in sys.modules if 'pinfold.lower' in m])"
     python(program)

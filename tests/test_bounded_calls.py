@@ -10,6 +10,8 @@ import pytest
 import pinfold
 from pinfold import Byte, Fixed, HostFunction, Limits, Target
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 SOURCE = """
 from typing import Annotated, Final, NamedTuple
 from pinfold import Array, Byte, Fixed, MaxLen, bounded

@@ -14,6 +14,8 @@ import pytest
 import pinfold
 from pinfold import Limits, Target
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 PRELUDE = """
 from collections.abc import Generator, Iterator
 from typing import Annotated, NamedTuple
@@ -233,6 +235,7 @@ def test_a_stream_is_stale_after_its_instance_is_reset(box, successor):
             use()
 
 
+@pytest.mark.inline
 def test_ten_million_steps_never_touch_the_heap(program):
     """On a stressed heap every allocation is counted, and only an allocation can start a collection."""
     with program.start(gc_stress=True) as box:

@@ -11,6 +11,8 @@ import pytest
 
 import pinfold
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 np = pytest.importorskip("numpy")
 
 SCRIPT = """

@@ -14,6 +14,8 @@ import pytest
 import pinfold
 from pinfold import LimitExceeded, Limits, ScriptError
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 SOURCE = """
 import sys
 
@@ -93,6 +95,7 @@ def in_thread(action):
     return results[0]
 
 
+@pytest.mark.inline
 def test_a_function_is_a_builtin_that_runs_no_python(box):
     add, events = box.function("add"), []
     assert isinstance(add, types.BuiltinFunctionType) and add.__name__ == "add"
@@ -180,6 +183,7 @@ def test_fuel_is_exact_whether_or_not_a_call_is_timed(program, steps):
                     box.function("add")(1)
 
 
+@pytest.mark.inline
 def test_a_library_module_works_after_a_limit_has_cut_its_start_short():
     source = (
         "import statistics\ndef f(steps):\n    for _ in range(steps): pass\n    return statistics.median([3, 1, 2])"
@@ -215,6 +219,7 @@ def test_output_is_written_by_the_end_of_each_call(program):
         assert out.getvalue() == "one\ntwo\n"
 
 
+@pytest.mark.inline
 def test_each_thread_has_its_own_stack_limit(box):
     dive = box.function("dive")
     usual = threading.stack_size(512 << 10)
@@ -361,6 +366,7 @@ def test_a_program_pickles_with_its_host():
     assert program.start().function("f")("abc") == (3, "m")
 
 
+@pytest.mark.inline
 def test_a_million_calls_leak_neither_memory_nor_references(python):
     source = """
 import resource, sys, pinfold

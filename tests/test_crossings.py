@@ -18,6 +18,8 @@ from hypothesis import strategies as st
 
 import pinfold
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 # This imports none of the modules whose values it is given.
 BARE = """
 kept = None
@@ -143,7 +145,7 @@ def program(source, inference="on"):
 @pytest.fixture(
     scope="module", params=[("on", False), ("off", False), ("checked", True)], ids=["on", "off", "stressed"]
 )
-def mode(request):
+def mode(request, isolation):
     return request.param
 
 
@@ -280,6 +282,7 @@ def test_a_class_that_cannot_be_made_blank_goes_back_as_a_likeness(bare):
     assert (type(copy).__name__, dataclasses.asdict(copy), isinstance(copy, Failure)) == ("Failure", {"code": 3}, False)
 
 
+@pytest.mark.inline
 def test_host_code_that_runs_during_a_copy_may_fail_or_change_the_value(bare):
     class Meddling(Line):
         def __getattribute__(self, name):
@@ -379,6 +382,7 @@ def test_numpy_scalars_arrive_as_plain_values(bare):
     assert bare("echo")(precise) is precise
 
 
+@pytest.mark.inline
 def test_numpy_is_never_imported(python):
     source = "import sys, pinfold\npinfold.run('x', inputs={'x': object()})\nprint('numpy' in sys.modules)"
     assert python(source) == "False\n"
@@ -456,6 +460,7 @@ def test_reset_brings_back_its_own_opaque_objects_and_releases_the_rest():
     assert (sys.getrefcount(first), sys.getrefcount(second)) == before
 
 
+@pytest.mark.inline
 def test_no_reference_leaks_wherever_a_records_copy_stops():
     marker = Resource()
     value = [Order("n", [marker, Decimal(1)]), {Line(marker, 0.0): Point(marker, Node(marker))}]

@@ -8,6 +8,8 @@ import pytest
 import pinfold
 from pinfold import COLLECTED, UNINIT
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 
 def failure(source, **options):
     with pytest.raises(pinfold.ScriptError) as caught:

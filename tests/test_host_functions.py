@@ -11,6 +11,8 @@ import pytest
 import pinfold
 from pinfold import HostFunction, LimitExceeded, Limits, ScriptError
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 SOURCE = """
 import sys
 
@@ -237,6 +239,7 @@ def test_the_scripts_output_comes_before_the_hosts(start):
     assert out.getvalue() == "before\nhost\n"
 
 
+@pytest.mark.inline
 def test_a_script_leaves_the_host_some_stack():
     nested, calls = [], []
     for _ in range(500):

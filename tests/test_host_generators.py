@@ -9,6 +9,8 @@ import pytest
 import pinfold
 from pinfold import LimitExceeded, Limits, ScriptError
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 SOURCE = """
 log = []
 
@@ -74,6 +76,7 @@ def test_the_generator_protocol(box):
     stream.close()
 
 
+@pytest.mark.inline
 def test_generators_interleave_and_each_step_has_fresh_limits(box):
     streams = [box.function("squares")(count) for count in (3, 5, 4)]
     assert list(zip(*streams, strict=False)) == [(0, 0, 0), (1, 1, 1), (4, 4, 4)]
@@ -128,6 +131,7 @@ def test_a_generator_is_kept_until_it_is_dropped_or_closed(box):
     assert next(kept[0]) == 200_000
 
 
+@pytest.mark.inline
 def test_another_thread_may_drop_generators_during_a_call():
     source = "def make(n):\n    yield [n]\ndef churn():\n    started()\n    while True: [[0] * 9 for _ in range(99)]"
     started = threading.Event()

@@ -7,6 +7,8 @@ import pinfold
 from pinfold.values.kinds import NativeKind
 from pinfold.values.references import RefTarget
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 SOURCE = """
 from dataclasses import dataclass
 from typing import Final, TypedDict

@@ -9,6 +9,8 @@ import pytest
 import pinfold
 from pinfold import LimitExceeded, Limits
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 RUNAWAYS = tomllib.loads((Path(__file__).parent / "runaway.toml").read_text("utf-8"))
 ENDLESS_RECURSION = "import sys\nsys.setrecursionlimit(10**9)\ndef f(n): return f(n + 1) + 1\nf(0)"
 
@@ -125,6 +127,7 @@ def test_the_real_stack_is_a_limit_behind_the_depth(inference):
     assert len(error.report().splitlines()) < 30
 
 
+@pytest.mark.inline
 def test_a_small_thread_stack_holds(inference):
     program, endings = pinfold.compile(ENDLESS_RECURSION, inference=inference), []
 

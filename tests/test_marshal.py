@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 import pinfold
 from pinfold.values import CANONICAL_NAN
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 SOURCE = """
 def echo(value): return value
 def show(value): return ascii(value)
@@ -135,6 +137,7 @@ def test_long_containers_are_copied_whole():
     assert function("echo")(value) == value
 
 
+@pytest.mark.inline
 def test_values_nest_to_any_depth_on_a_small_stack(python):
     # The values are never freed, since the host's own way of doing that needs a larger stack.
     source = """
@@ -205,6 +208,7 @@ def test_fuel_depends_on_neither_caches_nor_reference_counts(inference):
 
 
 @pytest.mark.parametrize("name", ["echo", "relay"])
+@pytest.mark.inline
 def test_no_reference_leaks_wherever_a_copy_stops(name):
     # Every list that a copy makes holds the marker, which is opaque, so its count shows a leak on either side.
     marker = object()
@@ -223,6 +227,7 @@ def test_no_reference_leaks_wherever_a_copy_stops(name):
     assert list(map(sys.getrefcount, watched)) == before
 
 
+@pytest.mark.inline
 def test_no_reference_leaks_at_the_memory_limit():
     rows = [[(str(number) * 20, {number})] for number in range(3000)]
     before = sum(map(sys.getrefcount, rows))
@@ -233,6 +238,7 @@ def test_no_reference_leaks_at_the_memory_limit():
     assert sum(map(sys.getrefcount, rows)) == before
 
 
+@pytest.mark.inline
 def test_another_thread_may_change_a_value_while_it_is_copied():
     rows, is_done = [], threading.Event()
 

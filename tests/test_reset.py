@@ -9,6 +9,8 @@ import pytest
 import pinfold
 from pinfold.host.engine import engine
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 SCRIPT = """
 import random
 import sys

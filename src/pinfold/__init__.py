@@ -22,6 +22,7 @@ lazy from pinfold.errors import (
     StaleError,
     SwapError,
     TableError,
+    WorkerCrashed,
 )
 lazy from pinfold.host.buffers import Writable, writable
 lazy from pinfold.host.functions import HostFunction
@@ -69,6 +70,7 @@ __all__ = [
     "TableError",
     "UNINIT",
     "Usage",
+    "WorkerCrashed",
     "Writable",
     "bounded",
     "compile",

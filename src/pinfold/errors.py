@@ -137,6 +137,10 @@ class SwapError(Error):
     """A stream cannot take on the new code. It goes on with the old."""
 
 
+class WorkerCrashed(Error):
+    """An instance's worker process has died, hung or misbehaved. `Sandbox.reset` starts a new one."""
+
+
 class LoadError(Error):
     """A file is damaged, is of another kind, or comes from a version of pinfold that this one cannot read."""
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import hashlib
 import json
 import tempfile
 from functools import cache
@@ -11,6 +12,7 @@ import pinfold
 from fuzzing import values
 from pinfold.debug import dumps
 from pinfold.debug.plain_errors import error_as_data
+from pinfold.host import modules
 
 ODDITIES = [None, True, -1, 0, 1, 2, 5, 2**31, 2**63, 10**400, 0.5, float("inf"), "", "\x1b", "\ud800", [], [[]], {}]
 
@@ -24,7 +26,7 @@ def mutate_bytes(rng, data):
     return bytes(data)
 
 
-def mutate_data(rng, data):
+def mutate_data(rng, data, words=("tuple", "frozenset", "set", "dict", "object", "range")):
     """Replaces or removes some parts of a tree of lists and dicts."""
     data = copy.deepcopy(data)
     for _ in range(rng.randint(1, 3)):
@@ -35,7 +37,8 @@ def mutate_data(rng, data):
                 holders += [holder[key]] * isinstance(holder[key], list | dict)
         if places:
             (holder, key), (origin, origin_key) = rng.choice(places), rng.choice(places)
-            holder[key] = copy.deepcopy(rng.choice([rng.choice(ODDITIES), origin[origin_key], rng.randrange(30)]))
+            alike = rng.choice(words) if isinstance(holder[key], str) else rng.randrange(30)
+            holder[key] = copy.deepcopy(rng.choice([rng.choice(ODDITIES), origin[origin_key], alike, alike]))
             if rng.random() < 0.1:
                 del holder[key]
     return data
@@ -68,3 +71,18 @@ def dump(rng):
         with contextlib.suppress(pinfold.LoadError):
             error = pinfold.load_dump(path)
             print(error, error.report())
+
+
+def module(rng):
+    """Its header or its contents are damaged, and whatever still loads must also start."""
+    content = (Path(__file__).parent.parent / "modules" / "version_1.pfm").read_bytes()
+    original = modules.decode(content)
+    if rng.random() < 0.5:
+        damaged = mutate_bytes(rng, content[: -modules._CHECKSUM_BYTES])
+    else:
+        header = list(modules._HEADER.unpack_from(content))
+        contents = json.dumps(mutate_data(rng, json.loads(content[modules._HEADER.size :][: header[-1]]))).encode()
+        header[rng.randint(1, 3)], header[-1] = rng.choice([0, 1, 3, 4, 5, 6, 255]), len(contents)
+        damaged = modules._HEADER.pack(*header) + contents
+    with file_of(damaged + hashlib.sha256(damaged).digest()) as path, contextlib.suppress(pinfold.Error):
+        pinfold.load(path, host=dict.fromkeys(original.host, abs)).start().close()

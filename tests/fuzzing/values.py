@@ -57,14 +57,16 @@ ATOMS = [
 
 
 def key(rng, depth=0):
+    """It holds no NaN: as keys, two of those differ only by identity, which numbers do not keep."""
     if depth > 3 or rng.random() < 0.7:
-        return rng.choice(ATOMS)(rng)
+        atom = rng.choice(ATOMS)(rng)
+        return atom if atom == atom else 0.5
     parts = key(rng, depth + 1), key(rng, depth + 1)
     return rng.choice([parts, frozenset(parts), Pair(*parts), Key(parts)])
 
 
 def value(rng):
-    made = [key(rng)]
+    made = [rng.choice(ATOMS)(rng), double(rng)]
     for _ in range(rng.randrange(20)):
         items = [rng.choice(made) if rng.random() < 0.5 else key(rng) for _ in range(rng.choice([0, 1, 2, 3, 10]))]
         keys = [key(rng) for _ in items]
@@ -84,8 +86,7 @@ def assert_same(original, copy, twins):
         twins[id(original)] = copy
     match original:
         case set() | frozenset():
-            assert len(original) == len(copy)
-            assert all(item in copy for item in original if "nan" not in repr(item).lower())
+            assert original == copy
         case list() | tuple() | dict() | Box() | Key():
             for ours, theirs in zip(parts_of(original), parts_of(copy), strict=True):
                 assert_same(ours, theirs, twins)
@@ -100,10 +101,11 @@ def parts_of(composite):
 
 
 @cache
-def instance(is_stressed):
-    return pinfold.compile(SOURCE, host={"echo": lambda value: value}).start(gc_stress=is_stressed)
+def instance(is_stressed, isolation="inline"):
+    program = pinfold.compile(SOURCE, host={"echo": lambda value: value})
+    return program.start(gc_stress=is_stressed, isolation=isolation)
 
 
 def round_trip(rng):
-    box, original = instance(rng.random() < 0.05), value(rng)
+    box, original = instance(rng.random() < 0.05, rng.choice(["inline", "process"])), value(rng)
     assert_same(original, box.function("same")(original), {})

@@ -12,6 +12,7 @@ from typing import NoReturn
 import pinfold
 from pinfold.cli import build, check, debug, explain, mapping, run
 from pinfold.cli.exits import Status, UsageError, complain
+from pinfold.errors import WorkerCrashed
 
 _OBJECTS_PER_COLLECTION = 200_000
 
@@ -37,6 +38,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except UsageError as error:
         complain(str(error))
         return Status.REFUSED
+    except WorkerCrashed as error:
+        complain(str(error).partition(";")[0])
+        return Status.BUG
     except KeyboardInterrupt:
         complain("interrupted")
         return Status.INTERRUPTED

@@ -18,6 +18,7 @@ lazy from pinfold.debug.report import compile_report, script_report
 lazy from pinfold.host.platform import enlarge_main_stack
 lazy from pinfold.host.program import Program, inference_mode
 lazy from pinfold.host.sandbox import Pause, Sandbox
+lazy from pinfold.isolation.launching import start_launcher
 
 _EPILOG = """Options go before FILE, and each limit takes 'none'. Exit status: 0 success; 1 an uncaught exception;
 2 bad usage, or a script refused before running; 3 a limit; or what the script gave sys.exit."""
@@ -28,6 +29,8 @@ def declare(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] FILE [ARG ...]"
     parser.epilog = _EPILOG
     declare_limits(parser)
+    meaning = "run the script in this process, or in a confined one of its own (default: inline)"
+    parser.add_argument("--isolation", choices=("inline", "process"), default="inline", help=meaning)
     meaning = "open the debugger at a failure or a breakpoint() (default: auto, which does so on a terminal)"
     parser.add_argument("--debug", choices=("auto", "always", "never"), default="auto", help=meaning)
     parser.add_argument("--dump", metavar="PATH", help="save a failure here, for 'pinfold debug'")
@@ -45,6 +48,8 @@ def run_script(options: argparse.Namespace) -> int:
         raise UsageError("name a script to run: pinfold run [options] FILE [ARG ...]")
     if options.dump is not None:
         _check_dump_path(Path(options.dump), argv[0])
+    if options.isolation == "process":
+        start_launcher()
     try:
         program = _compile(options, argv[0])
     except CompileError as error:
@@ -79,9 +84,9 @@ def _run(
 ) -> tuple[int, ScriptError | None]:
     """Gives the exit status and any failure, which it has reported."""
     limits = limits_in(options)
-    stdout, stderr = (stream.buffer if stream else None for stream in (sys.stdout, sys.stderr))
+    streams = {"stdin": stdin, "stdout": sys.stdout and sys.stdout.buffer, "stderr": sys.stderr and sys.stderr.buffer}
     try:
-        with Sandbox(program, limits=limits, stdin=stdin, stdout=stdout, stderr=stderr, argv=argv, clock=True) as box:
+        with Sandbox(program, limits=limits, argv=argv, clock=True, isolation=options.isolation, **streams) as box:
             if on_breakpoint or options.dump:
                 box._attach_debugger(on_breakpoint)
             box.run(keep_value=False)

@@ -44,8 +44,11 @@ class ValueTable:
         if id(value) not in self._indices:
             self._indices[id(value)] = len(self._values)
             self._originals.append(value)
-            self._values.append(value if type(value) in _KNOWN else as_stand_in(value))
+            self._values.append(value if type(value) in _KNOWN else self._stand_in(value))
         return self._indices[id(value)]
+
+    def _stand_in(self, value: object) -> object:
+        return as_stand_in(value)
 
     def entries(self) -> list[Any]:
         return list(map(self._entry, self._values))  # The list grows as this goes, so there is no recursion.
@@ -95,10 +98,10 @@ def _plain_entry(entry: Any) -> Any:
 
 def read_table(entries: list[Any]) -> list[Any]:
     """The values of a table in its plain form. Raises `ValueError`, `TypeError` or `ArithmeticError` for a bad one."""
-    return _Reader(entries).read()
+    return TableReader(entries).read()
 
 
-class _Reader:
+class TableReader:
     def __init__(self, entries: list[Any]) -> None:
         self.entries = entries
         self.values = list(map(self._blank, entries))
@@ -108,19 +111,27 @@ class _Reader:
     def read(self) -> list[Any]:
         """What is mutable starts empty, so that cycles can pass through it. The rest is made innermost first."""
         nested = {index: entry for index, entry in enumerate(self.entries) if isinstance(entry, list)}
-        frozen = {index: entry[1] for index, entry in nested.items() if entry[0] in ("tuple", "frozenset")}
-        order = TopologicalSorter({index: [at for at in held if at in frozen] for index, held in frozen.items()})
+        frozen = {index: nested[index][1] for index in self._made_whole(nested)}
+        inner = {index: [at for at in held if at in frozen] for index, held in frozen.items()}
+        order = TopologicalSorter(inner).static_order() if any(inner.values()) else inner
         ranges = (index for index, entry in nested.items() if entry[0] == "range")
-        for index in dict.fromkeys((*ranges, *order.static_order(), *nested)):
+        for index in dict.fromkeys((*ranges, *order, *nested)):
             self._fill(index, *nested[index][:2])
+            if index in frozen:
+                depths, weights = zip((0, 1), *map(self._size, frozen[index]), strict=True)
+                self.sizes[index] = max(depths) + 1, min(sum(weights), _MOST_KEY_WORK + 1)
         return self.values
+
+    def _made_whole(self, nested: dict[int, list[Any]]) -> Iterator[int]:
+        """The entries that must be finished before anything that holds them is."""
+        return (index for index, entry in nested.items() if entry[0] in ("tuple", "frozenset"))
 
     def _blank(self, entry: Any) -> Any:
         if entry is None or type(entry) in (bool, int, float, str):
             return entry
         match entry:
             case list([str(kind), list(held), *details]) if all(map(self._is_index, held)):
-                return _blank_of(kind, len(held), details)
+                return self._blank_of(kind, len(held), details)
         raise ValueError("an entry has the wrong form")
 
     def _is_index(self, index: object) -> bool:
@@ -133,8 +144,6 @@ class _Reader:
         match kind:
             case "tuple" | "frozenset":
                 self.values[index] = _COLLECTIONS[kind](items)
-                depths, weights = zip((0, 1), *map(self._size, held), strict=True)
-                self.sizes[index] = max(depths) + 1, min(sum(weights), _MOST_KEY_WORK + 1)
             case "range" if all(int.bit_length(item) <= 64 for item in items):
                 self.values[index] = range(*items)
             case "bytearray" if len(items) == 1 and isinstance(items[0], bytes):
@@ -170,37 +179,36 @@ class _Reader:
             raise ValueError("its values are too large or too deep to rebuild")
         self.key_work += int(work)
 
-
-def _blank_of(kind: str, count: int, details: list[Any]) -> Any:
-    match kind, *details:
-        case ("list" | "tuple" | "set" | "frozenset",):
-            return _COLLECTIONS[kind]()
-        case ("bytearray",):
-            return bytearray()
-        case ("dict",):
-            return {}
-        case ("range",) if count == 3:
-            return None
-        case "int", str(text):
-            return int(text, 16)
-        case "float", str(text):
-            return float(text)
-        case "complex", str(text):
-            return complex(text)
-        case "bytes", str(text):
-            return bytes.fromhex(text)
-        case "str", str(text):
-            return bytes.fromhex(text).decode(errors="surrogatepass")
-        case "constant", str(name) if name in _CONSTANTS:
-            return _CONSTANTS[name]
-        case "abridged", str(type_name), int(length) if count == 1 and 0 <= length < 1 << 64:
-            return Abridged(type_name, length)
-        case "object", str(type_name), str(origin), bool(is_instance), list(names) if len(names) <= count:
-            if all(isinstance(name, str) for name in names):
-                return ScriptObject(type_name, dict.fromkeys(names), (), is_instance, origin)
-        case _ if kind in VALUE_TYPES and all(map(_is_modest, details)):
-            return from_plain(kind, tuple(details))
-    raise ValueError("an entry is of no known kind")
+    def _blank_of(self, kind: str, count: int, details: list[Any]) -> Any:
+        match kind, *details:
+            case ("list" | "tuple" | "set" | "frozenset",):
+                return _COLLECTIONS[kind]()
+            case ("bytearray",):
+                return bytearray()
+            case ("dict",):
+                return {}
+            case ("range",) if count == 3:
+                return None
+            case "int", str(text):
+                return int(text, 16)
+            case "float", str(text):
+                return float(text)
+            case "complex", str(text):
+                return complex(text)
+            case "bytes", str(text):
+                return bytes.fromhex(text)
+            case "str", str(text):
+                return bytes.fromhex(text).decode(errors="surrogatepass")
+            case "constant", str(name) if name in _CONSTANTS:
+                return _CONSTANTS[name]
+            case "abridged", str(type_name), int(length) if count == 1 and 0 <= length < 1 << 64:
+                return Abridged(type_name, length)
+            case "object", str(type_name), str(origin), bool(is_instance), list(names) if len(names) <= count:
+                if all(isinstance(name, str) for name in names):
+                    return ScriptObject(type_name, dict.fromkeys(names), (), is_instance, origin)
+            case _ if kind in VALUE_TYPES and all(map(_is_modest, details)):
+                return from_plain(kind, tuple(details))
+        raise ValueError("an entry is of no known kind")
 
 
 def _is_modest(part: object) -> bool:

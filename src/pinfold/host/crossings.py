@@ -68,7 +68,7 @@ def plan_arrival(cls: type) -> Plan:
         return _with_library(plan, "_records", "named_tuple_base", (cls.__name__, plan.names))
     if dataclasses.is_dataclass(cls):
         plan = Plan(Route.DATACLASS, cls, None, _field_names(cls))
-        return _with_library(plan, "_records", "dataclass_base", (cls.__name__, *_traits(cls)))
+        return _with_library(plan, "_records", "dataclass_base", (cls.__name__, *traits_of(cls)))
     numpy = sys.modules.get("numpy")
     if numpy and issubclass(cls, numpy.generic):
         return Plan(Route.PLAIN, cls, partial(_numpy_item, numpy))
@@ -91,7 +91,7 @@ def _field_names(cls: type) -> tuple[str, ...]:
     return tuple(str.__str__(field.name) for field in dataclasses.fields(cls))
 
 
-def _traits(cls: Any) -> tuple[Any, ...]:
+def traits_of(cls: Any) -> tuple[Any, ...]:
     """A dataclass as a script's would be described: the rows of `__record__`, and which methods it has."""
     rows = tuple(
         (name, True, True, bool(f.repr), bool(f.compare), f.hash and True, f.kw_only is True, "", "", "")
@@ -121,7 +121,7 @@ def plan_return(cls: type) -> Plan:
     names = _field_names(cls)
     if cls.__new__ is object.__new__ and not any(_is_computed(cls, name) for name in names):  # type: ignore[comparison-overlap]
         return Plan(Route.DATACLASS, cls, object.__new__, names)
-    return plan_departure(("dataclass", cls.__name__, *_traits(cls)))
+    return plan_departure(("dataclass", cls.__name__, *traits_of(cls)))
 
 
 def _is_computed(cls: type, name: str) -> bool:

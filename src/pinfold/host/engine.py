@@ -50,13 +50,13 @@ class Engine:
         return self._runtime.address(C_PREFIX + symbol)
 
     def link(self, unit: CompiledUnit) -> Library:
-        uses = [self._runtime, *map(self._library, unit.imports)]
+        uses = [self._runtime, *map(self.library, unit.imports)]
         return Library(unit.objects, unit.entries, uses, lasts=unit.exports.module in libraries())
 
     def library_global(self, module: str, name: str) -> tuple[int, int, int]:
         """The address of the code that starts a library module, its unit's number, and the slot of one global."""
         exports = compile_library(module, self.image).exports
-        return self._library(module).address(f"start.{module}"), exports.unit, exports.slots[name]
+        return self.library(module).address(f"start.{module}"), exports.unit, exports.slots[name]
 
     def library_starts(self, unit: CompiledUnit) -> dict[int, int]:
         """The entry of each library module that a unit may need, by its number, and after those that it needs."""
@@ -64,10 +64,10 @@ class Engine:
         for module in unit.imports:
             library = compile_library(module, self.image)
             starts |= self.library_starts(library)
-            starts[library.exports.unit] = self._library(module).address(f"start.{module}")
+            starts[library.exports.unit] = self.library(module).address(f"start.{module}")
         return starts
 
-    def _library(self, module: str) -> Library:
+    def library(self, module: str) -> Library:
         with _starting:
             if module not in self._libraries:
                 self._libraries[module] = self.link(compile_library(module, self.image))

@@ -112,13 +112,17 @@ def new_reference(box: Sandbox, context: NativeContext, slot: int) -> Callable[[
     return serve
 
 
-def _throw(self: Any, exception: BaseException | type[BaseException], /) -> Any:
-    """Raise the exception's counterpart where the generator waits. Uncaught, it causes a `ScriptError`."""
+def thrown_exception(exception: object) -> BaseException:
     if isinstance(exception, type) and issubclass(exception, BaseException):
         exception = exception()
     if not isinstance(exception, BaseException):
         raise TypeError(f"exceptions must derive from BaseException, not {type(exception).__name__}")
-    fields = _fields_of(self)
+    return exception
+
+
+def _throw(self: Any, thrown: BaseException | type[BaseException], /) -> Any:
+    """Raise the exception's counterpart where the generator waits. Uncaught, it causes a `ScriptError`."""
+    exception, fields = thrown_exception(thrown), _fields_of(self)
     if fields["root"] >> 63 and not self._box._is_stale(fields["epoch"]):
         raise exception
     return self._throw(exception)

@@ -15,7 +15,7 @@ from pinfold.errors import ScriptError
 from pinfold.host.engine import engine
 from pinfold.host.functions import provisions
 from pinfold.host.limits import Limits, Usage
-from pinfold.host.sandbox import Sandbox
+from pinfold.host.sandbox import Isolation, Sandbox
 from pinfold.host.streams import Input, Output
 from pinfold.syntax.flow import Boundary, RowLoop
 from pinfold.values.flat.targets import HOST, Target
@@ -36,6 +36,7 @@ class RunOptions(TypedDict, total=False):
     argv: Sequence[str] | None
     clock: bool
     gc_stress: bool
+    isolation: Isolation
 
 
 @dataclass(frozen=True)

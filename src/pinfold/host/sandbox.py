@@ -3,7 +3,7 @@
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NoReturn, Self
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self
 
 from pinfold.errors import Frame, ScriptError, StaleError
 from pinfold.host import handles, streams
@@ -19,10 +19,12 @@ lazy from pinfold.debug.frames import FrameReader
 lazy from pinfold.debug.heap import HeapReader
 lazy from pinfold.host import bounded, routines
 lazy from pinfold.host.failures import failure
+lazy from pinfold.isolation.sandbox import IsolatedSandbox
 
 if TYPE_CHECKING:
     from pinfold.host.program import Program
 
+type Isolation = Literal["inline", "process"]
 type Pause = Callable[[tuple[Frame, ...], dict[str, Any]], None]  # takes the frames and the globals
 
 _UNLIMITED = 1 << 61
@@ -31,7 +33,7 @@ _UNLIMITED = 1 << 61
 _TIMED_CALLS = 1000
 _BRIEF_TIMEOUT = 0.001  # Below this, all are.
 
-_REFUSALS = {Status.BUSY: "the sandbox is running a call", Status.CLOSED: "the sandbox is closed"}
+REFUSALS = {Status.BUSY: "the sandbox is running a call", Status.CLOSED: "the sandbox is closed"}
 
 
 def _native_limit(limit: float | None, scale: int = 1) -> int:
@@ -58,8 +60,13 @@ class Sandbox:
 
     `stdin` is text, bytes or a file. `stdout` and `stderr` are files; without one, that output is counted and
     dropped. `argv` becomes `sys.argv`, and `clock` lets the `time` module work. `gc_stress` collects at
-    every allocation, for testing pinfold itself.
+    every allocation, for testing pinfold itself. With `isolation="process"`, it runs in a worker process.
     """
+
+    def __new__(cls, program: Program, *, isolation: Isolation = "inline", **options: Any) -> Sandbox:
+        if isolation not in ("inline", "process"):
+            raise ValueError(f"isolation must be 'inline' or 'process', not {isolation!r}")
+        return super().__new__(IsolatedSandbox if isolation == "process" else cls)
 
     def __init__(
         self,
@@ -72,26 +79,40 @@ class Sandbox:
         argv: Sequence[str] | None = None,
         clock: bool = False,
         gc_stress: bool = False,
+        isolation: Isolation = "inline",
     ) -> None:
         if not isinstance(limits, Limits | None):
             raise TypeError(f"limits must be a pinfold.Limits, not {type(limits).__name__}")
         if isinstance(argv, str):
             raise TypeError("argv must be a sequence of strings, not one string")
         self.program = program
-        self._limits = limits = limits or Limits()
-        self._has_run = self._is_ready = self._is_debugged = False
+        self._limits = limits or Limits()
+        self._has_run = self._is_ready = self._is_debugged = self._is_closed = False
+        if program.routines:
+            routines.check_limits(program, self._limits)
+        arguments = [program.name] if argv is None else [str(argument) for argument in argv]
+        self._open(stdin, stdout, stderr, arguments, bool(clock), bool(gc_stress))
+
+    def _open(
+        self,
+        stdin: streams.Input,
+        stdout: streams.Output,
+        stderr: streams.Output,
+        argv: list[str],
+        clock: bool,
+        gc_stress: bool,
+    ) -> None:
+        program, limits = self.program, self.limits
         self._swapped_code: list[object] = []
         context = self._context = NativeContext(engine())
-        if program.routines:
-            routines.check_limits(program, limits)
-            context["routines"] = program.routines_address
+        context["routines"] = program.routines_address
         reader = streams.Reader(stdin)
         # The context holds only the addresses of these, so they must live as long as it does.
         self._host_objects = {
             "read_input": reader,
             "write_output": streams.writer(stdout, "stdout"),
             "write_error": streams.error_writer(stderr),
-            "arguments": [program.name] if argv is None else [str(argument) for argument in argv],
+            "arguments": argv,
             "provided": program.provisions,
             "stand_in": _StandIns(context),
             "generator_type": handles.generator_type(),
@@ -105,8 +126,8 @@ class Sandbox:
             context[field] = id(value)
         context["line_buffered"] = streams.is_terminal(stdout)
         context["input_was_text"] = reader.is_text
-        context["has_clock"] = bool(clock)
-        context["stressed"] = bool(gc_stress)
+        context["has_clock"] = clock
+        context["stressed"] = gc_stress
         context["owner"] = id(self)
         context["stack_key"], context["largest_frame"] = STACK_KEY.value, program.unit.largest_frame
         context["memory_limit"] = _native_limit(limits.memory)
@@ -143,7 +164,8 @@ class Sandbox:
     def close(self) -> None:
         """Free the instance's memory. Closing it again does nothing."""
         if self._context.call("claim") == Status.BUSY:
-            raise RuntimeError(_REFUSALS[Status.BUSY])
+            raise RuntimeError(REFUSALS[Status.BUSY])
+        self._is_closed = True
         self._free()
 
     def cancel(self) -> None:
@@ -198,11 +220,14 @@ class Sandbox:
         """
         self.program.check_export(name)
         self._require_ready()
+        if borrow and name not in self.program.routines:
+            raise TypeError(f"only a @bounded function has an arena to borrow from, and {name!r} is not one")
+        return self._function(name, bool(borrow))
+
+    def _function(self, name: str, borrows: bool) -> Callable[..., Any]:
         slot, annotations = self.program.unit.exported[name]
         if name in self.program.routines:
-            return bounded.new_function(self, self.program.routines[name], slot, bool(borrow))
-        if borrow:
-            raise TypeError(f"only a @bounded function has an arena to borrow from, and {name!r} is not one")
+            return bounded.new_function(self, self.program.routines[name], slot, borrows)
         described = 0 if annotations is None else self._context.call("static_global", annotations)
         return handles.new_function(self, name, slot, described)
 
@@ -214,18 +239,21 @@ class Sandbox:
         if name not in surface.slots:
             raise KeyError(f"{self.program.name} has no global {name!r}")
         self._require_ready()
-        return Ref(path, surface, handles.new_reference(self, self._context, surface.slots[name]))
+        return Ref(path, surface, self._reference_to(surface.slots[name]))
+
+    def _reference_to(self, slot: int) -> Callable[[tuple[Any, ...]], Any]:
+        return handles.new_reference(self, self._context, slot)
 
     def _require_ready(self) -> None:
-        if self._context["status"] == Status.CLOSED:
-            raise RuntimeError(_REFUSALS[Status.CLOSED])
+        if self._is_closed:
+            raise RuntimeError(REFUSALS[Status.CLOSED])
         if not self._is_ready:  # Compiled code takes for granted the globals that the body assigns.
             raise RuntimeError("the script's module body has not run to its end")
 
     @contextmanager
     def _exclusively(self) -> Iterator[None]:
         if status := self._context.call("claim"):
-            raise RuntimeError(_REFUSALS[Status(status)])
+            raise RuntimeError(REFUSALS[Status(status)])
         try:
             yield
         finally:
@@ -269,7 +297,7 @@ class Sandbox:
                     if context["unfinished_units"] >> number & 1:
                         context.call("restart_unit", start, number, lowest)
         if status := context["status"]:
-            raise RuntimeError(_REFUSALS[Status(status)])
+            raise RuntimeError(REFUSALS[Status(status)])
 
     def _raise_failure(self) -> NoReturn:
         """A `TypeError` from outside all of the script's frames is about the arguments, and so is the host's own."""
@@ -283,8 +311,8 @@ class Sandbox:
             del error  # Its traceback holds this frame, and a cycle would keep the instance alive.
 
     def _raise_stale(self) -> NoReturn:
-        if self._context["status"] == Status.CLOSED:
-            raise RuntimeError(_REFUSALS[Status.CLOSED])
+        if self._is_closed:
+            raise RuntimeError(REFUSALS[Status.CLOSED])
         raise StaleError("this generator or reference is from before the sandbox was reset")
 
     _outline_exception = staticmethod(outline_exception)

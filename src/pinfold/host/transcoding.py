@@ -9,7 +9,7 @@ import encodings.aliases
 import re
 from collections.abc import Callable
 
-_OFFERED = re.compile(
+OFFERED = re.compile(
     r"ascii|latin_1|utf_8(_sig)?|utf_(16|32)(_[bl]e)?|cp(437|850|866|125[0-8])|iso8859_([1-9]|1[013-6])"
     r"|koi8_[ru]|mac_roman"
 )
@@ -39,7 +39,7 @@ def estimate(value: str | bytes, encoding: str, errors: str) -> tuple[int, int]:
 def _codec(encoding: str) -> str:
     name = encodings.normalize_encoding(encoding.lower())
     name = encodings.aliases.aliases.get(name) or encodings.aliases.aliases.get(name.replace(".", "_"), name)
-    if _OFFERED.fullmatch(name):
+    if OFFERED.fullmatch(name):
         return name
     if name in _OTHER_CODECS:
         raise NotImplementedError(f"pinfold does not support the encoding '{encoding}'")

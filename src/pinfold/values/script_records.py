@@ -63,9 +63,14 @@ def new_member(cls: type[EnumMember], name: str | None, value: object) -> EnumMe
 def class_for(kind: str, name: str, *details: Any) -> type:
     if kind == "dataclass":
         details = (_stored_fields(details[0]), *details[1:])
-    elif kind == "named tuple":
-        _check_names(details[0])
-    return _class_of((kind, name[-_LONGEST_NAME:], *details))
+    return class_described((kind, name, *details))
+
+
+def class_described(description: Description) -> type:
+    kind, name, *details = description
+    if kind != "enum":
+        _check_names(details[0] if kind == "named tuple" else tuple(field[0] for field in details[0]))
+    return _class_of((kind, str.__str__(name)[-_LONGEST_NAME:], *details))
 
 
 def _check_names(names: tuple[Any, ...]) -> None:
@@ -81,13 +86,11 @@ def _stored_fields(rows: tuple[Any, ...]) -> tuple[tuple[str, bool, bool, bool],
     """From the rows of `__record__`: each field's name, and whether it is printed, compared and hashed."""
     if len(rows) > _MOST_FIELDS:
         raise ValueError("too many fields")
-    fields = tuple(
+    return tuple(
         (name, bool(is_printed), bool(is_compared), bool(is_compared if is_hashed is None else is_hashed))
         for name, is_stored, _, is_printed, is_compared, is_hashed, _, _, _, _ in rows
         if is_stored
     )
-    _check_names(tuple(field[0] for field in fields))
-    return fields
 
 
 def _class_of(description: Description) -> type:
@@ -97,6 +100,7 @@ def _class_of(description: Description) -> type:
             kind, name, *details = description
             cls = _classes[description] = _MAKERS[kind](description, *details)
             cls.__name__, cls.__qualname__, cls.__module__ = name.rpartition(".")[2], name, _MODULE
+            cls._description = description
         return cls  # type: ignore[no-any-return]
 
 
@@ -136,8 +140,8 @@ def _named_tuple(description: Description, names: tuple[str, ...]) -> type:
 def _enum(description: Description, mixin_name: str | None) -> type:
     mixin = _ENUM_MIXINS.get(mixin_name)
     if mixin is None:
-        return type("Member", (_PlainMember,), {"_description": description})
-    return type("Member", (EnumMember, mixin), {"_description": description, "__str__": lambda self: str(self.value)})
+        return type("Member", (_PlainMember,), {})
+    return type("Member", (EnumMember, mixin), {"__str__": lambda self: str(self.value)})
 
 
 _MAKERS: dict[str, Callable[..., type]] = {"dataclass": _dataclass, "named tuple": _named_tuple, "enum": _enum}

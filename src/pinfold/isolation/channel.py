@@ -1,0 +1,66 @@
+"""Frames on a socket. Each is two sizes, then that much JSON, then that many raw bytes for the JSON to point into."""
+
+import json
+import socket
+import struct
+from collections.abc import Callable
+from typing import Any
+
+NUMBER = struct.Struct("<q")  # all that is said on the other sockets
+
+_SIZES = struct.Struct("<QQ")
+_CHUNK = 64 << 10
+
+# Without escapes, a pair of lone surrogates stays two characters.
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+_from_json = json.JSONDecoder().raw_decode
+
+
+def frame(data: object, raw: bytes | bytearray) -> bytes:
+    text = _as_json(data).encode("utf-8", "surrogatepass")
+    return _SIZES.pack(len(text), len(raw)) + text + raw
+
+
+class Channel:
+    """If the socket has timeouts, `on_delay` is called whenever a frame is not done in one go. It may raise."""
+
+    def __init__(self, link: socket.socket, largest: float, on_delay: Callable[[], None]) -> None:
+        self._link, self._largest, self._on_delay = link, largest, on_delay
+        self._unread = bytearray()
+
+    def send(self, data: bytes | memoryview) -> None:
+        while True:
+            try:
+                sent = self._link.send(data, socket.MSG_NOSIGNAL)
+            except BlockingIOError:
+                sent = 0
+            if sent == len(data):
+                return
+            data = memoryview(data)[sent:]
+            self._on_delay()
+
+    def receive(self) -> tuple[Any, bytearray]:
+        """Raises `EOFError` once the other end has gone, and `ValueError` or `RecursionError` for a bad frame."""
+        unread = self._unread
+        self._fill(_SIZES.size)
+        text_size, raw_size = _SIZES.unpack_from(unread)
+        if text_size + raw_size > self._largest:
+            raise ValueError("it is too large")
+        middle = _SIZES.size + text_size
+        end = middle + raw_size
+        self._fill(end)
+        text, raw = unread[_SIZES.size : middle], unread[middle:end]
+        del unread[:end]
+        return _from_json(text.decode("utf-8", "surrogatepass"))[0], raw
+
+    def _fill(self, size: int) -> None:
+        while len(self._unread) < size:
+            try:
+                data = self._link.recv(_CHUNK)
+                if not data:
+                    raise EOFError
+                self._unread += data
+            except BlockingIOError:
+                pass
+            if len(self._unread) < size:
+                self._on_delay()
