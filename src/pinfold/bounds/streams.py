@@ -56,9 +56,14 @@ class StreamBuilder:
         val = expressions.lend(body, node, variables.wanted_for(body, "yield")) if node else values.NONE
         if types.Reference in val.ty.kinds:
             body.refuse("a reference cannot leave its function", "yield its .value")
-        memory.write_slot(body, variables.fitted(body, "yield", val)[0], RESULT_SLOT)
+        val, onward = variables.fitted(body, "yield", val)[0], body.builder.new_block()
+        memory.write_slot(body, val, RESULT_SLOT)
+        if isinstance(self._sent, flat.Int | flat.Float) and isinstance(val.ty, flat.Int | flat.Float):
+            is_fed = body.call(verifier.FEED_ON, body.arena, integer(self._sent.size), integer(val.ty.size))
+            body.builder.branch(is_fed, onward, suspend := body.builder.new_block())
+            body.builder.block = suspend
         body.builder.compute("yield", NativeKind.WORD, (integer(word.NONE, NativeKind.WORD),))
-        body.go_on_in(body.builder.new_block())
+        body.go_on_in(onward)
         return replace(memory.read_slot(body, self._sent, FIRST_ARGUMENT), sharing=values.Sharing.SHARED)
 
     def begin_pass(self, body: Body, node: ast.While, head: Block) -> bool:

@@ -18,6 +18,7 @@ from pinfold.ir.ops import Block, Const, Op, Signature
 from pinfold.values.flat.proofs import Bounds
 
 NO_PATH = -math.inf
+FEED_ON = "bounded_streams.feed_on"
 
 _ALLOCATORS = "arenas.allocate", "arenas.expect"
 
@@ -63,7 +64,7 @@ def verify(start: Block, loops: Mapping[Block, Loop], callees: Mapping[Signature
         return Refusal(loop.node, UNBOUNDED_SIZE, "this loop allocates on each pass, and has no limit", hint)
 
     blocks = reverse_postorder(start, _successors)
-    most_fuel = _Walk(blocks, loops, fuel, lambda op: op.code == "yield" and op.attr is None, refuse_fuel).run()
+    most_fuel = _Walk(blocks, loops, fuel, _ends_step, refuse_fuel).run()
     return Bounds(most_fuel, _Walk(blocks, loops, arena_bytes, _is_reset, refuse_arena).run())
 
 
@@ -77,6 +78,10 @@ def _allocated(op: Op) -> int:
     size = op.args[-1]
     assert isinstance(size, Const) and isinstance(size.value, int)
     return size.value
+
+
+def _ends_step(op: Op) -> bool:
+    return op.attr.symbol == FEED_ON if op.code == "call" else op.code == "yield" and op.attr is None
 
 
 def _is_reset(op: Op) -> bool:

@@ -29,7 +29,7 @@ from pinfold.runtime.host_generators import raise_finished
 from pinfold.runtime.layouts import Generator, PyObject
 from pinfold.runtime.marshal_atoms import HOST_NONE, release, retain
 from pinfold.runtime.rooted_handles import RootedHandle, is_stale
-from pinfold.runtime.routines import Arena, Outline, Routine
+from pinfold.runtime.routines import Arena, Feed, Outline, Routine
 from pinfold.values.flat.ports import FIRST_ARGUMENT, RESULT_SLOT, SLOT, Form
 from pinfold.values.instances import Status
 from pinfold.values.word import FALSE, NONE, UNIT
@@ -40,15 +40,6 @@ class StreamHandle(RootedHandle):
 
     borrows: int
     has_ended: int
-
-
-class Feed(Struct):
-    """Packed values to send, and room for as many that are yielded."""
-
-    source: Ptr[U8]
-    target: Ptr[U8]
-    count: int
-    done: int
 
 
 class Successor(Struct):
@@ -145,24 +136,51 @@ def feed(handle: StreamHandle, request: PyObject) -> PyObject | None:
 
 def _feed(handle: StreamHandle, arena: Arena, job: Feed) -> None:
     sent, yielded = cast(Outline, arena.routine.sent.outlines[0]), arena.routine.yielded
-    source, target, is_plain = job.source, job.target, sent.form == Form.INT or sent.form == Form.FLOAT
-    for index in range(job.count):
-        job.done = index
-        context().call_number += 1  # A host function's `max_calls` is for each step.
-        if is_plain:
-            store_int(arena.memory + FIRST_ARGUMENT, SLOT, load_int(source, sent.size, False))
+    while job.done < job.count:
+        if sent.form == Form.INT or sent.form == Form.FLOAT:
+            _send_number(arena, job, sent.size)
         else:
-            _send_record(arena, sent, source, index)
-        arena = _resume(handle, arena)
+            context().call_number += 1
+            _send_record(arena, sent, job.source + job.done * sent.size, job.done)
+        fed = arena
+        fed.feed = job
+        try:
+            arena = _resume(handle, fed)
+        finally:
+            fed.feed = None
         if unlikely(handle.has_ended != 0):
             return
         if Form.BOOL <= yielded.form < Form.RECORD:
-            store_int(target, yielded.size, load_int(arena.memory + RESULT_SLOT, yielded.size, False))
+            _keep_scalar(arena, job, yielded.size)
         else:
-            move_bytes(target, flat_host.body_in(arena, yielded, RESULT_SLOT), yielded.size)
-        source, target = source + sent.size, target + yielded.size
-    job.done = job.count
+            move_bytes(
+                job.target + job.done * yielded.size, flat_host.body_in(arena, yielded, RESULT_SLOT), yielded.size
+            )
+        job.done += 1
     arenas.note_use(arena)
+
+
+@inline
+def _send_number(arena: Arena, job: Feed, size: int) -> None:
+    context().call_number += 1  # A host function's `max_calls` is for each step.
+    store_int(arena.memory + FIRST_ARGUMENT, SLOT, load_int(job.source + job.done * size, size, False))
+
+
+@inline
+def _keep_scalar(arena: Arena, job: Feed, size: int) -> None:
+    store_int(job.target + job.done * size, size, load_int(arena.memory + RESULT_SLOT, size, False))
+
+
+@inline
+def feed_on(arena: Arena, sent_size: int, yielded_size: int) -> bool:
+    """A stream of numbers calls this at each yield. If it has been given the next one, it need not suspend."""
+    job = arena.feed
+    if job is None or job.done + 1 == job.count:
+        return False
+    _keep_scalar(arena, job, yielded_size)
+    job.done += 1
+    _send_number(arena, job, sent_size)
+    return True
 
 
 def _send_record(arena: Arena, outline: Outline, source: Ptr[U8], index: int) -> None:

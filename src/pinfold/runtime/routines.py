@@ -60,6 +60,15 @@ class Routine(Struct):
     owner: PyObject  # the host's own record of the routine
 
 
+class Feed(Struct):
+    """Packed values to send, and room for as many that are yielded."""
+
+    source: Ptr[U8]
+    target: Ptr[U8]
+    count: int
+    done: int
+
+
 class Arena(Object, kind=HeapKind.ARENA, name="arena"):
     """The arena of `values/flat/arena.py`. Its bytes are in `storage`, and offsets count from `memory`."""
 
@@ -75,6 +84,7 @@ class Arena(Object, kind=HeapKind.ARENA, name="arena"):
     routine: Routine
     omitted: int  # a bit for each argument that is to take its default
     is_carried: bool  # The stream starts from the state that a swap has brought.
+    feed: Feed | None  # while it is being fed
     must_hand_over: bool  # A swap is waiting for the next reset.
     next_object: int  # no entry of `objects` before this is free
     storage: Object
