@@ -79,7 +79,8 @@ EXPRESSIONS = {
         | (@option or 0) | sum(r.level for r in @readings if r.ok) | sum(x * y for x, y in zip(@list, @array))
         | sum(1 for c in <str> if c == 'a') | divmod(<int>, 5)[1] | int(<float> % 9.0) | int(<fixed>)
         | round(<float> % 50.0) | math.floor(<float> % 20.0) | <str>.find('a') | len(@readings)
-        | (<list> + [1]).index(1)""",
+        | (<list> + [1]).index(1) | int(str(<int>)) | ord(chr(<int> & 63))
+        | len(<list>[@int : min(<int>, @int + 2)])""",
     "float": """<float> + <float> | <float> - <float> | <float> * <float> | <float> / 4.0 | <float> * (<int> % 9)
         | (<int> % 99) / 8 | abs(<float>) | -<float> | min(<float>, <float>)
         | math.sqrt(abs(<float>)) | @floats[<int> % 3] | max(@floats) | float(<int> % 99) | <float> // 2.0
@@ -89,7 +90,7 @@ EXPRESSIONS = {
         | <reading>.ok | <reading> == <reading> | <pair> < <pair> | @option is None | isinstance(@command, Say)
         | any(x > 2 for x in <list>) | all(r.ok for r in @readings) | bool(<list>) | <byte> > <byte>
         | <float> <= <float> | <float> > <int> % 9 | <fixed> < <fixed> | <str>.startswith(<str>) | @list == <list>
-        | @option == <int> | @command == @command | <int> in (1, 2, 3)""",
+        | @option == <int> | @command == @command | <int> in (1, 2, 3) | <str> in {'a', '12'}""",
     "byte": "<byte> + <byte> | <byte> * 3 | <byte> ^ <byte> | <byte> >> 2 | ~<byte> | Byte(<int>) | <reading>.code",
     "fixed": "<fixed> + <fixed> | <fixed> - 1 | <fixed> * <fixed> | <fixed> / 3 | -<fixed> | Q(<int> % 5)",
     "str": """(<str> + <str>)[:6] | str(<int>)[:6] | f'{<int>}:{<bool>}'[-6:] | <str>[1:] | <str>[:<int> % 4]
@@ -123,6 +124,10 @@ STATEMENTS = [
     "if len(v_list) < 5: v_list.append(<int>)",
     "if len(v_readings) < 3: v_readings.append(<reading>)",
     "if v_list: @int = v_list.pop()",
+    "if v_list: del v_list[0]",
+    "log.append(<int>)",
+    "log += <list>",
+    "words += <str>",
     "if v_list: v_list[-1] = <int>",
     "v_list.sort()",
     "v_array.sort(key=lambda x: x % 3, reverse=True)",
@@ -146,6 +151,8 @@ LOOPS = [
     "for $int in range(min(<int>, 6)):",
     "for $int in range(<int> % 4):",
     "for $int in range(len(@list)):",
+    "for $int in range(max(v_int - 2, <int>), min(<int>, v_int + 3)):",
+    "for $int, $int in zip(list(@array), range(3 + (<int> & 7 > 0)), strict=True):",
     "for outer in range(4):\n for $int in range(outer):",
     "for $int in list(<list>):",
     "for $int, $int in enumerate(<list>[:]):",
@@ -251,7 +258,7 @@ class Writer:
             hint = f": {HINTS[kind]}" * (kind in {*MUTABLE, "option", "command", "str"} or self.rng.random() < 0.4)
             lines.append(f"v_{kind}{hint} = {self.copy(kind, 1)}")
             self.variables[f"v_{kind}"] = kind
-        return lines
+        return [*lines, "log, words = [], ''"]
 
     def some_kinds(self):
         return ["int", *self.rng.choices(self.kinds, k=self.rng.randint(0, 2))]
@@ -267,7 +274,7 @@ class Writer:
         """Gives its source, and the types of its parameters."""
         parameters = self.some_kinds()
         lines = self.opening(name, parameters, "")
-        result = f"return {', '.join(self.variables)}"
+        result = f"return {', '.join(self.variables)}, log, words"
         return "@bounded\n" + "\n    ".join([*lines, *self.block(3, [result]), result]), parameters
 
     def stream(self, name):
@@ -279,5 +286,5 @@ class Writer:
         def step():
             return f"p{len(parameters) - 1} = yield {', '.join(self.copy(kind, 1) for kind in yielded)}"
 
-        loop = [*self.block(2, [step()]), step(), *self.block(1, [step(), step(), "return"])]
+        loop = ["log, words = [], ''", *self.block(2, [step()]), step(), *self.block(1, [step(), step(), "return"])]
         return "@bounded\n" + "\n    ".join([*lines, "while True:", *(f"    {line}" for line in loop)]), parameters

@@ -2,7 +2,18 @@
 
 import ast
 
-from pinfold.bounds import conversions, expressions, lists, memory, numbers, ownership, sequences, types, variables
+from pinfold.bounds import (
+    conversions,
+    expressions,
+    growth,
+    lists,
+    memory,
+    numbers,
+    ownership,
+    sequences,
+    types,
+    variables,
+)
 from pinfold.bounds.body import Body
 from pinfold.bounds.refusals import MUTATION, unsupported
 from pinfold.bounds.values import Val
@@ -30,7 +41,7 @@ def assign(body: Body, target: ast.expr, val: Val) -> None:
             if name not in body.locals and name not in body.renamed:
                 body.refuse(f"bounded code cannot assign the global '{name}'", "return the new value", MUTATION)
             variables.assign(body, body.renamed.get(name, name), val)
-        case ast.Tuple(targets) | ast.List(targets):
+        case ast.Tuple(targets) | ast.List(targets) if not any(isinstance(each, ast.Starred) for each in targets):
             for inner, part in zip(targets, unpacked(body, val, len(targets)), strict=True):
                 assign(body, inner, part)
         case ast.Subscript(container, ast.Slice() as part):
@@ -40,6 +51,12 @@ def assign(body: Body, target: ast.expr, val: Val) -> None:
         case _:
             unsupported(target, "unpacking with *", "take a slice")
     body.locate(outer)
+
+
+def is_exchange(body: Body, targets: list[ast.expr], sources: list[ast.expr]) -> bool:
+    """As in `front, back = back, front`, which leaves no list with two names."""
+    ours, theirs = ([node.id for node in side if isinstance(node, ast.Name)] for side in (targets, sources))
+    return len(targets) == len(sources) == len({*ours} & {*theirs} & body.locals)
 
 
 def unpacked(body: Body, val: Val, count: int) -> list[Val]:
@@ -103,19 +120,20 @@ def augment(body: Body, node: ast.AugAssign) -> None:
         if isinstance(current.ty, flat.Series) and name == "add":
             lists.extend(body, ast.copy_location(ast.Name(target.id), target), node.value)
         else:
-            assign(body, target, _combined(body, name, current, node.value))
+            assign(body, target, _combined(body, name, current, node))
         return
     ty, address = place(body, target)
-    result = _combined(body, name, memory.load(body, ty, address), node.value)
+    result = _combined(body, name, memory.load(body, ty, address), node)
     if isinstance(target, ast.Subscript):
         lists.prepare_store(body, target.value, result)
         ty = body.memory.storage[target.value.id].children[0] if isinstance(target.value, ast.Name) else ty
     _store(body, target, ty, address, result)
 
 
-def _combined(body: Body, name: str, current: Val, operand: ast.expr) -> Val:
+def _combined(body: Body, name: str, current: Val, node: ast.AugAssign) -> Val:
     if isinstance(current.ty, flat.Composite) or not name:
         unsupported(body.node, f"this operator in place on {current.ty}", "write it out, as in a = a + b")
-    return numbers.check_constant(
-        body, expressions.binary(body, name, current, expressions.unchecked(body, operand, current.ty))
-    )
+    operand = expressions.unchecked(body, node.value, current.ty)
+    result = numbers.check_constant(body, expressions.binary(body, name, current, operand))
+    is_longer = isinstance(result.ty, flat.Text) and name == "add"
+    return growth.limited_text(body, node.target, operand, result) if is_longer else result

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 # For each local that surely has a value, and for some of their fields, as in "order.coupon".
 type Facts = dict[str, Val]
+type Size = tuple[float, float]  # the most items or characters, and the most bytes of a string
 
 
 class Again(Exception):
@@ -39,6 +40,7 @@ class Memory:
     widenings: Counter[ast.AST] = field(default_factory=Counter)
     shared_in_loops: dict[tuple[ast.AST, str], Sharing] = field(default_factory=dict)
     cells: dict[str, int] = field(default_factory=dict)  # of the locals that have references
+    ceilings: dict[tuple[ast.AST, str], Size] = field(default_factory=dict)  # by loop and local
     is_settled: bool = True
 
 
@@ -53,8 +55,18 @@ class Path(NamedTuple):
 class Exits:
     """The ways out of a loop's pass."""
 
+    passes: float
     continues: list[Path] = field(default_factory=list)
     breaks: list[Path] = field(default_factory=list)
+
+
+@dataclass
+class Allowance:
+    """See `growth.py`."""
+
+    ceiling: Size
+    reached: Size
+    depth: int  # how many loops are outside the one that it is for
 
 
 class Body:
@@ -75,6 +87,7 @@ class Body:
         self.facts: Facts = {}
         self.is_reachable = True
         self.exits: list[Exits] = []
+        self.allowances: dict[str, Allowance] = {}
         self.sharings: list[tuple[str, Sharing]] = []  # every time that a local has become shared
         self.loops: dict[Block, Loop] = {}
         self.parts: dict[ast.AST, SavedParts] = {}  # see `parts.py`

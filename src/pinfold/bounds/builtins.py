@@ -58,7 +58,7 @@ def call(body: Body, name: str, node: ast.Call, wanted: Layout | None) -> Val:
     if iteration.is_lazy(body, node):
         unsupported(node, f"{name}() as a value", "loop over it here, or make a list of it")
     if name in _FUNCTIONS:
-        unsupported(node, f"{name}() with these arguments", "pass numbers, by position")
+        unsupported(node, f"{name}() with these arguments", "pass only its plainest arguments, by position")
     if "." not in name and name not in vars(python_builtins):
         body.refuse(f"'{name}' is not defined", "define it, or provide it as a HostFunction with its cost")
     unsupported(node, f"a call of {name}()", "call it in ordinary code, or provide a HostFunction with its cost")
@@ -91,6 +91,8 @@ def _int(body: Body, args: list[Val]) -> Val | None:
             return fixed.to_int(body, val)
         case [Val(flat.Byte()) as val]:
             return numbers.fit(body, val.value, numbers.BYTE_SPAN)
+        case [Val(flat.Text()) as val]:
+            return Val(body.int, text.scan(body, "to_int", val, body.largest))
     return numbers.as_int(body, args[0]) if len(args) == 1 else None
 
 
@@ -126,6 +128,12 @@ def _ord(body: Body, args: list[Val]) -> Val | None:
     return None
 
 
+def _chr(body: Body, val: Val) -> Val:
+    code = numbers.need_int(body, val)
+    size = 1 if code.span.within(0, 0x7F) else flat.WIDEST_CHARACTER
+    return text.build(body, [text.Piece(1, size, lambda cursor: body.call("flat_text.put_code", cursor, code.value))])
+
+
 def _taking(count: int, function: Callable[..., Val]) -> Callable[[Body, list[Val]], Val | None]:
     return lambda body, args: function(body, *args) if len(args) == count else None
 
@@ -140,6 +148,7 @@ _FUNCTIONS: dict[str, Callable[[Body, list[Val]], Val | None]] = {
     "float": _float,
     "round": _round,
     "ord": _ord,
+    "chr": _taking(1, _chr),
     "abs": _taking(1, lambda body, val: expressions.unary(body, "abs", val)),
     "bool": _taking(1, lambda body, val: Val(flat.BOOL, comparisons.truth(body, val))),
     "str": _taking(1, text.plain),

@@ -24,6 +24,7 @@ class ScriptClass:
     methods: dict[str, ast.FunctionDef] = field(default_factory=dict)
     defaults: dict[str, ast.expr] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)  # for an enum: the member that each name stands for
+    is_ordered: bool = False  # for a dataclass
 
 
 class Classes:
@@ -78,7 +79,8 @@ class Classes:
             rows = tuple((name, True, True, True) for name in names)
             description = "dataclass", node.name, rows, True, options.get("order") is True, True, True
         make = partial(script_records.new_record, description)
-        return ScriptClass(flat.Record(tuple(fields.values()), node.name, names, not mark, make), defaults=defaults)
+        layout = flat.Record(tuple(fields.values()), node.name, names, not mark, make)
+        return ScriptClass(layout, defaults=defaults, is_ordered=options.get("order") is True)
 
     def _enum(self, node: ast.ClassDef, mixin: str | None) -> ScriptClass:
         names: dict[Any, str] = {}  # by value

@@ -117,8 +117,9 @@ def compare(body: Body, name: str, left: Val, right: Val) -> Value:
             return _signed(body, name, body.call("flat_text.order", body.arena, left.value, right.value))
         case flat.Record(), flat.Record() if left.ty.is_tuple and right.ty.is_tuple:
             return _records(body, name, left, right)
-        case flat.Record(), flat.Record() if name == "eq" and left.ty.name == right.ty.name:
-            return _records(body, name, left, right)
+        case flat.Record(), flat.Record() if left.ty.name == right.ty.name:
+            if name == "eq" or ((cls := body.program.annotations.classes.of(left.ty)) and cls.is_ordered):
+                return _records(body, name, left, right)
         case flat.Series(), flat.Series() if name == "eq":
             return _equal_items(body, memory.in_register(body, left), memory.in_register(body, right))
     if name not in ("eq", "ne"):

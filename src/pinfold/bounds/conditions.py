@@ -251,6 +251,8 @@ def _membership(body: Body, item: Val, node: ast.expr) -> Fork:
             found.extend(yes)
             body.merge(no)
 
+    if isinstance(node, ast.Set):
+        node = ast.copy_location(ast.Tuple(node.elts), node)
     container = None if iteration.is_lazy(body, node) else expressions.look(body, node)
     if container and isinstance(container.ty, flat.Text):
         return body.split(body.compute("sge", text.find(body, container, item), integer(0)))

@@ -206,6 +206,8 @@ def binary(body: Body, name: str, left: Val, right: Val, wanted: Layout | None =
             return text.concatenate(body, [left, right])
         case ("add", flat.Series(), flat.Series()) | ("add", flat.Record(is_tuple=True), flat.Record(is_tuple=True)):
             return sequences.concatenate(body, left, right, wanted)
+        case "mod", flat.Text(), _:
+            unsupported(body.node, "formatting with %", "write an f-string")
     body.refuse(f"this operator does not apply to {left.ty} and {right.ty}", _hint_for(left, right))
 
 

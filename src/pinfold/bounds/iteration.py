@@ -24,9 +24,9 @@ from pinfold.bounds.loops import Source
 from pinfold.bounds.refusals import UNBOUNDED_LOOP, unsupported
 from pinfold.bounds.values import Val
 from pinfold.infer import intervals
-from pinfold.infer.types import Interval
-from pinfold.ir.builder import BOOL, integer
-from pinfold.ir.ops import Const, Value
+from pinfold.infer.types import ALL_INTS, Interval
+from pinfold.ir.builder import integer
+from pinfold.ir.ops import Value
 from pinfold.values.flat import layouts as flat
 
 type Consumer = Callable[[Val, Interval], object]  # takes an item, and how many there may be
@@ -43,6 +43,9 @@ def is_lazy(body: Body, node: ast.expr) -> bool:
 def source_of(body: Body, node: ast.expr, changed: Collection[str]) -> Source:
     """`changed` has the locals that the loop may change."""
     if isinstance(node, ast.Call) and (name := body.program.builtin(body, node.func)) in _ADAPTERS:
+        if name == "zip" and node.args and [word.arg for word in node.keywords] == ["strict"]:
+            if isinstance(strict := node.keywords[0].value, ast.Constant):
+                return _zipped(body, [source_of(body, inner, changed) for inner in node.args], bool(strict.value))
         arguments = [*node.args, *(word.value for word in node.keywords if (name, word.arg) == ("enumerate", "start"))]
         if len(arguments) == len(node.args) + len(node.keywords):
             match name, arguments:
@@ -84,25 +87,47 @@ def _range(body: Body, arguments: list[ast.expr]) -> Source:
     start, stop = given[:2] if len(given) > 1 else (values.whole(body.int, 0), given[0])
     step = given[2] if len(given) > 2 else values.whole(body.int, 1)
     distance = intervals.BINARY["sub"](stop.span, start.span)
-    return stepping(body, start, stop, step, written_distance(body, *arguments[:2]) or distance)
+    written = written_distance(body, *arguments[:2])
+    return stepping(body, start, stop, step, (written and intervals.meet(written, distance)) or written or distance)
 
 
 def written_distance(body: Body, start: ast.expr | None = None, stop: ast.expr | None = None) -> Interval | None:
     """`i` and `i + 4` are four apart, whatever `i` is."""
-    if not (start and stop) or any(isinstance(node, ast.Call | ast.NamedExpr) for node in ast.walk(stop)):
+    if not (start and stop) or not all(_is_inert(body, node) for end in (start, stop) for node in ast.walk(end)):
         return None
+    return _distance(body, start, stop)
+
+
+def _is_inert(body: Body, node: ast.AST) -> bool:
+    """Whether it leaves every local as it is."""
+    if isinstance(node, ast.Call):
+        return body.program.builtin(body, node.func) in ("min", "max", "len", "abs")
+    return not isinstance(node, ast.NamedExpr | ast.Yield)
+
+
+def _distance(body: Body, start: ast.expr, stop: ast.expr) -> Interval:
+    pairs = [(later, stop) for later in _candidates(body, start, "max")]
+    pairs += [(start, earlier) for earlier in _candidates(body, stop, "min") if not pairs]
+    if pairs:
+        return Interval(-math.inf, min(_distance(body, *pair).high for pair in pairs))
     (base, first), (other, last) = _offset(body, start), _offset(body, stop)
-    return intervals.exactly(last - first) if base == other else None
+    return intervals.BINARY["sub"](last, first) if base == other else ALL_INTS
 
 
-def _offset(body: Body, node: ast.expr) -> tuple[str, int]:
+def _candidates(body: Body, node: ast.expr, choice: str) -> list[ast.expr]:
+    """The arguments of a call of `min` or `max`."""
+    is_choice = isinstance(node, ast.Call) and body.program.builtin(body, node.func) == choice and not node.keywords
+    return node.args if is_choice and node.args[1:] else []  # type: ignore[attr-defined]
+
+
+def _offset(body: Body, node: ast.expr) -> tuple[str, Interval]:
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
         if isinstance(node.right, ast.Constant | ast.Name):
             amount = expressions.unchecked(body, node.right)
-            if isinstance(amount.ty, flat.Int) and amount.constant is not None:
+            if isinstance(amount.ty, flat.Int) and amount.span.high - amount.span.low < math.inf:
                 base, offset = _offset(body, node.left)
-                return base, offset + (amount.constant if isinstance(node.op, ast.Add) else -amount.constant)
-    return ast.dump(node), 0
+                return base, intervals.BINARY[expressions.OPERATORS[type(node.op)]](offset, amount.span)
+    return ast.dump(node), Interval(0, 0)
 
 
 def stepping(body: Body, start: Val, stop: Val, step: Val, distance: Interval) -> Source:
@@ -148,14 +173,21 @@ def _enumerated(body: Body, source: Source, start: list[ast.expr]) -> Source:
     return Source(source.passes, source.has, item)
 
 
-def _zipped(body: Body, sources: list[Source]) -> Source:
+def _zipped(body: Body, sources: list[Source], is_strict: bool = False) -> Source:
     def has(index: Value) -> Value:
-        condition: Value = Const(BOOL, 1)
-        for source in sources:
-            condition = body.compute("both", condition, source.has(index))
+        condition = sources[0].has(index)
+        for place, source in enumerate(sources[1:], 2):
+            own = source.has(index)
+            earlier = "argument 1" if place == 2 else f"arguments 1-{place - 1}"
+            for word, has_more, other in (("shorter", condition, own), ("longer", own, condition)) * is_strict:
+                is_level = body.compute("either", body.compute("not", has_more), other)
+                body.require(is_level, "ValueError", f"zip() argument {place} is {word} than {earlier}")
+            condition = body.compute("both", condition, own)
         return condition
 
     passes = Interval(min(source.passes.low for source in sources), min(source.passes.high for source in sources))
+    if is_strict and not passes.high:
+        has(integer(0))
     return Source(passes, has, lambda index: values.tuple_of([source.item(index) for source in sources]))
 
 

@@ -71,7 +71,7 @@ def repeat(
         entering, ended = body.split(source.has(integer(0)))
         body.merge(entering)
     payer, first_block = body.meter, len(builder.function.blocks)
-    head, exits = open_loop(body, source.passes.high, changed), Exits()
+    head, exits = open_loop(body, source.passes.high, changed), Exits(source.passes.high)
     at_head = dict(body.facts)
     body.exits.append(exits)
     consume(source.item(builder.snapshot(index)))

@@ -23,7 +23,12 @@ def root_of(node: ast.expr) -> str | None:
 
 
 def resized_by(node: ast.AST) -> str | None:
-    return root_of(node.value) if isinstance(node, ast.Attribute) and node.attr in RESIZERS else None
+    match node:
+        case ast.Attribute(receiver, method) if method in RESIZERS:
+            return root_of(receiver)
+        case ast.Subscript(container, _, ast.Del()):
+            return root_of(container)
+    return None
 
 
 def mutated_in(function: ast.AST) -> set[str]:

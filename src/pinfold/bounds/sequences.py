@@ -228,7 +228,9 @@ def slice_of(body: Body, length: Val, node: ast.Slice) -> tuple[Val, Val, int]:
         span = Interval(min(counts), max(counts))
     else:
         distance = iteration.written_distance(body, node.lower, node.upper)
-        most = min(length.span.high, distance.high) if distance and distance.high >= 0 else length.span.high
+        most = length.span.high
+        if distance and ends[1] and max(distance.low, ends[1].span.low) >= 0:  # The stop does not wrap round alone.
+            most = min(most, max(distance.high, 0))
         span = Interval(0, -(-most // abs(step)))
     start, stop = (
         body.call("flat_numbers.slice_end", end.value, length.value) if end else default

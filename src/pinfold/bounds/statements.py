@@ -9,8 +9,10 @@ from pinfold.bounds import (
     assignments,
     conditions,
     expressions,
+    growth,
     host_calls,
     iteration,
+    lists,
     loops,
     memory,
     ownership,
@@ -36,7 +38,8 @@ _REFUSED = {
     ast.ClassDef: ("a nested class", "define it at the top level"),
     ast.Import: ("an import", "import it at the top level"),
     ast.ImportFrom: ("an import", "import it at the top level"),
-    ast.Delete: ("`del`", "use pop(), or leave the variable be"),
+    ast.Delete: ("this `del`", "delete one item of a list, or leave the variable be"),
+    ast.Try: ("`finally`", "catch with `except`, and put what follows after the statement"),
     ast.With: ("`with`", "do this in ordinary code"),
 }
 
@@ -57,6 +60,12 @@ def _execute(body: Body, node: ast.stmt) -> None:
             host_calls.call(body, call, None, is_used=False)
         case ast.Expr(value):
             expressions.look(body, value)
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(sources)) if assignments.is_exchange(body, targets, sources):
+            moved = [replace(expressions.look(body, source), owner=None) for source in sources]
+            for target, val in zip(targets, moved, strict=True):
+                assignments.assign(body, target, val)
+        case ast.Delete([ast.Subscript(container, index)]) if not isinstance(index, ast.Slice):
+            lists.resize(body, container, "pop", [index])
         case ast.Assign(targets, value):
             val = expressions.evaluate(body, value, assignments.wanted_by(body, targets[0]))
             for target in targets:
@@ -126,7 +135,9 @@ def _for(body: Body, node: ast.For) -> None:
         execute(body, node.body)
 
     source = iteration.source_of(body, node.iter, changed)
-    _after_loop(body, node, *loops.repeat(body, source, one_pass, changed))
+    with growth.counted_in(body, node):
+        ended, broken = loops.repeat(body, source, one_pass, changed)
+    _after_loop(body, node, ended, broken)
 
 
 def _after_loop(body: Body, node: ast.For | ast.While, ended: list[Path], broken: list[Path]) -> None:
@@ -137,7 +148,7 @@ def _after_loop(body: Body, node: ast.For | ast.While, ended: list[Path], broken
 
 def _while(body: Body, node: ast.While) -> None:
     """The verifier accepts it only if every pass yields."""
-    outer, exits = body.builder.block, Exits()
+    outer, exits = body.builder.block, Exits(math.inf)
     head = loops.open_loop(body, math.inf, variables.changed_by(node))
     is_main = body.stream is not None and body.stream.begin_pass(body, node, head)
     at_head = dict(body.facts)

@@ -10,6 +10,7 @@ from pinfold.dialect.vocabulary import (
     U8,
     Ptr,
     bits,
+    box,
     fill_bytes,
     inline,
     keep_alive,
@@ -21,7 +22,7 @@ from pinfold.dialect.vocabulary import (
     udiv,
     urem,
 )
-from pinfold.runtime import exceptions, flat_numbers, float_text, floats, libc, strings
+from pinfold.runtime import bigint, exceptions, flat_numbers, float_text, floats, libc, number_parsing, strings
 from pinfold.runtime.arenas import offset_of
 from pinfold.runtime.layouts import Class, Str
 from pinfold.runtime.routines import Arena
@@ -32,6 +33,7 @@ OFFSET_MASK = STATIC_BIT - 1
 # A float has at most 309 digits before its point, and a format asks for at most `MOST_DECIMALS` after it.
 MOST_DECIMALS = 20
 MOST_DIGITS = 310 + MOST_DECIMALS
+_SAFE_DIGITS = 18  # that cannot overflow
 
 
 @inline
@@ -140,9 +142,35 @@ def within(arena: Arena, string: int, longest: int) -> int:
     return string
 
 
+def to_int(arena: Arena, string: int, largest: int) -> int:
+    """Only an error, or a spelling such as " 1_000", goes by way of the heap."""
+    data, size, value = data_of(arena, string), size_of(string), 0
+    sign = data[0] if size > 1 else 0
+    is_plain = 0 < size <= _SAFE_DIGITS
+    for index in range(int(sign in (ord("-"), ord("+"))), size):
+        is_plain = is_plain and ord("0") <= data[index] <= ord("9")
+        value = 10 * value + data[index] - ord("0")
+    if is_plain:
+        return flat_numbers.fit(-value if sign == ord("-") else value, largest)
+    parsed = number_parsing.parse_int(box(to_string(arena, string)), 10)
+    if not bigint.fits_machine_word(parsed):
+        flat_numbers.raise_overflow(largest)
+    return flat_numbers.fit(ints.low_bits(parsed), largest)
+
+
 def put(arena: Arena, cursor: Ptr[U8], string: int) -> Ptr[U8]:
     move_bytes(cursor, data_of(arena, string), size_of(string))
     return cursor + size_of(string)
+
+
+def put_code(cursor: Ptr[U8], code: int) -> Ptr[U8]:
+    if not 0 <= code <= 0x10FFFF:
+        raise ValueError("chr() arg not in range(0x110000)")
+    width = 1 + int(code > 0x7F) + int(code > 0x7FF) + int(code > 0xFFFF)
+    for index in reversed(range(1, width)):
+        cursor[index], code = 0x80 | code & 0x3F, code >> 6
+    cursor[0] = code | 0xFF00 >> width & 0xFF if width > 1 else code
+    return cursor + width
 
 
 @inline

@@ -116,7 +116,7 @@ def _raise_invalid_int(value: Word, base: int) -> NoReturn:
     )
 
 
-def _parse_int(value: Word, given_base: int) -> Exact:
+def parse_int(value: Word, given_base: int) -> Exact:
     plain = _trimmed_ascii(unwrap(value))
     start, base, negative = _sign_length(plain, 0), given_base, peek(plain, 0) == ord("-")
     leads_with_zero = peek(plain, start) == ord("0")
@@ -190,14 +190,14 @@ def _int_in_base(value: Word, base: Word) -> Exact:
         raise ValueError("int() base must be >= 2 and <= 36, or 0")
     if not _is_text(value):
         raise TypeError("int() can't convert non-string with explicit base")
-    return _parse_int(value, radix)
+    return parse_int(value, radix)
 
 
 def _int_of_other(value: Word) -> Exact:
     if value == UNIT:
         return ints.small(0)
     if holds(value, Str):
-        return _parse_int(value, 10)
+        return parse_int(value, 10)
     if is_int(value):
         return ints.from_word(value)
     cls = class_of(value)
@@ -210,7 +210,7 @@ def _int_of_other(value: Word) -> Exact:
         return to_exact(value)
     if not _is_text(value):
         raise TypeError(f"int() argument must be a string, a bytes-like object or a real number, not '{cls.name}'")
-    return _parse_int(value, 10)
+    return parse_int(value, 10)
 
 
 def _spells(plain: Str, start: int, word: Str) -> bool:
