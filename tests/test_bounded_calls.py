@@ -150,6 +150,12 @@ def test_max_calls_applies(box):
     assert stop.value.limit == "host_calls"
 
 
+def test_a_borrowed_result_can_be_an_argument():
+    source = "from pinfold import bounded\n@bounded\ndef make(n: int): return n, n + 1\n"
+    with pinfold.compile(source + "@bounded\ndef add(p: tuple[int, int]): return p[0] + p[1]").start() as box:
+        assert box.function("add")(box.function("make", borrow=True)(3)) == 7
+
+
 def test_a_borrowed_result_is_stale_after_the_next_call(box):
     label = box.function("label", borrow=True)
     handle = label(("né", 2))

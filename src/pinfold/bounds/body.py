@@ -41,6 +41,7 @@ class Memory:
     shared_in_loops: dict[tuple[ast.AST, str], Sharing] = field(default_factory=dict)
     cells: dict[str, int] = field(default_factory=dict)  # of the locals that have references
     ceilings: dict[tuple[ast.AST, str], Size] = field(default_factory=dict)  # by loop and local
+    raisings: Counter[tuple[ast.AST, str]] = field(default_factory=Counter)  # of each of those
     is_settled: bool = True
 
 

@@ -48,7 +48,7 @@ def call(body: Body, name: str, node: ast.Call, wanted: Layout | None) -> Val:
             return sequences.display(body, [], True, wanted)
         case "tuple", [items], []:
             return sequences.as_tuple(body, new_list(body, items, None))
-        case "sum" | "min" | "max" | "any" | "all" | "sorted", [_, *_], _:
+        case "sum" | "math.prod" | "min" | "max" | "any" | "all" | "sorted", [_, *_], _:
             return reductions.call(body, name, node)
     if not node.keywords and (name in _FUNCTIONS or name.startswith("math.")):
         args = [expressions.lend(body, argument) for argument in node.args]

@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from pinfold.bounds import variables
+from pinfold.bounds import types, variables
 from pinfold.bounds.body import Again, Allowance, Body, Size
 from pinfold.bounds.definitions import bound_name
 from pinfold.bounds.values import Val
 from pinfold.values.flat import layouts as flat
+
+_MOST_RAISINGS = 4  # of one ceiling; beyond that, what is added depends on the size, as in `s += s`
 
 
 def size_of(val: Val) -> Size:
@@ -36,8 +38,11 @@ def counted_in(body: Body, loop: ast.For) -> Iterator[None]:
     for name, allowance in opened.items():
         del body.allowances[name]
         if (needed := _larger(allowance.reached, allowance.ceiling)) != allowance.ceiling:
-            body.memory.ceilings[loop, name], is_void = needed, True
+            body.memory.raisings[loop, name] += 1
+            is_endless = body.memory.raisings[loop, name] > _MOST_RAISINGS
+            body.memory.ceilings[loop, name], is_void = (math.inf, math.inf) if is_endless else needed, True
     if is_void:
+        body.memory.widenings.clear()
         raise Again
 
 
@@ -45,18 +50,20 @@ def _larger(left: Size, right: Size) -> Size:
     return max(left[0], right[0]), max(left[1], right[1])
 
 
-def add(body: Body, target: ast.expr, added: Val) -> Size:
-    """Note an addition. Gives a size that the target never passes."""
-    allowance = body.allowances.get(target.id) if isinstance(target, ast.Name) else None
-    if allowance is None:
-        return math.inf, math.inf
+def add(body: Body, target: ast.expr, added: Val, result: Size) -> Size:
+    """Note an addition. Gives the size that the target needs room for, which is `result` if nothing more is known."""
+    if not (isinstance(target, ast.Name) and (allowance := body.allowances.get(target.id))):
+        return result
     times, (length, size) = math.prod(exits.passes for exits in body.exits[allowance.depth :]), size_of(added)
     if length:
         allowance.reached = allowance.reached[0] + times * length, allowance.reached[1] + times * size
-    return _larger(allowance.ceiling, allowance.reached)
+    ceiling, declared = _larger(allowance.ceiling, allowance.reached), body.declared.get(target.id)
+    if ceiling[0] == math.inf:
+        return result
+    return min(ceiling, result) if declared and not types.open_part(declared) else ceiling
 
 
 def limited_text(body: Body, target: ast.expr, added: Val, result: Val) -> Val:
     assert isinstance(result.ty, flat.Text)
-    longest, most_bytes = map(min, size_of(result), add(body, target, added), strict=True)
+    longest, most_bytes = add(body, target, added, size_of(result))
     return replace(result, ty=replace(result.ty, longest=int(longest), most_bytes=int(most_bytes)))

@@ -138,7 +138,7 @@ def prepare_store(body: Body, container: ast.expr, item: Val, length: float = 0)
 def _insert(body: Body, receiver: ast.expr, index: Val | None, items: Val) -> None:
     added = memory.length(body, items)
     span = intervals.BINARY["add"](_resizable(body, receiver)[0].length, added.span)
-    longest = min(span.high, growth.add(body, receiver, items)[0])
+    longest, _ = growth.add(body, receiver, items, (span.high, span.high))
     prepare_store(body, receiver, Val(items.ty.children[0], sharing=items.sharing), longest)
     series, ty = _resizable(body, receiver)
     before = memory.length(body, series)
@@ -151,7 +151,7 @@ def _insert(body: Body, receiver: ast.expr, index: Val | None, items: Val) -> No
         _shift(body, series, at, body.compute("add", at, added.value), before)
     sequences.put(body, series, at, items, is_declared=True)
     memory.set_length(body, ty, series.value, after)
-    _note_length(body, receiver, Interval(min(span.low, longest, ty.capacity), min(longest, ty.capacity)))
+    _note_length(body, receiver, Interval(*(min(end, longest, ty.capacity) for end in span)))
 
 
 def _shift(body: Body, series: Val, source: Value, target: Value, length: Val) -> None:

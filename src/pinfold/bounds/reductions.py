@@ -25,7 +25,13 @@ from pinfold.ir.ops import Const, Value
 from pinfold.values.flat import layouts as flat
 from pinfold.values.kinds import NativeKind
 
-_KEYWORDS = {"sum": {"start"}, "min": {"key", "default"}, "max": {"key", "default"}, "sorted": {"key", "reverse"}}
+_KEYWORDS = {
+    "sum": {"start"},
+    "math.prod": {"start"},
+    "min": {"key", "default"},
+    "max": {"key", "default"},
+    "sorted": {"key", "reverse"},
+}
 
 
 def call(body: Body, name: str, node: ast.Call) -> Val:
@@ -35,6 +41,8 @@ def call(body: Body, name: str, node: ast.Call) -> Val:
             pass
         case "sum", [items] | [items, _]:
             return _total(body, items, node.args[1] if node.args[1:] else options.get("start"))
+        case "math.prod", [items]:
+            return _product(body, items, options.get("start"))
         case "any" | "all", [items]:
             return _search(body, items, name == "any")
         case "sorted", [items]:
@@ -70,6 +78,17 @@ def _total(body: Body, items: ast.expr, start: ast.expr | None) -> Val:
     result = _last_read(body, total)
     is_float = isinstance(result.ty, flat.Float)
     return numbers.rounded(body, body.call("flat_numbers.corrected_sum", result.value, error)) if is_float else result
+
+
+def _product(body: Body, items: ast.expr, start: ast.expr | None) -> Val:
+    product = _hidden(body, "product")
+    variables.assign(body, product, expressions.evaluate(body, start) if start else values.whole(body.int, 1))
+
+    def multiply(item: Val, _: Interval) -> None:
+        variables.assign(body, product, expressions.binary(body, "mul", variables.read(body, product), item))
+
+    iteration.each(body, items, multiply, {product})
+    return _last_read(body, product)
 
 
 def _last_read(body: Body, name: str) -> Val:

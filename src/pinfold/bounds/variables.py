@@ -9,6 +9,7 @@ from pinfold.bounds.body import Again, Body
 from pinfold.bounds.definitions import bound_name
 from pinfold.bounds.refusals import UNBOUNDED_SIZE, WRONG_TYPE, Refusal
 from pinfold.bounds.values import Val
+from pinfold.infer.types import Interval
 from pinfold.ir.builder import ADDRESS
 from pinfold.ir.ops import Reg
 from pinfold.values.flat import layouts as flat
@@ -131,4 +132,13 @@ def forget(body: Body, names: Iterable[str]) -> None:
     for name in names:
         if (known := body.facts.get(name)) and name in body.memory.storage:
             _forget_fields(body, name)
-            body.facts[name] = Val(body.memory.storage[name], sharing=known.sharing, is_carried=known.is_carried)
+            val = Val(body.memory.storage[name], sharing=known.sharing, is_carried=known.is_carried)
+            body.facts[name] = _within(val, *body.allowances[name].ceiling) if name in body.allowances else val
+
+
+def _within(val: Val, length: float, size: float) -> Val:
+    if isinstance(ty := val.ty, flat.Text):
+        longest, most_bytes = int(min(ty.longest or 0, length)), int(min(ty.most_bytes, size))
+        if longest < (ty.longest or 0):
+            return replace(val, ty=flat.Text(longest, most_bytes))
+    return replace(val, span=Interval(0, length)) if isinstance(ty, flat.List) else val

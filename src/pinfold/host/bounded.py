@@ -1,7 +1,7 @@
 """A bounded function, as the host calls it. `runtime/bounded_calls.py` is its native half."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -51,7 +51,7 @@ def borrowed(box: Sandbox, address: int, layout: flat.Layout, is_current: Callab
     @contextmanager
     def guard() -> Iterator[None]:
         check()
-        with box._exclusively():
+        with nullcontext() if box._is_called_from_here() else box._exclusively():
             check()  # Another thread may have got in first.
             yield
 

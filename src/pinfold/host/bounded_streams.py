@@ -10,7 +10,6 @@ from pinfold.host import bounded, feeding, handles, swaps
 from pinfold.host.arenas import NativeArena, struct_at
 from pinfold.host.routines import LinkedRoutine
 from pinfold.host.structs import Struct, read_words
-from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.proofs import Stream
 from pinfold.values.slots import FRAME_SLOTS
 from pinfold.values.word import get_payload
@@ -102,14 +101,9 @@ class StreamMethods:
         """
         source, count = feeding.packed(self._proven.sent, samples)
         target = feeding.room_for(self._proven.yielded, count)
-        with self._box._exclusively():
-            has_started = struct_at("Generator", struct_at("Arena", self._arena_address())["generator"])["state"]
-        if not has_started and self._proven.sent != flat.NONE:
-            next(self, None)  # type: ignore[call-overload]
         job = (ctypes.c_int64 * 4)(feeding.address_of(source), feeding.address_of(target), count, 0)
         try:
-            if not self._fields["has_ended"]:
-                self._feed(ctypes.addressof(job))
+            self._feed(ctypes.addressof(job))
         except ScriptError as error:
             if not error.frames and error.type_name == "ValueError":
                 raise ValueError(error.message) from None

@@ -259,6 +259,12 @@ class Sandbox:
         finally:
             self._context.call("end_call")
 
+    def _is_called_from_here(self) -> bool:
+        """Whether this thread is inside a call, as it is in a host function. No other can then start one."""
+        context = self._context
+        is_running = context["status"] == Status.BUSY and context["stack_start"]
+        return bool(is_running) and context["stack_limit"] - context["largest_frame"] == stack_limit()
+
     def _call(self, function: int, keep_value: bool) -> Any:
         context = self._context
         copies: list[Any] = []

@@ -122,6 +122,10 @@ def send(handle: StreamHandle, value: PyObject) -> PyObject | None:
 @c_entry
 def feed(handle: StreamHandle, request: PyObject) -> PyObject | None:
     """Each step is proven to be within the fuel limit, so only the timeout applies to all of them together."""
+    if unlikely(is_stale(handle)):
+        return host_errors.ask_owner(text("_raise_stale\0"), None)
+    if unlikely(handle.has_ended != 0 and context().status == Status.IDLE):
+        return retain(HOST_NONE)
     if unlikely(not admit()):
         return None
     result: PyObject | None = None
@@ -136,7 +140,9 @@ def feed(handle: StreamHandle, request: PyObject) -> PyObject | None:
 
 def _feed(handle: StreamHandle, arena: Arena, job: Feed) -> None:
     sent, yielded = cast(Outline, arena.routine.sent.outlines[0]), arena.routine.yielded
-    while job.done < job.count:
+    if sent.form != Form.NONE and not cast(Generator, arena.generator).state:
+        arena = _resume(handle, arena)
+    while job.done < job.count and not handle.has_ended:
         if sent.form == Form.INT or sent.form == Form.FLOAT:
             _send_number(arena, job, sent.size)
         else:

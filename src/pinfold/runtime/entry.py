@@ -117,7 +117,7 @@ def claim() -> int:
     state = context()
     status = state.status
     if status == Status.IDLE:
-        state.status = Status.BUSY
+        state.status, state.stack_start = Status.BUSY, 0
     return status
 
 

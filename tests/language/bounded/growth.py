@@ -1,3 +1,4 @@
+import math
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -47,7 +48,7 @@ def windows(xs: Numbers, at: int) -> tuple[int, list[int]]:
 
 @bounded
 def dot(xs: Numbers, ys: Numbers) -> int:
-    return sum(x * y for x, y in zip(xs, ys, strict=True))
+    return sum(x * y for x, y in zip(xs, ys, strict=True)) + math.prod(xs)
 
 
 @bounded
