@@ -47,7 +47,7 @@ class BytesIterator(Cursor, name="bytes_iterator"):
 @inline
 def new_bytes(length: int) -> Bytes:
     """Bytes that the caller writes."""
-    size = max(length + 7 & -8, 8)
+    size = max(repeated_length(1, length) + 7 & -8, 8)
     made = new(Bytes, size)
     made.length = length
     cast(Ptr[int], made.data)[size - 8 >> 3] = 0
