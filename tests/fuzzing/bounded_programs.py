@@ -151,7 +151,7 @@ LOOPS = [
     "for $int in range(min(<int>, 6)):",
     "for $int in range(<int> % 4):",
     "for $int in range(len(@list)):",
-    "for $int in range(max(v_int - 2, <int>), min(<int>, v_int + 3)):",
+    "for $int in range(max(v_int - 2, @int), min(@int, v_int + 3)):",
     "for $int, $int in zip(list(@array), range(3 + (<int> & 7 > 0)), strict=True):",
     "for outer in range(4):\n for $int in range(outer):",
     "for $int in list(<list>):",
