@@ -27,7 +27,7 @@ TASKS = {
     "example": (".", ["-m pinfold run examples/primes.py"]),
     "test": (".[dev]", ["-m pytest -n auto --maxprocesses 8"]),
     "lint": (".[dev]", ["-m ruff check .", "-m ruff format --check .", "-m mypy"]),
-    "benchmark": (".", ["benchmarks/run.py"]),
+    "benchmark": (".[programs]", ["benchmarks/run.py"]),
     "operations": (".", ["benchmarks/operations.py"]),
     "slots": (".", ["benchmarks/debug_slots.py"]),
     "boundary": (".[peers]", ["benchmarks/boundary.py"]),

@@ -14,6 +14,8 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
+import pyperformance_programs
+
 HERE = Path(__file__).resolve().parent
 PINFOLD = [sys.executable, "-m", "pinfold", "run", "--timeout", "600", "--memory", "2GiB"]
 PEERS = {"CPython": ("python3", "python"), "PyPy": ("pypy3", "pypy")}
@@ -90,16 +92,18 @@ def print_table(title: str, engines: Sequence[Engine], rows: dict[str, list[floa
     print(line("geometric mean", [geometric_mean(column) for column in zip(*rows.values(), strict=True)]))
 
 
-def main() -> int:
-    programs = {path.stem: path for path in sorted((HERE / "programs").glob("*.py"))}
+def main(folder: Path) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="PROGRAM", help=f"any of {', '.join(programs)} (default: all)")
+    parser.add_argument("names", nargs="*", metavar="PROGRAM", help="which to run (default: all)")
+    parser.add_argument("--pyperformance", action="store_true", help="run pyperformance's programs in place of ours")
     parser.add_argument("--cpython", metavar="PATH", help="the CPython to compare with (default: python3 on PATH)")
     parser.add_argument("--pypy", metavar="PATH", help="the PyPy to compare with (default: pypy3 on PATH)")
     parser.add_argument("--runs", type=int, default=3, help="how many runs to take the best of (default: 3)")
     options = parser.parse_args()
+    ours = {path.stem: path for path in sorted((HERE / "programs").glob("*.py"))}
+    programs = pyperformance_programs.write_all(folder) if options.pyperformance else ours
     if unknown := set(options.names) - set(programs):
-        parser.error(f"no such program: {', '.join(sorted(unknown))}")
+        parser.error(f"no such program: {', '.join(sorted(unknown))}; there are {', '.join(programs)}")
     if options.runs < 1:
         parser.error("--runs must be at least 1")
 
@@ -131,4 +135,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(main(Path(scratch)))

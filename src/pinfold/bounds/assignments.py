@@ -19,6 +19,7 @@ from pinfold.bounds.refusals import MUTATION, unsupported
 from pinfold.bounds.values import Val
 from pinfold.ir.builder import integer
 from pinfold.ir.ops import Value
+from pinfold.syntax.expressions import OPERATOR_STEMS
 from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.layouts import Layout
 
@@ -114,7 +115,7 @@ def _assign_slice(body: Body, container: ast.expr, part: ast.Slice, val: Val) ->
 
 
 def augment(body: Body, node: ast.AugAssign) -> None:
-    name, target = expressions.OPERATORS.get(type(node.op), ""), node.target
+    name, target = OPERATOR_STEMS[type(node.op)], node.target
     if isinstance(target, ast.Name):
         current = expressions.look(body, ast.copy_location(ast.Name(target.id), target))
         if isinstance(current.ty, flat.Series) and name == "add":
@@ -131,7 +132,7 @@ def augment(body: Body, node: ast.AugAssign) -> None:
 
 
 def _combined(body: Body, name: str, current: Val, node: ast.AugAssign) -> Val:
-    if isinstance(current.ty, flat.Composite) or not name:
+    if isinstance(current.ty, flat.Composite) or name == "matmul":
         unsupported(body.node, f"this operator in place on {current.ty}", "write it out, as in a = a + b")
     operand = expressions.unchecked(body, node.value, current.ty)
     result = numbers.check_constant(body, expressions.binary(body, name, current, operand))

@@ -24,26 +24,10 @@ from pinfold.bounds.body import Body
 from pinfold.bounds.parts import note_part
 from pinfold.bounds.refusals import unsupported
 from pinfold.bounds.values import Val
+from pinfold.syntax.expressions import OPERATOR_STEMS
 from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.layouts import Layout
 
-OPERATORS: dict[type[ast.AST], str] = {
-    ast.Add: "add",
-    ast.Sub: "sub",
-    ast.Mult: "mul",
-    ast.Div: "truediv",
-    ast.FloorDiv: "floordiv",
-    ast.Mod: "mod",
-    ast.Pow: "pow",
-    ast.LShift: "lshift",
-    ast.RShift: "rshift",
-    ast.BitAnd: "and",
-    ast.BitOr: "or",
-    ast.BitXor: "xor",
-    ast.USub: "neg",
-    ast.UAdd: "pos",
-    ast.Invert: "invert",
-}
 _BOOL_OPERATIONS = {"and": "both", "or": "either"}
 _REFUSED = {
     ast.Dict: ("a dict", "use a struct, an Array indexed by an int, or `match`"),
@@ -103,7 +87,7 @@ def _compute(body: Body, node: ast.expr, wanted: Layout | None) -> Val:
         case ast.UnaryOp(ast.Not()) | ast.Compare():
             return conditions.as_bool(body, node)
         case ast.UnaryOp(operator, operand):
-            return unary(body, OPERATORS[type(operator)], unchecked(body, operand, wanted))
+            return unary(body, OPERATOR_STEMS[type(operator)], unchecked(body, operand, wanted))
         case ast.BoolOp():
             return conditions.either_operand(body, node)
         case ast.IfExp():
@@ -168,7 +152,7 @@ def _hint_for(*operands: Val) -> str:
 
 def _binary(body: Body, left: ast.expr, operator: ast.operator, right: ast.expr, wanted: Layout | None) -> Val:
     """A host function's result is expected to be of the other operand's type, if nothing says otherwise."""
-    if type(operator) not in OPERATORS:
+    if isinstance(operator, ast.MatMult):
         unsupported(body.node, "the operator @", "write the sum of products out")
     scalar: Layout | None = wanted if isinstance(wanted, flat.Scalar | flat.Text) else None
     if not scalar and isinstance(right, ast.Constant) and host_calls.is_host_call(body, left):
@@ -176,7 +160,7 @@ def _binary(body: Body, left: ast.expr, operator: ast.operator, right: ast.expr,
     first = unchecked(body, left, scalar)
     first = first if isinstance(left, ast.Name) else ownership.take(body, first, is_whole=False)
     second = unchecked(body, right, scalar or (first.ty if isinstance(first.ty, flat.Scalar) else None))
-    return binary(body, OPERATORS[type(operator)], first, second, wanted)
+    return binary(body, OPERATOR_STEMS[type(operator)], first, second, wanted)
 
 
 def binary(body: Body, name: str, left: Val, right: Val, wanted: Layout | None = None) -> Val:

@@ -27,6 +27,7 @@ from pinfold.infer import intervals
 from pinfold.infer.types import ALL_INTS, Interval
 from pinfold.ir.builder import integer
 from pinfold.ir.ops import Value
+from pinfold.syntax.expressions import OPERATOR_STEMS
 from pinfold.values.flat import layouts as flat
 
 type Consumer = Callable[[Val, Interval], object]  # takes an item, and how many there may be
@@ -126,7 +127,7 @@ def _offset(body: Body, node: ast.expr) -> tuple[str, Interval]:
             amount = expressions.unchecked(body, node.right)
             if isinstance(amount.ty, flat.Int) and amount.span.high - amount.span.low < math.inf:
                 base, offset = _offset(body, node.left)
-                return base, intervals.BINARY[expressions.OPERATORS[type(node.op)]](offset, amount.span)
+                return base, intervals.BINARY[OPERATOR_STEMS[type(node.op)]](offset, amount.span)
     return ast.dump(node), Interval(0, 0)
 
 
