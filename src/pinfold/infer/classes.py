@@ -59,6 +59,7 @@ def define(world: World, flow: ClassFlow, bases: Sequence[Ty], values: Sequence[
             )
             cls.slots = {name: index for index, name in enumerate(dict.fromkeys((*inherited, *flow.fields)))}
             cls.attributes = {name: TypeCell(ty) for name, ty in zip(flow.attribute_names, values, strict=True)}
+            _declare_late_attributes(world, cls)
             cls.always_set = always_set(cls, _is_data)
     if flow not in world.classes:
         return protocols.unknown(world, *bases, *values)
@@ -69,6 +70,22 @@ def define(world: World, flow: ClassFlow, bases: Sequence[Ty], values: Sequence[
         _assign_to_class(world, cls, name, value)
     world.plan = cls
     return of_atom(cls)
+
+
+def _declare_late_attributes(world: World, cls: ScriptClass) -> None:
+    """Until one is assigned, a read must find nothing, so no class further on may have that name."""
+    for name in world.late_attributes.get(cls.flow, ()):
+        cls.attributes[name] = TypeCell()
+        cls.reassigned.add(name)
+    for place, base in enumerate(cls.mro):
+        names = world.late_attributes.get(base.flow, ())
+        if any(name in other.attributes for name in names for other in cls.mro[place + 1 :]):
+            world.escapes.lose(cls)
+
+
+def _is_late(world: World, cls: ScriptClass, name: str) -> bool:
+    """Whether it is first assigned after the class statement, as in `Point.ORIGIN = Point(0, 0)`."""
+    return (holder := _holder(cls, name)) is not None and name in world.late_attributes.get(holder.flow, ())
 
 
 def _has_no_hook(flow: ClassFlow, bases: Sequence[Ty]) -> bool:
@@ -121,6 +138,9 @@ def _is_one_function(ty: Ty) -> bool:
 
 def _assign_to_class(world: World, cls: ScriptClass, name: str, value: Ty) -> None:
     cell = cls.attributes.get(name)
+    if not cell and _is_data(value) and not name.startswith("__") and not find_builtin(world.runtime, "type", name):
+        world.undeclared.add((cls.flow, name))
+        return
     if cell and _is_data(cell.ty) and _is_data(value):
         world.widen(cell, value)
     if not (cell and (_is_data(cell.ty) and _is_data(value) or cell.ty == value and _is_one_function(value))):
@@ -179,6 +199,12 @@ def _unfollowed(world: World, owner: Ty, name: str) -> Ty:
     return protocols.unknown(world, owner)
 
 
+def _unknown_in_class(world: World, cls: ScriptClass, name: str) -> Ty:
+    """If the script assigns it, the analysis is going to start again."""
+    is_assigned = any((base.flow, name) in world.undeclared for base in cls.mro)
+    return NEVER if is_assigned else _unfollowed(world, of_atom(cls), name)
+
+
 def get_attribute(world: World, owner: Ty, name: str, cases: list[AttributeCase] | None = None) -> Ty:
     """With `cases`, lowering will handle instances itself, in the ways that are added there."""
     if owner.is_any:
@@ -206,7 +232,11 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
     if isinstance(atom, ScriptClass):
         found = class_attribute(world, atom.mro, name)
         _note_constant(atom, name, found)
-        return bound(world, found, atom, None) if found else _unfollowed(world, owner, name)
+        return (
+            bound(world, found, atom, None)
+            if found or _is_late(world, atom, name)
+            else _unknown_in_class(world, atom, name)
+        )
     if name.startswith("__"):  # The flows of the builtins' special methods leave out `NotImplemented`.
         return _unfollowed(world, owner, name)
     if isinstance(atom, NativeValue) and atom.is_class:
@@ -253,7 +283,7 @@ def _get_from_instance(world: World, atom: Instances, name: str, cases: list[Att
         found = NEVER
     if cases is not None and own and name in cls.slots:
         cases.append(AttributeCase(cls, slot=cls.slots[name], has_fallback=bool(found)))
-    elif cases is not None and not own and found and _is_data(found):
+    elif cases is not None and not own and found and _is_data(found) and not _is_late(world, cls, name):
         _note_constant(cls, name, found)
         cases.append(AttributeCase(cls, has_fallback=True))
     return world.join(own, bound(world, found, cls, instance))

@@ -20,20 +20,24 @@ def infer(unit: UnitFlow, runtime: Interface, libraries: Collection[str]) -> Ana
     """`libraries` are the library's modules, in the order of their unit numbers."""
     budget = _WORK_FOR_ANY_SCRIPT + _WORK_PER_STEP * unit.step_count
     given_up: set[ClassFlow | FunctionFlow] = set()
+    late_attributes: dict[ClassFlow, list[str]] = {}
     lost_at: dict[ClassFlow, Step] = {}
     analyser = BlockAnalyser()
     while True:
-        world = World(unit, runtime, list(libraries), given_up, budget, analyser)
+        world = World(unit, runtime, list(libraries), given_up, late_attributes, budget, analyser)
         try:
             world.solve()
         except TooMuchWork:
             return without_inference(unit)
-        if not world.lost:
+        if not (world.lost or world.undeclared):
             _mark_hot(world)
             cells = world.storage, world.closures, world.globals
             return Analysis(unit, world.entries, safe_loads(world), *cells, lost_at)
-        given_up |= world.lost
-        lost_at |= world.lost_at
+        for flow, name in sorted(world.undeclared, key=lambda pair: pair[1]):
+            late_attributes.setdefault(flow, []).append(name)
+        if not world.undeclared:  # Otherwise a class may have been lost only for want of those.
+            given_up |= world.lost
+            lost_at |= world.lost_at
         budget = world.budget
 
 

@@ -59,6 +59,7 @@ class World:
         runtime: Interface,
         libraries: Sequence[str],
         given_up: set[ClassFlow | FunctionFlow],
+        late_attributes: dict[ClassFlow, list[str]],
         budget: int,
         analyse_block: Callable[[World, Progress, int], None],
     ) -> None:
@@ -69,6 +70,8 @@ class World:
         self.given_up = given_up  # the classes and the guesses that an earlier attempt could not keep
         self.lost: set[ClassFlow | FunctionFlow] = set()  # the same for this attempt, which is then void
         self.lost_at: dict[ClassFlow, Step] = {}
+        self.late_attributes = late_attributes  # the data that earlier attempts saw being added to a class
+        self.undeclared: set[tuple[ClassFlow, str]] = set()  # the same for this attempt, which is then void
         self.guessed_once: dict[FunctionFlow, bool] = {}
         self.escapes = Escapes(self)
         self.lattice = Lattice(self.escapes.escape)

@@ -22,7 +22,7 @@ from pinfold.dialect.vocabulary import (
     udiv,
     urem,
 )
-from pinfold.runtime import bigint, exceptions, flat_numbers, float_text, floats, ints, libc, number_parsing, strings
+from pinfold.runtime import bigint, exceptions, flat_numbers, float_text, floats, ints, libc, limits, number_parsing, strings
 from pinfold.runtime.arenas import offset_of
 from pinfold.runtime.layouts import Class, Str
 from pinfold.runtime.routines import Arena
@@ -152,7 +152,11 @@ def to_int(arena: Arena, string: int, largest: int) -> int:
         value = 10 * value + data[index] - ord("0")
     if is_plain:
         return flat_numbers.fit(-value if sign == ord("-") else value, largest)
-    parsed = number_parsing.parse_int(box(to_string(arena, string)), 10)
+    fuel = limits.suspend_fuel()  # The caller has paid for the string's length.
+    try:
+        parsed = number_parsing.parse_int(box(to_string(arena, string)), 10)
+    finally:
+        limits.resume_fuel(fuel)
     if not bigint.fits_machine_word(parsed):
         flat_numbers.raise_overflow(largest)
     return flat_numbers.fit(ints.low_bits(parsed), largest)
