@@ -58,6 +58,8 @@ def _rule(*names: str) -> Callable[[native_rules.Rule], None]:
 
 def load(world: World, module: str, member: str) -> Ty:
     name = f"{module}.{member}"
+    if name == "array.array":
+        return of_atom(NativeValue(name, True))
     if name in _HARMLESS:
         return ANY
     is_class = name == ATTRGETTER or member in world.unit.imports[module].classes

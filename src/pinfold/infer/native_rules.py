@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import struct
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
@@ -19,6 +20,7 @@ from pinfold.infer.types import (
     Instances,
     Interval,
     NativeValue,
+    NumberView,
     ScriptClass,
     Series,
     SuperProxy,
@@ -27,6 +29,7 @@ from pinfold.infer.types import (
 )
 from pinfold.infer.world import World
 from pinfold.syntax.flow import Literal, Native
+from pinfold.values.kinds import ItemKind
 
 # A rule gives None where it does not apply. It is tried only if its signature fits the call.
 Rule = Callable[..., Ty | None]
@@ -112,6 +115,36 @@ def _reversed(world: World, sequence: Ty) -> Ty | None:
         if sequence.is_any or protocols.instances_in(sequence)
         else _series(world, None, protocols.items_of(world, sequence))
     )
+
+
+def _packed(name: str, typecode: str) -> Ty:
+    size = struct.calcsize(typecode)
+    if typecode in "fd":
+        return of_atom(NumberView(name, ItemKind.FLOAT, types.FLOAT, size))
+    kind, least = (ItemKind.SIGNED, -1 << 8 * size - 1) if typecode.islower() else (ItemKind.UNSIGNED, 0)
+    return of_atom(NumberView(name, kind, types.of_ints(least, least + (1 << 8 * size) - 1), size))
+
+
+@_rule("array.array")
+def _array(world: World, *args: Ty) -> Ty | None:
+    """For a call that spells out the type code."""
+    step = world.step
+    is_direct = step.kind == "call" and not step.attr and len(step.args) - 1 == len(args) > 0
+    if not (is_direct and isinstance(code := step.args[1], Literal) and code.value in tuple("bBhHiIlLqQfd")):
+        return None
+    protocols.unknown(world, *args)
+    return _packed("array.array", str(code.value))
+
+
+@_rule("bytearray")
+def _byte_array(world: World, *args: Ty) -> Ty:
+    protocols.unknown(world, *args)
+    return _packed("bytearray", "B")
+
+
+@_rule(*(f"{cls}.__{stem}__" for cls in ("array.array", "bytearray") for stem in ("mul", "rmul", "imul")))
+def _repeated_numbers(world: World, numbers: Ty, times: Ty) -> Ty | None:
+    return numbers if isinstance(only_atom(numbers), NumberView) and times.is_integral else None
 
 
 @_rule("builtins.chr")

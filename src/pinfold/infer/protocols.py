@@ -315,7 +315,7 @@ def contains(world: World, container: Ty, item: Ty) -> None:
         atom = only_atom(part)
         if isinstance(atom, Instances) and classes.class_attribute(world, atom.cls.mro, "__contains__"):
             test(world, invoke(world, atom, "__contains__", item))
-        elif part.class_name in _PLAIN_ITEMS:
+        elif part.class_name in _PLAIN_ITEMS or isinstance(atom, NumberView):
             world.escape(item)
         else:
             compare(world, items_of(world, part), item)

@@ -142,10 +142,11 @@ class Character(Plain):
 
 @dataclass(frozen=True, slots=True)
 class NumberView(Plain):
-    """A 1-D view of the host's 64-bit numbers, in this machine's byte order."""
+    """Packed numbers, in this machine's byte order: a 1-D view of the host's, an `array` or a `bytearray`."""
 
     item_kind: int
     items: Ty
+    item_size: int = 8
 
 
 @dataclass(eq=False, slots=True)

@@ -111,7 +111,7 @@ class ViewCursor(Cursor):
         # This keeps the loan open, and notices if it has ended while a generator was suspended.
         code.apply("views.length", self.source)
         _continue_if(code, builder.primitive("ne", self.left, integer(0)), done)
-        item = views.load(code, self.address, self.items)
+        item = views.load(code, self.source, self.address, self.items)
         builder.assign(self.left, builder.primitive("sub", self.left, integer(1)))
         builder.assign(self.address, builder.offset(self.address, self.stride))
         return item
@@ -212,7 +212,7 @@ def cursor_over(code: Lowering, iterable: Val | Virtual) -> Cursor:
     name = val.ty.class_name
     if name in SequenceCursor.CLASSES:
         return SequenceCursor(code, val)
-    if items := views.item_type(val):
+    if name == "view" and (items := views.item_type(val)):
         return ViewCursor(code, val, items)
     if name in ("dict", "set"):
         return TableCursor(code, val)

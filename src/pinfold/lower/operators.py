@@ -42,7 +42,7 @@ def length(code: Lowering, val: Val) -> Value | None:
         return code.apply("deques.length", val).value
     if val.ty.class_name == "view":
         return code.apply("views.length", val).value
-    struct = SIZED.get(val.ty.class_name or "")
+    struct = "Packed" if val.ty.class_name in ("array.array", "bytearray") else SIZED.get(val.ty.class_name or "")
     return code.load_field(code.pointer(val), struct, "length") if struct else None
 
 

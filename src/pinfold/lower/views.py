@@ -1,4 +1,4 @@
-"""Views whose items are known to be float64 or int64. See `infer/views.py`."""
+"""Views, arrays and byte arrays whose type of item is known. See `infer/views.py`."""
 
 from functools import partial, reduce
 
@@ -12,36 +12,51 @@ from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert
 from pinfold.lower.integers import span
 from pinfold.lower.values import BOOL, INT, SIGNED_RANGE, WORD, Val, kind_of
-
-_HOST_MEMORY = Access(region="raw")
+from pinfold.values.kinds import ItemKind
 
 
 def item_type(view: Val) -> types.Ty | None:
+    """For items that one load gives."""
     atom = only_atom(view.ty)
-    return atom.items if isinstance(atom, NumberView) else None
+    if not isinstance(atom, NumberView):
+        return None
+    is_word = atom.item_size == 8
+    return atom.items if atom.item_kind != (ItemKind.UNSIGNED if is_word else ItemKind.FLOAT) else None
 
 
-def _address(code: Lowering, function: str, view: Val, index: Val) -> Value:
+def _access(view: Val) -> Access:
+    atom = only_atom(view.ty)
+    assert isinstance(atom, NumberView)
+    return Access(atom.item_size, atom.item_kind == ItemKind.SIGNED, region="raw")
+
+
+def _address(code: Lowering, view: Val, index: Val, is_store: bool) -> Value:
     reach = span(index)
     position = convert(code, index, INT) if reach.within(*SIGNED_RANGE) else code.apply("ints.clamp", index).value
+    if view.ty.class_name != "view":
+        flags = Const(BOOL, reach.low < 0), Const(BOOL, is_store)
+        return code.call("packed_items.address_of", code.pointer(view), position, integer(_access(view).size), *flags)
+    function = "views.writable_address" if is_store else "views.address_of"
     return code.call(function, code.pointer(view), position, Const(BOOL, reach.low < 0))
 
 
-def load(code: Lowering, address: Value, items: types.Ty) -> Val:
-    return Val(code.builder.load(kind_of(items), address, 0, _HOST_MEMORY), items)
+def load(code: Lowering, view: Val, address: Value, items: types.Ty) -> Val:
+    return Val(code.builder.load(kind_of(items), address, 0, _access(view)), items)
 
 
 def get_item(code: Lowering, view: Val, index: Val, items: types.Ty) -> Val:
-    return load(code, _address(code, "views.address_of", view, index), items)
+    return load(code, view, _address(code, view, index, is_store=False), items)
 
 
 def set_item(code: Lowering, view: Val, index: Val, item: Value) -> None:
-    code.builder.store(_address(code, "views.writable_address", view, index), 0, item, _HOST_MEMORY)
+    code.builder.store(_address(code, view, index, is_store=True), 0, item, _access(view))
 
 
 def fits(value: Val, items: types.Ty) -> bool:
     """Whether the value can be stored with no conversion and no check."""
-    return value.ty == items or (items.is_int and value.ty.is_int and span(value).within(*SIGNED_RANGE))
+    return value.ty == items or (
+        items.is_int and value.ty.is_int and span(value).within(*items.interval or SIGNED_RANGE)
+    )
 
 
 def choose_version(code: Lowering, versions: list[ViewVersion], general: Signature) -> None:

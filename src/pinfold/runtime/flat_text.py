@@ -22,7 +22,18 @@ from pinfold.dialect.vocabulary import (
     udiv,
     urem,
 )
-from pinfold.runtime import bigint, exceptions, flat_numbers, float_text, floats, ints, libc, limits, number_parsing, strings
+from pinfold.runtime import (
+    bigint,
+    exceptions,
+    flat_numbers,
+    float_text,
+    floats,
+    ints,
+    libc,
+    limits,
+    number_parsing,
+    strings,
+)
 from pinfold.runtime.arenas import offset_of
 from pinfold.runtime.layouts import Class, Str
 from pinfold.runtime.routines import Arena

@@ -1,6 +1,21 @@
 """Indexing, slicing, searching and comparing a `bytearray` or an `array.array`."""
 
-from pinfold.dialect.vocabulary import box, builtin, holds, inline, move_bytes, scratch, text, ult, unbox, unlikely
+from typing import cast
+
+from pinfold.dialect.vocabulary import (
+    U8,
+    Ptr,
+    box,
+    builtin,
+    holds,
+    inline,
+    move_bytes,
+    scratch,
+    text,
+    ult,
+    unbox,
+    unlikely,
+)
 from pinfold.runtime import packed
 from pinfold.runtime.arguments import is_index, to_exact
 from pinfold.runtime.byte_arrays import bytes_like
@@ -42,6 +57,14 @@ def _checked(array: Packed, index: int, is_store: bool) -> int:
             raise IndexError("array assignment index out of range")
         raise IndexError("array index out of range")
     return index
+
+
+@inline
+def address_of(array: Packed, index: int, item_size: int, may_be_negative: bool, is_store: bool) -> Ptr[U8]:
+    """For code that knows the type of the items."""
+    if may_be_negative or unlikely(not ult(index, array.length)):
+        index = _checked(array, index, is_store)
+    return cast(Ptr[U8], array.storage.words) + index * item_size
 
 
 def _read_slice(span: Span, array: Packed, key: Slice) -> None:
