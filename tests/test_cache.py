@@ -1,6 +1,10 @@
+import os
+import resource
+
 import pytest
 
 import pinfold
+from pinfold import driver
 from pinfold.codegen import cache
 
 SOURCE = "sum(n * n for n in range(10))"
@@ -58,3 +62,40 @@ def test_old_scripts_make_room_for_new_ones_and_nothing_else_does(folder, monkey
     assert cache.read(keys[0]) is None and cache.read(keys[-1]) == keys[-1] * 20
     assert cache.read(runtime) == (folder / "script-notes.txt").read_text()
     assert len(list(folder.iterdir())) < 500
+
+
+@pytest.mark.parametrize("expose", [lambda entry: entry.chmod(0o666), lambda entry: entry.parent.chmod(0o777)])
+def test_an_entry_that_others_could_have_written_is_not_loaded(folder, expose):
+    cache.write("script-1", "native code")
+    assert cache.read("script-1") == "native code"
+    expose(folder / "script-1")
+    assert cache.read("script-1") is None
+
+
+def test_another_users_entry_is_not_loaded(folder, monkeypatch):
+    cache.write("script-1", "native code")
+    if os.geteuid() == 0:
+        os.chown(folder / "script-1", 1, 1)
+    else:
+        monkeypatch.setattr(os, "geteuid", lambda: 0)
+    assert cache.read("script-1") is None
+
+
+def test_a_full_disk_leaves_the_old_entry_and_no_draft(folder):
+    cache.write("script-1", "old")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, usual[1]))
+    try:
+        cache.write("script-1", "new" * 1000)
+        value = pinfold.run(SOURCE).value
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert (value, cache.read("script-1"), len(entries(folder))) == (285, "old", 1)
+
+
+def test_an_entry_is_not_used_once_the_compiler_or_the_boundary_has_changed(folder, monkeypatch):
+    pinfold.run(SOURCE)
+    pinfold.run(SOURCE, inputs={"x": 1})
+    monkeypatch.setattr(driver, "_compiler_digest", lambda: "another")
+    pinfold.run(SOURCE)
+    assert len(entries(folder)) == 3

@@ -96,3 +96,30 @@ work({max(512, 200 * SCALE)})
 print(resident() - before, sys.getrefcount(fx) - references, len(gc.get_objects()) - objects)
 """)
     assert growth < 1_000_000 and references == 0 and objects < 100
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "head = None\nwhile True: head = [head]",
+        "xs = []\nwhile True: xs.append((len(xs),))",
+        "table = {}\nwhile True: table[len(table)] = None",
+        "kept = []\nfor size in range(9, 99): kept = kept[::2] + [bytes(2**size) for _ in range(2**25 >> size or 1)]",
+        "import sys\nsys.setrecursionlimit(10**9)\ndef f(xs): return f([xs]) + 1\nf(0)",
+    ],
+    ids="chain wide table fragments stack".split(),
+)
+def test_a_runaway_grows_the_process_by_at_most_half_as_much_again_as_its_limit(python, source):
+    host = f"""
+import contextlib, pinfold
+from pinfold.host.platform import enlarge_main_stack
+def kilobytes(name): return int(open("/proc/self/status").read().split(name)[1].split()[0])
+enlarge_main_stack()
+program = pinfold.compile({source!r})
+before = kilobytes("VmRSS:")
+with contextlib.suppress(pinfold.LimitExceeded):
+    program.run(limits=pinfold.Limits(memory="64MiB"))
+print(kilobytes("VmHWM:") - before)
+"""
+    print(growth := int(python(host)))
+    assert 16 << 10 < growth <= 96 << 10

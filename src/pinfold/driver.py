@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import sys
-import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,12 +19,14 @@ from pinfold.codegen.llvm import ObjectCode, compile_module
 from pinfold.codegen.runtime_build import PACKAGE, RuntimeImage, digest_of, object_for, sources_in
 from pinfold.errors import CompileError, Diagnostic
 from pinfold.syntax.flow import CLOSED, Boundary
+from pinfold.values.locks import fork_safe_lock
 lazy from pinfold.bounds.program import BoundedCode, compile_bounded
 lazy from pinfold.codegen.modules import largest_frame, unit_modules
 lazy from pinfold.infer.program import infer
 lazy from pinfold.infer.results import without_inference
 lazy from pinfold.lower.functions import lower_unit
 lazy from pinfold.passes import run_passes
+lazy from pinfold.passes.budget import MOST_WORK, Budget, OverBudget
 lazy from pinfold.passes.debug_slots import strip_debug_slots
 lazy from pinfold.syntax.environment import Environment
 lazy from pinfold.syntax.source import Source
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
 SCRIPT_MODULE = "__main__"
 
 _FRAMES_PER_COMPILE = 4000  # enough for the recursion that `syntax.source.MAX_NESTING` allows
-_compiling = threading.RLock()
+_compiling = fork_safe_lock()
 
 
 class Inference(Enum):
@@ -165,10 +166,16 @@ def _compile(
         for function in lowered.functions:
             strip_debug_slots(function)
         lowered.infos[:] = [info._replace(locals=(), borrowed=()) for info in lowered.infos]
-    verifying = inference is Inference.CHECKED
-    functions = [
-        ready for function in lowered.functions for ready in run_passes(function, runtime.interface, verifying)
-    ]
+    verifying, budget = inference is Inference.CHECKED, Budget(MOST_WORK)
+    try:
+        for function in lowered.functions:
+            budget.admit(function)
+        functions = [
+            ready for each in lowered.functions for ready in run_passes(each, runtime.interface, verifying, budget)
+        ]
+    except OverBudget:
+        message, hint = "the script would take too long to compile", "split it up, starting with its longest functions"
+        raise CompileError([Diagnostic("too-large", message, name, 1, 1, hint)]) from None
     proof = lowered.proof
     entries = (f"start.{module}", *(proof.symbols if proof else ()))
     # A library's objects are cached by their text too, since most edits to the runtime leave that as it was.

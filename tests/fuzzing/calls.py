@@ -77,10 +77,12 @@ def instance(is_stressed):
 
 
 def abuse(rng):
-    box = instance(rng.random() < 0.05)
+    box = instance(rng.random() < 0.1)
     box.reset()
     for _ in range(2):
         views = pinfold.writable(array.array("d", range(6))), memoryview(bytes(12)).cast("h", (2, 3))
+        is_starved = box._context["stressed"] and rng.random() < 0.8
+        box._context["failing_allocation"] = rng.randrange(3000) if is_starved else 0
         with contextlib.suppress(pinfold.ScriptError):
             box.function("play")(rng.getrandbits(31), STEPS, *views)
         assert box._context.call("count_heap_faults") == 0

@@ -1,13 +1,15 @@
 """The disk cache of native code.
 
 An entry is a checksum and then a pickle. It is written under another name and renamed, so two
-processes may race to make it. An entry that is damaged, or that cannot be written, is only a miss.
+processes may race to make it. An entry that is damaged, that cannot be written, or that another user could have
+written, is only a miss.
 """
 
 import contextlib
 import hashlib
 import os
 import pickle
+import stat
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -35,9 +37,17 @@ def directory() -> Path:
     return Path(os.environ.get("PINFOLD_CACHE_DIR") or platformdirs.user_cache_path("pinfold"))
 
 
+def _is_private(status: os.stat_result) -> bool:
+    """Whether only this user, or root, can have written it."""
+    return status.st_uid in (os.geteuid(), 0) and not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+
+
 def read(key: str) -> object | None:
     try:
-        entry = (directory() / key).read_bytes()
+        if directory().stat().st_mode & (stat.S_IWOTH | stat.S_ISVTX) == stat.S_IWOTH:
+            return None  # Anyone could have given one of our entries the name of another.
+        with open(directory() / key, "rb") as file:
+            entry = file.read() if _is_private(os.fstat(file.fileno())) else b""
     except OSError:
         return None
     payload = entry[_CHECKSUM_BYTES:]

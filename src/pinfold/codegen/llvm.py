@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import threading
 import weakref
 from collections.abc import Iterable, Sequence
 from enum import Enum
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple
 import llvmlite.binding as llvm
 
 from pinfold.codegen import symbols
+from pinfold.values.locks import fork_safe_lock
 
 
 class Effort(Enum):
@@ -28,7 +28,7 @@ class ObjectCode(NamedTuple):
 
 _LIBRARIES_PER_JIT = 32
 
-_lock = threading.Lock()
+_lock = fork_safe_lock()
 _library_numbers = itertools.count()
 
 

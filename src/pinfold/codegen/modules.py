@@ -12,6 +12,9 @@ from pinfold.ir.ops import Function, Heat
 _LONG = 5000
 _TOO_LONG = 15000
 
+# Once so many of a unit's operations have been optimised, the rest are not.
+_MOST_OPTIMISED = 150_000
+
 # No operation needs more of the native stack than this, even unoptimised.
 _STACK_BYTES_PER_OP = 16
 
@@ -30,9 +33,11 @@ def unit_modules(
 ) -> Iterator[tuple[str, Effort]]:
     """Only `entries` can be called from outside the unit."""
     groups: dict[Effort, list[Fragment]] = {}
+    room = _MOST_OPTIMISED
     for function in functions:
-        if function.heat is not Heat.COLD and _size(function) > _LONG:
-            function.heat = Heat.COLD if _size(function) > _TOO_LONG else Heat.SPRAWLING
+        if function.heat is not Heat.COLD and (size := _size(function)) > min(_LONG, room):
+            function.heat = Heat.COLD if size > min(_TOO_LONG, room) else Heat.SPRAWLING
+        room -= 0 if function.heat is Heat.COLD else size
         effort = Effort.NONE if function.heat is Heat.COLD else Effort.FULL
         groups.setdefault(effort, []).append(function_fragment(function))
     for effort, fragments in groups.items():

@@ -8,7 +8,7 @@ from pinfold.dialect.expressions import Expressions
 from pinfold.dialect.types import BOOL, EXACT, FLOAT, INT, VOID, WORD, DialectError, Struct, Type, Typed
 from pinfold.ir import boxing
 from pinfold.ir.builder import integer, zero
-from pinfold.ir.interface import class_symbol
+from pinfold.ir.interface import LONGEST_TAIL, class_symbol
 from pinfold.ir.ops import CONTEXT, PARENT_FRAME, Const, Value
 from pinfold.ir.primitives import PRIMITIVES
 from pinfold.values.kinds import NativeKind
@@ -109,9 +109,10 @@ def _new(code: Expressions, node: ast.expr, count: ast.expr | None = None) -> Ty
         element = struct.tail and struct.fields[struct.tail].element
         if not element:
             raise DialectError(node, f"{layout.name} has no tail")
-        size = builder.primitive(
-            "add", size, builder.primitive("mul", code.expect(count, INT), integer(element.stride))
-        )
+        length, most = code.expect(count, INT), integer(LONGEST_TAIL)
+        if not isinstance(length, Const):
+            length = builder.compute("select", length.kind, (builder.primitive("ult", length, most), length, most))
+        size = builder.primitive("add", size, builder.primitive("mul", length, integer(element.stride)))
     fresh = code.call_runtime("heap.allocate", size, integer(layout.heap_kind), integer(layout.number)).value
     header = code.runtime.layouts["Object"].fields
     if struct.inline_arrays - {struct.tail}:

@@ -3,7 +3,6 @@
 import ctypes
 import os
 import sys
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +14,7 @@ from pinfold.driver import CompiledUnit, compile_library, libraries
 from pinfold.host.platform import check_interpreter
 from pinfold.host.structs import Struct
 from pinfold.values.kinds import NativeKind
+from pinfold.values.locks import fork_safe_lock
 
 _ENTRY_MODULE = "entry."
 
@@ -118,7 +118,7 @@ def _show_status(line: str) -> None:
         print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
 
 
-_starting = threading.RLock()
+_starting = fork_safe_lock()
 _engine: Engine | None = None
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # An exception's `__str__` is script code, so it has limits too: these, whatever the call has left.
 _MESSAGE_FUEL = 50_000_000
-_MESSAGE_SECONDS = (0.05, 1.0)  # the call's own timeout, but within these
+_MESSAGE_SECONDS = (0.025, 1.0)  # what is left of the call's timeout, but within these
 _MESSAGE_MEMORY = 1 << 20  # on top of the instance's limit
 _NO_MESSAGE = "<exception str() failed>"
 
@@ -42,7 +42,7 @@ def failure(
         error = LimitExceeded(Stop(stop).name.lower(), _stop_message(Stop(stop), limits))
     else:
         cause = _host_cause(context, words)
-        message, *earlier = _messages(context, words, limits)
+        message, *earlier = _messages(context, words, limits, usage)
         error = ScriptError(chain[0].type_name, message)
         error.is_exit, error.exit_code, error.notes = exits, code, notes
         error.causes = tuple(
@@ -64,9 +64,9 @@ def _host_cause(context: NativeContext, exceptions: list[int]) -> BaseException 
     return next((originals[words.index(word)] for word in exceptions if word in words), None)
 
 
-def _messages(context: NativeContext, exceptions: list[int], limits: Limits) -> list[str]:
+def _messages(context: NativeContext, exceptions: list[int], limits: Limits, usage: Usage) -> list[str]:
     shortest, longest = _MESSAGE_SECONDS
-    seconds = longest if limits.timeout is None else min(max(limits.timeout, shortest), longest)
+    seconds = longest if limits.timeout is None else min(max(limits.timeout - usage.seconds, shortest), longest)
     words = (ctypes.c_uint64 * len(exceptions))(*exceptions)
     texts: list[str | None] = []
     receive = texts.append

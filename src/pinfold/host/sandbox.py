@@ -29,6 +29,9 @@ type Pause = Callable[[tuple[Frame, ...], dict[str, Any]], None]  # takes the fr
 
 _UNLIMITED = 1 << 61
 
+# The stack may be half as large as the heap, or else this, which holds calls to the usual depth.
+_LEAST_STACK = 4 << 20
+
 # So many calls are timed from their very start, in a new instance and after each look at `usage`.
 _TIMED_CALLS = 1000
 _BRIEF_TIMEOUT = 0.001  # Below this, all are.
@@ -131,6 +134,7 @@ class Sandbox:
         context["owner"] = id(self)
         context["stack_key"], context["largest_frame"] = STACK_KEY.value, program.unit.largest_frame
         context["memory_limit"] = _native_limit(limits.memory)
+        context["most_stack"] = max(context["memory_limit"] // 2, _LEAST_STACK)
         context["output_per_call"] = _native_limit(limits.output)
         context["fuel_per_call"] = _native_limit(limits.fuel)
         context["time_per_call"] = _native_limit(limits.timeout, 10**9)

@@ -15,6 +15,9 @@ from pinfold.values.kinds import NativeKind
 # The mark of an object that is never collected, and so never written by the collector.
 IMMORTAL = 2
 
+# No object has a tail as long as this, so a longer count is cut down to it before a size can overflow.
+LONGEST_TAIL = 1 << 48
+
 BUILTIN_COUNT = 4096
 MOST_MESSAGE_PARTS = 16
 

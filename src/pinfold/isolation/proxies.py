@@ -121,7 +121,9 @@ class RemoteHandle(Handle):
         return self._request("use", "__getattr__", name)
 
     @override
-    def __getitem__(self, key: int | str) -> Any:
+    def __getitem__(self, key: int | str | slice) -> Any:
+        if isinstance(key, slice):
+            return self.materialise()[key]
         return self._request("use", "__getitem__", key)
 
     @override

@@ -3,6 +3,7 @@
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Function
 from pinfold.ir.verifier import verify
+from pinfold.passes.budget import Budget
 from pinfold.passes.debug_slots import store_debug_slots
 from pinfold.passes.errors import route_errors
 from pinfold.passes.frames import FrameLayout
@@ -11,7 +12,9 @@ from pinfold.passes.limits import charge_fuel, count_depth
 from pinfold.passes.roots import publish_roots
 
 
-def run_passes(function: Function, runtime: Interface, verifying: bool = False) -> list[Function]:
+def run_passes(
+    function: Function, runtime: Interface, verifying: bool = False, budget: Budget | None = None
+) -> list[Function]:
     """Make a lowered function ready for code generation. A generator becomes two functions."""
 
     def check(errors_routed: bool = True, frames_passed: bool = False) -> None:
@@ -31,7 +34,7 @@ def run_passes(function: Function, runtime: Interface, verifying: bool = False) 
         check()
         store_debug_slots(function, frame)
         check()
-    suspensions = publish_roots(function, frame)
+    suspensions = publish_roots(function, frame, budget)
     check(frames_passed=True)
     if not frame.in_generator:
         return [function]

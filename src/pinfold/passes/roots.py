@@ -8,6 +8,7 @@ A function with nothing to publish has no frame, and passes its parent's on.
 
 from pinfold.ir.builder import Builder, zero
 from pinfold.ir.ops import FRAME, PARENT_FRAME, PARENT_SITE, Block, Function, Op, Reg, Value
+from pinfold.passes.budget import Budget
 from pinfold.passes.frames import SLOT, FrameLayout
 from pinfold.passes.liveness import Liveness
 from pinfold.values.kinds import NativeKind
@@ -16,10 +17,12 @@ from pinfold.values.slots import FRAME_PARENT, FRAME_SITE
 Suspensions = dict[Op, list[Reg]]
 
 
-def publish_roots(function: Function, frame: FrameLayout) -> Suspensions:
+def publish_roots(function: Function, frame: FrameLayout, budget: Budget | None) -> Suspensions:
     """Give each call its frame argument. Returns what each `yield` has saved in the frame."""
     function.order_blocks()
     liveness = Liveness(function, lambda reg: frame.in_generator or reg.kind.is_traced)
+    if budget:
+        budget.admit_roots(liveness)
     suspensions = _Publisher(function, frame, liveness).run()
     prologue: list[Op] = []
     if not frame.in_generator and any(FRAME in op.args for op in function.ops()):

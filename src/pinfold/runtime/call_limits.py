@@ -30,7 +30,8 @@ def begin_call(thread_stack_limit: int) -> None:
     state.status, state.cancelled = Status.BUSY, False
     state.call_number += 1
     state.arena_used = 0
-    state.stack_start, state.stack_limit = bits(stack_pointer()), thread_stack_limit + state.largest_frame
+    state.stack_start = bits(stack_pointer())
+    state.stack_limit = max(thread_stack_limit + state.largest_frame, state.stack_start - state.most_stack)
     state.output_left = state.output_per_call
     state.peak_committed = state.committed
     set_limits(state.fuel_per_call, state.time_per_call)

@@ -275,8 +275,11 @@ def collect() -> None:
 
 @inline
 def rest() -> None:
-    """A call has ended, and its result has been copied. Thousands of instances may be idle, so each is kept small."""
-    if unlikely(context().committed > context().resting_size):
+    """A call has ended, and its result has been copied. Thousands of instances may be idle, so each is kept small.
+
+    A call that is late already leaves this to the next.
+    """
+    if unlikely(context().committed > context().resting_size) and context().stop != Stop.TIMEOUT:
         shrink(True)
 
 

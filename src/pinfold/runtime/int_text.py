@@ -16,7 +16,7 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import bigint, ints, limbs, strings
 from pinfold.runtime.layouts import BigInt, Str
-from pinfold.runtime.limits import charge_bulk
+from pinfold.runtime.limits import BULK_SHIFT, charge_in_parts
 
 DEFAULT_DIGIT_LIMIT = 4300
 LEAST_DIGIT_LIMIT = 640
@@ -69,11 +69,11 @@ def binary_digit_count(value: Exact, code: int) -> int:
 
 def put_binary_digits(target: Ptr[U8], count: int, value: Exact, code: int) -> None:
     """Write the magnitude in a base that is a power of two."""
-    charge_bulk(count)
     size = bits_per_digit(code)
     spelling = text("0123456789ABCDEF").data if code == ord("X") else text("0123456789abcdef").data
     window = left = 0
     for index in range(count):
+        charge_in_parts(index, count, BULK_SHIFT)
         if left < size:
             window, left = bigint.bits_from(value, index * size), 64
         target[count - 1 - index] = spelling[window & (1 << size) - 1]

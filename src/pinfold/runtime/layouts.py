@@ -394,6 +394,7 @@ class Context(Struct):
     timed_calls: int
     stack_key: int  # names the thread-local value that is each thread's stack limit
     stack_start: int
+    most_stack: int
     largest_frame: int
     unfinished_units: int  # a bit for each library module whose body has begun, and has not ended
     restarting_units: int  # a bit for each whose body is to run again

@@ -31,6 +31,7 @@ DEFAULT_RECURSION_LIMIT = 1000
 
 # Copying, filling or scanning plain memory costs one unit of fuel for this many elements.
 BULK_SHIFT = 3
+PART = 1 << 15
 
 
 def stop(reason: int) -> NoReturn:
@@ -102,6 +103,13 @@ def spend(cost: int) -> None:
 @inline
 def charge_bulk(elements: int) -> None:
     charge(elements >> BULK_SHIFT)
+
+
+@inline
+def charge_in_parts(done: int, total: int, shift: int) -> None:
+    """Call this at each pass of a long loop. In all it charges `total >> shift`, so the clock is read on the way."""
+    if unlikely(done & PART - 1 == 0):
+        charge(min(total - done, PART) >> shift)
 
 
 def end_slice() -> None:

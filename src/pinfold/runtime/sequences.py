@@ -17,7 +17,7 @@ from pinfold.runtime.comparing import (
 )
 from pinfold.runtime.heap import LARGEST_OBJECT
 from pinfold.runtime.layouts import List, Str, Tuple
-from pinfold.runtime.limits import charge, charge_bulk, enter, leave, stop
+from pinfold.runtime.limits import charge, charge_bulk, charge_in_parts, enter, leave, stop
 from pinfold.runtime.protocol import begin_printing, end_printing, repr_of
 from pinfold.runtime.words import is_short, unwrap
 from pinfold.runtime.writer import finish, new_writer, write
@@ -179,9 +179,9 @@ def _find_within(sequence: Word, item: Word, start: Word, stop: Word) -> int:
 
 
 def occurrences(sequence: Word, item: Word) -> int:
-    charge(count_of(sequence) >> 1)
     index = total = 0
     while index < count_of(sequence):
+        charge_in_parts(index, count_of(sequence), 1)
         total += int(same_or_equal(items_of(sequence)[index], item))
         index += 1
     return total

@@ -23,6 +23,7 @@ from pinfold.dialect.vocabulary import (
     unlikely,
     urem,
 )
+from pinfold.ir.interface import LONGEST_TAIL
 from pinfold.runtime import libc
 from pinfold.runtime.comparing import order_of_ints
 from pinfold.runtime.layouts import Str
@@ -52,7 +53,7 @@ def word_count(string: Str) -> int:
 @inline
 def new_string(length: int, wide: bool, ascii: bool) -> Str:
     """A string whose characters the caller writes. Its padding is already zero."""
-    size = (length << WIDE_SHIFT * int(wide)) + 7 & -8
+    size = (min(length, LONGEST_TAIL) << WIDE_SHIFT * int(wide)) + 7 & -8
     string = new(Str, max(size, 8))
     string.length, string.wide, string.ascii = length, wide, ascii
     cast(Ptr[int], string.data)[max(size - 8, 0) >> 3] = 0

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from pinfold.errors import CompileError, Diagnostic
 from pinfold.syntax.flow import Span
+from pinfold.syntax.sizes import MAX_NODES, oversized_node
 
 MAX_CHARACTERS = 4 << 20
 MAX_NESTING = 200
@@ -101,6 +102,7 @@ class Source:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(self.text, self.name)
                 self._check_nesting(tree)
+                self._check_size(tree)
                 # CPython finds a misplaced `return`, `break` or `nonlocal` only as it compiles. The code is dropped.
                 compile(tree, self.name, "exec", dont_inherit=True)
         except SyntaxError as error:
@@ -119,6 +121,13 @@ class Source:
             level = [child for node in level for child in _nested_in(node)]
         if level:
             self._refuse_nesting(level[0])
+        self.check()
+
+    def _check_size(self, tree: ast.Module) -> None:
+        may_be_large = len(self.text) > MAX_NODES // 2 or "finally" in self.text
+        if may_be_large and (node := oversized_node(tree)):
+            hint = "pass large data as an input, and avoid nesting `finally` deeply"
+            self.refuse(node, "too-large", f"the code has over {MAX_NODES:,} parts", hint)
         self.check()
 
     def _refuse_nesting(self, node: ast.AST) -> None:

@@ -7,10 +7,11 @@ each function here raises `TypeError` or `ValueError` for one that no class stat
 
 import collections
 import dataclasses
-import threading
 import weakref
 from collections.abc import Callable
 from typing import Any, ClassVar
+
+from pinfold.values.locks import fork_safe_lock
 
 Description = tuple[Any, ...]
 
@@ -20,7 +21,7 @@ _MODULE = "pinfold.script"
 _ENUM_MIXINS: dict[str | None, type] = {"int": int, "float": float, "str": str, "bytes": bytes}
 
 _classes: weakref.WeakValueDictionary[Description, type] = weakref.WeakValueDictionary()
-_making = threading.RLock()
+_making = fork_safe_lock()
 
 
 class EnumMember:
