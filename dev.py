@@ -8,6 +8,8 @@
     python3 dev.py boundary [ARG ...]   time calls from a host, beside CPython and other embedded engines
     python3 dev.py operations [WORD]    time single methods and library functions beside CPython
     python3 dev.py streams [ARG ...]    time bounded streams beside LuaJIT, Numba and Keleusma
+    python3 dev.py overshoot [WORD]     measure how far each builtin can run past a timeout
+    python3 dev.py fuzz [ARG ...]       fuzz for an hour, or for --minutes
     python3 dev.py tables [ARG ...]     time program.map beside Numba and CPython, on one thread and on two
 
 The environment is `.venv`, or wherever PINFOLD_VENV says.
@@ -32,6 +34,8 @@ TASKS = {
     "slots": (".", ["benchmarks/debug_slots.py"]),
     "boundary": (".[peers]", ["benchmarks/boundary.py"]),
     "streams": (".[peers]", ["benchmarks/streams.py"]),
+    "overshoot": (".", ["benchmarks/overshoot.py"]),
+    "fuzz": (".[dev]", ["tests/fuzz.py"]),
     "tables": (".[peers]", ["benchmarks/tables.py"]),
 }
 

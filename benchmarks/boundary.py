@@ -164,9 +164,10 @@ def direct_calls(find, generator):
     return statements, {**names, "send": generator.send}
 
 
-def on_pinfold(stack):
+def on_pinfold(stack, isolation="inline"):
     program = pinfold.compile(PYTHON + MORE_PYTHON, host={"increment": increment})
-    box = stack.enter_context(program.start(limits=pinfold.Limits(timeout=1, memory="16MiB", fuel=1_000_000)))
+    limits = pinfold.Limits(timeout=1, memory="16MiB", fuel=1_000_000)
+    box = stack.enter_context(program.start(limits=limits, isolation=isolation))
     return direct_calls(box.function, box.function("doubler")())
 
 
@@ -217,6 +218,7 @@ def on_keleusma(stack):
 
 ENGINES = {
     "pinfold": on_pinfold,
+    "worker": partial(on_pinfold, isolation="process"),
     "CPython": on_cpython,
     "LuaJIT": on_luajit,
     "Monty": on_monty,
@@ -255,14 +257,14 @@ def measure(timers, rounds):
 
 def show(times):
     engines = list(dict.fromkeys(engine for _, engine in times))
-    compares = "LuaJIT" in engines and "pinfold" in engines
-    headings = [*engines, *["pinfold / LuaJIT"] * compares]
+    rivals = [pair for pair in (("pinfold", "LuaJIT"), ("worker", "Monty")) if set(pair) <= set(engines)]
+    headings = [*engines, *map(" / ".join, rivals)]
     print("| nanoseconds", *headings, sep=" | ", end=" |\n")
     print("|---" + "|--:" * len(headings) + "|")
     for case in CASES:
         cells = [f"{times[case, engine]:,.0f}" if (case, engine) in times else "" for engine in engines]
-        if compares:
-            cells.append(f"{times[case, 'pinfold'] / times[case, 'LuaJIT']:.2f}")
+        for ours, theirs in rivals:
+            cells.append(f"{times[case, ours] / times[case, theirs]:.2f}" if (case, theirs) in times else "")
         print(f"| {case}", *cells, sep=" | ", end=" |\n")
 
 

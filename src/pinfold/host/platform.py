@@ -1,6 +1,7 @@
 """What depends on the operating system, or on the build of Python."""
 
 import ctypes
+import resource
 import sys
 
 # Room below the limit for the C library, CPython's own calls, and frames that do not check.
@@ -53,8 +54,21 @@ def _stack_extent(thread: ctypes.c_void_p) -> tuple[int, int]:
 def enlarge_main_stack() -> None:
     """Let scripts on the main thread recurse deeply. Only Linux applies a new limit to a running process."""
     if sys.platform == "linux":
-        import resource
-
         soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
         if 0 <= soft < _LARGEST_STACK:
             resource.setrlimit(resource.RLIMIT_STACK, (_LARGEST_STACK if hard < 0 else min(_LARGEST_STACK, hard), hard))
+
+
+_faults_when_trimmed = 0
+
+
+def trim_allocator(growth: int) -> None:
+    """Have glibc return its free pages, if the process may have grown by so many bytes since it last did.
+
+    Memory that is merely reused causes no page faults, and is left alone: touching it again would be slow.
+    """
+    global _faults_when_trimmed
+    faults = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+    if abs(faults - _faults_when_trimmed) * resource.getpagesize() > growth and hasattr(_libc, "malloc_trim"):
+        _faults_when_trimmed = faults
+        _libc.malloc_trim(0)

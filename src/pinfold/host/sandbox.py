@@ -11,7 +11,7 @@ from pinfold.host.buffers import Writable
 from pinfold.host.engine import NativeContext, engine
 from pinfold.host.functions import outline_exception
 from pinfold.host.limits import Limits, Usage
-from pinfold.host.platform import STACK_KEY, stack_limit
+from pinfold.host.platform import STACK_KEY, stack_limit, trim_allocator
 from pinfold.host.references import Ref
 from pinfold.values.instances import Status
 from pinfold.values.word import NONE, UNIT
@@ -319,6 +319,10 @@ class Sandbox:
             raise error
         finally:
             del error  # Its traceback holds this frame, and a cycle would keep the instance alive.
+
+    def _trim_memory(self) -> None:
+        """The heap has freed a good share of its limit, and holes that nothing fits must not stay resident."""
+        trim_allocator(self._context["memory_limit"] // 4)
 
     def _raise_stale(self) -> NoReturn:
         if self._is_closed:

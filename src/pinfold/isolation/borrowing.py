@@ -43,6 +43,8 @@ class Belongings:
         return found
 
     def take_dropped(self) -> list[int]:
+        if not self._dropped:
+            return []
         dropped = [self._dropped.pop() for _ in range(len(self._dropped))]
         return [number for number in dropped if number not in self._borrowed]
 

@@ -9,7 +9,7 @@ from typing import Any
 NUMBER = struct.Struct("<q")  # all that is said on the other sockets
 
 _SIZES = struct.Struct("<QQ")
-_CHUNK = 64 << 10
+_CHUNK = 100 << 10  # The C allocator is slower with more.
 
 # Without escapes, a pair of lone surrogates stays two characters.
 _as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
@@ -19,6 +19,11 @@ _from_json = json.JSONDecoder().raw_decode
 def frame(data: object, raw: bytes | bytearray) -> bytes:
     text = _as_json(data).encode("utf-8", "surrogatepass")
     return _SIZES.pack(len(text), len(raw)) + text + raw
+
+
+def raw_frame(raw: bytes) -> bytes:
+    """Its JSON reads as None."""
+    return _SIZES.pack(0, len(raw)) + raw
 
 
 class Channel:
@@ -42,25 +47,24 @@ class Channel:
     def receive(self) -> tuple[Any, bytearray]:
         """Raises `EOFError` once the other end has gone, and `ValueError` or `RecursionError` for a bad frame."""
         unread = self._unread
-        self._fill(_SIZES.size)
-        text_size, raw_size = _SIZES.unpack_from(unread)
-        if text_size + raw_size > self._largest:
-            raise ValueError("it is too large")
-        middle = _SIZES.size + text_size
-        end = middle + raw_size
-        self._fill(end)
-        text, raw = unread[_SIZES.size : middle], unread[middle:end]
-        del unread[:end]
-        return _from_json(text.decode("utf-8", "surrogatepass"))[0], raw
-
-    def _fill(self, size: int) -> None:
-        while len(self._unread) < size:
+        while True:
+            if len(unread) >= _SIZES.size:
+                text_size, raw_size = _SIZES.unpack_from(unread)
+                if text_size + raw_size > self._largest:
+                    raise ValueError("it is too large")
+                middle = _SIZES.size + text_size
+                if (end := middle + raw_size) <= len(unread):
+                    break
+            if unread:
+                self._on_delay()
             try:
                 data = self._link.recv(_CHUNK)
-                if not data:
-                    raise EOFError
-                self._unread += data
             except BlockingIOError:
-                pass
-            if len(self._unread) < size:
                 self._on_delay()
+                continue
+            if not data:
+                raise EOFError
+            unread += data
+        text, raw = unread[_SIZES.size : middle], unread[middle:end]
+        del unread[:end]
+        return _from_json(text.decode("utf-8", "surrogatepass"))[0] if text else None, raw

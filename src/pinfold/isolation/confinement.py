@@ -14,7 +14,7 @@ _ALLOWED_CALLS = """
     read write recvfrom sendto close
     brk mmap mremap munmap mprotect madvise
     clock_gettime clock_getres gettimeofday clock_nanosleep nanosleep
-    futex sched_yield getrandom getpid gettid
+    futex sched_yield getrandom getrusage getpid gettid
     rt_sigprocmask rt_sigreturn restart_syscall exit exit_group
 """.split()
 

@@ -17,13 +17,14 @@ from pinfold.isolation.buffers import overwrite
 from pinfold.isolation.channel import Channel
 from pinfold.isolation.confinement import address_space_for
 from pinfold.isolation.launching import Process
-from pinfold.isolation.lending import HostReader, HostWriter, Loans
-from pinfold.isolation.messages import PLAIN_ERRORS, are_short_atoms, atomic_message
+from pinfold.isolation.lending import HostReader, HostWriter, Loans, PlainPickler
+from pinfold.isolation.messages import ATOMS, PLAIN_ERRORS
 from pinfold.isolation.watchdog import SECONDS_PER_BYTE, Lost, Watchdog
 
 _TICK = struct.pack("ll", 0, 100_000)  # how often a waiting host looks at the clock
 _ROOM_PER_MESSAGE_BYTE = 8
 _LONGEST_COMPLAINT = 300
+_USAGE_TYPES = [*map(type, Usage())]
 
 
 class Connection:
@@ -40,6 +41,7 @@ class Connection:
         self._watchdog = Watchdog(limits)
         self._channel = Channel(self.process.link, self._largest, self._watchdog.check)
         self._limits, self._streams, self._proxy_for = limits, streams, proxy_for
+        self._pickler = PlainPickler()
         self.loans = Loans()
         self.dropped: deque[int] = deque()  # the numbers of the worker's objects that the host has let go of
         self.usage: Sequence[Any] = Usage()
@@ -100,17 +102,17 @@ class Connection:
 
     def _message(self, kind: str, values: Sequence[object]) -> bytes:
         dropped = [self.dropped.popleft() for _ in range(len(self.dropped))] if self.dropped else []
-        if message := atomic_message(kind, (dropped, self._is_cancelled), values):
-            return message
-        writer = HostWriter(self.loans, self._largest)
+        news, writables = (dropped, self._is_cancelled), []
         try:
-            message = writer.message(kind, (dropped, self._is_cancelled), values)
+            if not (message := self._pickler.message(kind, news, values, None, None)):
+                writer = HostWriter(self.loans, self._largest)
+                message, writables = writer.message(kind, news, values), writer.writables
             if len(message) > self._largest:
                 raise LimitExceeded("memory", "the values are too large for the worker's memory limit")
         except BaseException:
             self.dropped += dropped
             raise
-        self.loans.writables += writer.writables
+        self.loans.writables += writables
         return message
 
     def _converse(self, message: bytes) -> tuple[Any, BaseException | None]:
@@ -140,16 +142,16 @@ class Connection:
         if entries is not None:
             table = HostReader(self.loans, self._proxy_for, list(entries), classes, raw).read()
             return [table[index] for index in values]
-        if type(values) is not list or not are_short_atoms(values):
+        if type(values) is not list or not ATOMS.issuperset(map(type, values)):
             raise ValueError("its values are not atoms")
         return values
 
     def _ending(self, outcome: Any, result: Any, *written: bytes) -> tuple[Any, BaseException | None]:
         usage, failure = outcome
-        if tuple(map(type, usage)) != tuple(map(type, Usage())):
+        if [*map(type, usage)] != _USAGE_TYPES:
             raise ValueError("its usage is not numbers")
         self.usage = usage
-        if self._call_number > 1:
+        if self._call_number > 1 and (written or self.loans.writables):
             views, self.loans.writables = self.loans.writables, []
             for view, data in zip(views, written, strict=True):
                 with view:

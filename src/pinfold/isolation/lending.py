@@ -3,11 +3,14 @@
 import array
 import enum
 import itertools
+import pickle
 from collections.abc import Buffer, Callable
-from typing import Any, Literal, override
+from types import SimpleNamespace
+from typing import Any, Literal, NoReturn, override
 
 from pinfold.host.buffers import Writable
 from pinfold.host.crossings import traits_of
+from pinfold.isolation.channel import raw_frame
 from pinfold.isolation.messages import Reader, Writer, plan_arrival
 from pinfold.values.flat.handles import Handle
 from pinfold.values.routes import Route
@@ -40,6 +43,29 @@ class Loans:
     def take_back(self, number: int) -> None:
         purpose, target = self._lent.pop(number)
         del self._numbers[purpose, id(target)]
+
+
+class PlainPickler(pickle.Pickler):
+    """A worker can trust its host, so plain values go that way as a pickle, which is many times quicker."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+        super().__init__(SimpleNamespace(write=self._pieces.append), 4)  # The next protocol would copy a `bytearray`.
+
+    @override
+    def reducer_override(self, value: object) -> NoReturn:
+        raise pickle.PicklingError
+
+    def message(self, *parts: object) -> bytes | None:
+        """None if the values need a table."""
+        try:
+            self.dump(parts)
+            return raw_frame(b"".join(self._pieces))
+        except pickle.PicklingError, RuntimeError:  # They may also be too deep, or be changing.
+            return None
+        finally:
+            self._pieces.clear()
+            self.clear_memo()
 
 
 class HostWriter(Writer):

@@ -9,6 +9,8 @@ atoms. Otherwise they are indices into that table, which is a `debug/value_table
     ["member", [name, value], place]
     ["decimal", [], text], ["byte", [], raw], ["fixed", [], fraction bits, raw]
 
+The host sends plain values as a pickle of the whole message. It never reads one.
+
 A class is the description of one of a script's, or else starts with the number under which the host has lent it.
 `lending.py` and `borrowing.py` add the kinds that go only one way.
 """
@@ -32,7 +34,7 @@ from pinfold.values.slots import UNINIT
 PLAIN_ERRORS = (StaleError, SwapError, ArenaFull, MemoryError, StopIteration, TypeError, ValueError, KeyError)
 PLAIN_ERRORS += (IndexError, AttributeError, OverflowError, RuntimeError)  # type: ignore[assignment]
 
-_ATOMS = frozenset({type(None), bool, int, float, str})
+ATOMS = frozenset({type(None), bool, int, float, str})
 _LARGEST_ATOM = 200  # bytes; a larger one is written once, however often it is used
 _FLAT_KINDS: dict[type, str] = {list: "flat list", tuple: "flat tuple"}
 
@@ -41,16 +43,11 @@ _plan_return = lru_cache(256)(crossings.plan_return)
 
 
 def are_short_atoms(values: Iterable[object]) -> bool:
-    return _ATOMS.issuperset(map(type, values)) and max(map(sys.getsizeof, values), default=0) <= _LARGEST_ATOM
+    return ATOMS.issuperset(map(type, values)) and max(map(sys.getsizeof, values), default=0) <= _LARGEST_ATOM
 
 
 def _is_flat_dict(table: dict[Any, Any]) -> bool:
     return {str}.issuperset(map(type, table)) and are_short_atoms((*table, *table.values()))
-
-
-def atomic_message(kind: str, news: object, values: Sequence[object]) -> bytes | None:
-    """Most messages need no table."""
-    return frame((kind, news, values, None, None), b"") if are_short_atoms(values) else None
 
 
 class Writer(ValueTable):
@@ -83,7 +80,7 @@ class Writer(ValueTable):
     @override
     def _entry(self, value: Any) -> Any:
         cls = type(value)
-        if cls in _ATOMS:
+        if cls in ATOMS:
             if cls is str and len(value) > _LARGEST_ATOM:
                 return ["raw str", [], *self._stored(value.encode("utf-8", "surrogatepass"))]
             return ["int", [], hex(value)] if cls is int and value.bit_length() > _LARGEST_ATOM else value

@@ -21,7 +21,7 @@ from pinfold.host.sandbox import Sandbox
 from pinfold.isolation.borrowing import Belongings, WorkerReader, WorkerWriter
 from pinfold.isolation.channel import NUMBER, Channel, frame
 from pinfold.isolation.confinement import confine
-from pinfold.isolation.messages import PLAIN_ERRORS, atomic_message
+from pinfold.isolation.messages import PLAIN_ERRORS, are_short_atoms
 
 _CANCEL_SECONDS = 0.002
 
@@ -63,37 +63,37 @@ class Service:
 
     def _send(self, kind: str, *values: object, outcome: object = None) -> None:
         news = self._belongings.take_dropped(), outcome
-        self._channel.send(
-            atomic_message(kind, news, values)
-            or WorkerWriter(self._belongings, self._give_notice).message(kind, news, values)
-        )
+        if are_short_atoms(values):
+            self._channel.send(frame((kind, news, values, None, None), b""))
+        else:
+            self._channel.send(WorkerWriter(self._belongings, self._give_notice).message(kind, news, values))
 
     def _give_notice(self) -> None:
         self._channel.send(frame(("copying", ([], None), [], None, None), b""))
 
-    def _receive(self) -> tuple[str, Callable[[], list[Any]]]:
-        """A message's kind, and what reads its values."""
-        (kind, (dropped, is_cancelled), *contents), raw = self._channel.receive()
+    def _receive(self) -> tuple[str, Any]:
+        """A message's kind and its values. One whose values cannot be rebuilt becomes a request to say so."""
+        data, raw = self._channel.receive()
+        kind, (dropped, is_cancelled), values, entries, classes = data or pickle.loads(raw)
         for number in dropped:
             self._belongings.kept.pop(number, None)
         if is_cancelled:
             self._box.cancel()
-        return kind, partial(self._values, raw, *contents)
-
-    def _values(self, raw: bytearray, values: list[Any], entries: list[Any] | None, classes: list[Any]) -> list[Any]:
         if entries is None:
-            return values
+            return kind, values
         try:
-            return list(map(WorkerReader(self._belongings, entries, classes, raw).read().__getitem__, values))
+            return kind, list(map(WorkerReader(self._belongings, entries, classes, raw).read().__getitem__, values))
         except CycleError:
-            raise TypeError("a key that holds itself cannot be passed to a worker") from None
+            return "refuse", ["a key that holds itself cannot be passed to a worker"]
+        except (TypeError, ValueError, RecursionError) as error:
+            return "refuse", [f"a value cannot be passed to a worker: {error}"]
 
     def _ask(self, kind: str, /, *values: object) -> Any:
         self._send(kind, *values)
-        answer, read_values = self._receive()
+        answer, parts = self._receive()
         if answer == "return":
-            return read_values()[0]
-        raise self._host_error(*read_values())
+            return parts[0]
+        raise TypeError(*parts) if answer == "refuse" else self._host_error(*parts)
 
     def _host_error(self, number: int, is_catchable: bool, outline: Any) -> _HostError:
         return self._belongings.borrow(
@@ -101,19 +101,20 @@ class Service:
         )
 
     def answer_one_request(self) -> None:
-        request, read_values = self._receive()
+        request, values = self._receive()
         self.call_number, self.is_calling = self.call_number + 1, True
         try:
-            result = getattr(self, request)(*read_values())
+            result = getattr(self, request)(*values)
         except BaseException as error:
-            return self._conclude(request, *_outline_failure(error))
-        self._conclude(request, None, result)
+            return self._conclude(*_outline_failure(error))
+        self._conclude(None, result)
 
-    def _conclude(self, request: str, failure: object, result: object) -> None:
+    def _conclude(self, failure: object, result: object) -> None:
         self.is_calling = False
         written: list[bytes] = []
-        if request != "open":  # The buffers among a program's globals are lent for its module body.
-            written, self._belongings.writables = [bytes(each.data) for each in self._belongings.writables], []
+        if self.call_number > 1:  # The buffers among a program's globals are lent for its module body.
+            while self._belongings.writables:
+                written.append(bytes(self._belongings.writables.pop(0).data))
             self._usage = self._box.usage
         self._send("done", result, *written, outcome=(self._usage, failure))
 
@@ -138,9 +139,13 @@ class Service:
         confine(Limits(*limits).memory)
         pipes: dict[str, Any] = {name: _Pipe(partial(self._ask, name)) for name in streams.pop("names")}
         self._box = box = _Instance(self._program(*program), limits=Limits(*limits), **options, **pipes)
-        self._function = cache(box.function)
+        self._function = cache(box._function)
+        vars(box._context)["_field"] = cache(box._context._field)  # Each answer reads the usage.
         for field, value in streams.items():
             box._context[field] = value
+
+    def refuse(self, why: str) -> NoReturn:
+        raise TypeError(why)
 
     def attach_debugger(self, has_breakpoints: bool) -> None:
         def pause(frames: tuple[Frame, ...], globals_: dict[str, Any]) -> None:
@@ -160,7 +165,7 @@ class Service:
         self._box.reset()
 
     def call(self, name: str, borrows: bool, keywords: dict[str, Any] | None, /, *args: object) -> Any:
-        return self._function(name, borrow=borrows)(*args, **keywords or {})
+        return self._function(name, borrows)(*args, **keywords or {})
 
     def keep_reference(self, slot: int) -> int:
         return self._belongings.keep(self._box._reference_to(slot))

@@ -217,7 +217,7 @@ def _release_spare_pages(keep: int) -> int:
             page.next = state.spare_pages
             state.spare_pages = page
         else:
-            state.committed -= PAGE_SIZE
+            state.committed, state.freed = state.committed - PAGE_SIZE, state.freed + PAGE_SIZE
             _free(page)
         page = following
     return max(keep, 0)
@@ -235,7 +235,7 @@ def _sweep_large_blocks() -> None:
             block.next = state.large
             state.large = block
         else:
-            state.committed -= block.size
+            state.committed, state.freed = state.committed - block.size, state.freed + block.size
             _free_large_block(block)
         block = following
 

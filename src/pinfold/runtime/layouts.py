@@ -422,6 +422,7 @@ class Context(Struct):
     spare_pages: Page | None
     committed: int
     peak_committed: int
+    freed: int  # the bytes given back to the C allocator, since the host last trimmed it
     memory_limit: int
     allowance: int  # bytes to hand out before the next collection
     least_allowance: int
