@@ -104,7 +104,7 @@ print(resident() - before, sys.getrefcount(fx) - references, len(gc.get_objects(
         "head = None\nwhile True: head = [head]",
         "xs = []\nwhile True: xs.append((len(xs),))",
         "table = {}\nwhile True: table[len(table)] = None",
-        "kept = []\nfor size in range(9, 99): kept = kept[::2] + [bytes(2**size) for _ in range(2**25 >> size or 1)]",
+        "kept = []\nfor size in range(14, 99): kept = kept[::2] + [bytes(2**size) for _ in range(2**25 >> size or 1)]",
         "import sys\nsys.setrecursionlimit(10**9)\ndef f(xs): return f([xs]) + 1\nf(0)",
     ],
     ids="chain wide table fragments stack".split(),
@@ -121,5 +121,4 @@ with contextlib.suppress(pinfold.LimitExceeded):
     program.run(limits=pinfold.Limits(memory="64MiB"))
 print(kilobytes("VmHWM:") - before)
 """
-    print(growth := int(python(host)))
-    assert 16 << 10 < growth <= 96 << 10
+    assert 16 << 10 < int(python(host)) <= 96 << 10

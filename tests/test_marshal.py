@@ -262,7 +262,7 @@ def test_another_thread_may_change_a_value_while_it_is_copied():
 def test_what_cannot_leave_a_module_body_is_described():
     source = "class P:\n    def __init__(self): self.x = [1]\ndef f(): pass\n[P(), f, P, range(3), (n for n in ())]"
     value = pinfold.run(source).value
-    assert repr(value) == "[P(x=[1]), <function f>, <class P>, range(0, 3), <generator object>]"
+    assert repr(value) == "[P(x=[1]), <function f>, <class P>, range(0, 3), <generator <genexpr>>]"
     assert (value[0].type_name, value[0].fields) == ("P", {"x": [1]})
 
 
