@@ -258,6 +258,7 @@ def test_inputs_and_the_results_of_host_functions():
 
 
 @pytest.mark.parametrize("code", ["<f8", "<i8", ">f8", "<u8", "<i4"])
+@pytest.mark.inline
 def test_specialised_loops_agree_with_cpython(loops, code):
     oracle = {}
     exec(LOOPS, oracle)

@@ -298,6 +298,7 @@ def test_host_code_that_runs_during_a_copy_may_fail_or_change_the_value(bare):
         bare("echo")(rows)
 
 
+@pytest.mark.inline
 def test_endless_classes_do_not_fill_the_heap():
     with program(BARE).start(limits=pinfold.Limits(memory="4MiB")) as box:
         box.function("keep")(Line(1, 2.0))

@@ -148,6 +148,7 @@ raise ValueError
     assert [line.partition("  #")[0].strip() for line in error.report().splitlines()[-5:-1]] == shown
 
 
+@pytest.mark.inline
 def test_huge_locals_do_not_make_an_error_slow():
     source = """
 wide = [0] * 5_000_000

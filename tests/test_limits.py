@@ -53,6 +53,7 @@ def test_zero_is_never_unlimited(limit):
 
 
 @pytest.mark.parametrize("limits", [Limits(None, None, None, None), Limits(float("inf"), 10**30, 10**30, 10**30)])
+@pytest.mark.inline
 def test_limits_can_be_lifted(limits):
     assert pinfold.run("print(len([0] * 40_000_000))", limits=limits).stdout == "40000000\n"
 
@@ -180,6 +181,7 @@ def test_endless_input_stops_at_the_memory_limit(source):
 
 
 @pytest.mark.parametrize("name", RUNAWAYS)
+@pytest.mark.inline
 def test_a_runaway_is_contained(name, inference):
     try:
         program = pinfold.compile(RUNAWAYS[name]["source"], inference=inference)

@@ -105,6 +105,8 @@ class WorkerReader(Reader):
         match kind, *details:
             case "opaque", int(number), type_name, name:
                 return self._belongings.borrow(number, partial(_opaque, number, type_name, name))
+            case "kept", int(number):
+                return self._belongings.kept[number]
             case "buffer", int(start), int(size), format, int(item_size), list(shape):
                 return Copy(self._bytes(start, size), format, item_size, shape)
             case "writable" | "mixed member", *_:

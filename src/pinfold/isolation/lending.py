@@ -12,6 +12,7 @@ from pinfold.host.buffers import Writable
 from pinfold.host.crossings import traits_of
 from pinfold.isolation.channel import raw_frame
 from pinfold.isolation.messages import Reader, Writer, plan_arrival
+from pinfold.isolation.proxies import RemoteHandle
 from pinfold.values.flat.handles import Handle
 from pinfold.values.routes import Route
 
@@ -81,6 +82,8 @@ class HostWriter(Writer):
             if issubclass(cls, enum.Enum) and type(plain) in (str, float, bytes):
                 return ["mixed member", [self.add(plain)], cls.__name__, value.name]
             return self._entry(plain)
+        if cls is RemoteHandle and value._remote.connection.loans is self._loans:
+            return ["kept", [], value._remote.number]
         if issubclass(cls, Handle):
             return self._entry(value.materialise())
         if cls is Writable:

@@ -18,15 +18,15 @@ class Remote:
     """One of the worker's objects, which it keeps for as long as this lives."""
 
     def __init__(self, box: IsolatedSandbox, number: int) -> None:
-        self.box, self._connection, self._number = box, box._connection, number
+        self.box, self.connection, self.number = box, box._connection, number
 
     def __del__(self) -> None:
-        self._connection.dropped.append(self._number)
+        self.connection.dropped.append(self.number)
 
     def request(self, kind: str, *values: object) -> Any:
-        if self._connection is not self.box._connection:
+        if self.connection is not self.box._connection:
             raise StaleError("this generator, reference or handle is from before the sandbox was reset")
-        return self.box._request(kind, self._number, *values)
+        return self.box._request(kind, self.number, *values)
 
     def use(self, method: str, *args: object) -> Any:
         return self.request("use", method, *args)
@@ -46,11 +46,11 @@ class ScriptGenerator(Generator[Any, Any, Any]):
 
     @override
     def throw(self, exception: Any, /) -> Any:  # type: ignore[override]
-        return self._remote.request("throw", *self._remote._connection.outline(thrown_exception(exception), True))
+        return self._remote.request("throw", *self._remote.connection.outline(thrown_exception(exception), True))
 
     @override
     def close(self) -> None:
-        if not self._remote._connection.loss:
+        if not self._remote.connection.loss:
             with contextlib.suppress(StaleError):
                 self._remote.use("close")
 
