@@ -51,6 +51,8 @@ def _by_method(world: World, receivers: Ty, name: str, *args: Ty) -> list[Ty]:
             results.append(protocols.unknown(world, part, *args))
         elif builtin := classes.find_builtin(world.runtime, atom.class_name, name):
             results.append(natives.call_native(world, builtin.name, [part, *args], ()))
+        elif atom.class_name == "bytearray" and classes.find_builtin(world.runtime, "bytes", name):
+            results.append(protocols.unknown(world, part, *args))
     return results
 
 

@@ -254,8 +254,8 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
     if owner.class_name is None:
         return _unfollowed(world, owner, name)
     builtin = find_builtin(world.runtime, owner.class_name, name)
-    if builtin is None:
-        return NEVER
+    if builtin is None:  # A bytearray borrows most of its methods from bytes, as the runtime starts.
+        return _unfollowed(world, owner, name) if owner.class_name == "bytearray" else NEVER
     if _is_inherited_constructor(builtin, owner.class_name):
         return _unfollowed(world, owner, name)
     function = NativeValue(builtin.name, False)
