@@ -97,6 +97,8 @@ def has_items(self: Range, /) -> bool:
 def length_of(self: Range, /) -> Exact:
     if not has_items(self):
         return ints.small(0)
+    if self.step == ints.small(1):
+        return ints.subtract(self.stop, self.start)
     return ints.negate(ints.floor_divide(ints.subtract(self.start, self.stop), self.step))
 
 

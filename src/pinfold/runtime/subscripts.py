@@ -94,7 +94,7 @@ def fit_span(span: Span, length: int) -> None:
     lowest = 0 if span.step > 0 else -1
     span.start, span.stop = _fit(span.start, length, lowest), _fit(span.stop, length, lowest)
     distance = span.stop - span.start if span.step > 0 else span.start - span.stop
-    span.count = max(distance if span.step == 1 else (distance - 1) // abs(span.step) + 1, 0)
+    span.count = max(distance if abs(span.step) == 1 else (distance - 1) // abs(span.step) + 1, 0)
 
 
 @builtin("_native.get_slice", "return slice_of(source)")
