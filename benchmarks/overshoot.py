@@ -73,9 +73,10 @@ def repeat(name):
 def fill(n):
     operands[:] = [[(k, k) for k in range(n // 48)]]
     random.shuffle(operands[0])
+    return True
 
-def churn(name):
-    while True:
+def churn():
+    for _ in range(100):
         [0] * 1000
 """
 
@@ -130,12 +131,12 @@ class Trials:
                     costs[sorts] = self.box.usage.fuel + self.box.usage.seconds * 1e9
         return sorted(costs, key=costs.get)[-CALLS_PER_BUILTIN:]
 
-    def overshoot(self, prepare, function, name, timeouts):
+    def overshoot(self, prepare, name, timeouts):
         """An interruption of this process looks like an overshoot, so a large one is measured again."""
 
         def trial(timeout):
             prepare()
-            run = self.time(function, timeout, name)
+            run = self.time("repeat", timeout, name)
             return min(run.seconds - timeout, run.busy_seconds)
 
         worst = 0
@@ -155,12 +156,15 @@ class Trials:
         duration = self.time("call", LONGEST_TRIAL, name).busy_seconds
         if duration < WORTH_REPEATING:  # It cannot be later than it is long.
             return duration
-        return self.overshoot(prepare, "repeat", name, [min(duration, LONGEST_TRIAL) * part for part in (0.02, 0.5)])
+        return self.overshoot(prepare, name, [min(duration, LONGEST_TRIAL) * part for part in (0.02, 0.5)])
 
     def of_collecting(self):
+        """A collection is never interrupted, so this is the longest of many calls that each make a little garbage."""
         self.box.reset()
-        self.time("fill", 60, self.memory * 3 // 4)
-        return self.overshoot(lambda: None, "churn", "", [0.01 * step for step in range(1, 12)])
+        if self.time("fill", 60, self.memory * 3 // 4).result is None:
+            sys.exit("the heap could not be filled")
+        calls = range(self.memory // 800_000)
+        return min(max(self.time("churn", 60).busy_seconds for _ in calls) for _ in range(3))
 
 
 def main():

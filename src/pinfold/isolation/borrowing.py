@@ -5,7 +5,7 @@ import collections
 import dataclasses
 import itertools
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, override
 
@@ -13,10 +13,11 @@ from pinfold.debug.stand_ins import Abridged, ScriptObject
 from pinfold.debug.value_table import ValueTable
 from pinfold.host.buffers import Writable
 from pinfold.isolation.buffers import Copy
-from pinfold.isolation.messages import Reader, Writer
+from pinfold.isolation.messages import Reader, Writer, are_short_atoms
 from pinfold.values.flat.handles import Handle
 
-_WORTH_A_NOTICE = 20_000  # entries
+_WORTH_A_NOTICE = 20_000  # values
+_DEEPEST_TREE = 30
 
 
 class Opaque:
@@ -52,6 +53,25 @@ class Belongings:
         number = next(self._fresh_numbers)
         self.kept[number] = target
         return number
+
+
+def is_plain_tree(values: Sequence[Any], give_notice: Callable[[], None]) -> bool:
+    """Whether JSON can carry the values by itself. They are checked a level at a time, which keeps the loops in C."""
+    seen: set[int] = set()
+    for _ in range(_DEEPEST_TREE):
+        if len(values) > _WORTH_A_NOTICE:
+            give_notice()
+        if are_short_atoms(values):
+            return True
+        lists = [value for value in values if type(value) is list]
+        dicts = [value for value in values if type(value) is dict]
+        atoms = [value for value in values if type(value) is not list and type(value) is not dict]
+        keys, expected = [*itertools.chain.from_iterable(dicts)], len(seen) + len(lists) + len(dicts)
+        seen.update(map(id, lists), map(id, dicts))
+        if len(seen) < expected or not {str}.issuperset(map(type, keys)) or not are_short_atoms([*atoms, *keys]):
+            return False
+        values = [*itertools.chain.from_iterable(lists), *itertools.chain.from_iterable(map(dict.values, dicts))]
+    return False
 
 
 class WorkerWriter(Writer):

@@ -18,7 +18,7 @@ from pinfold.isolation.channel import Channel
 from pinfold.isolation.confinement import address_space_for
 from pinfold.isolation.launching import Process
 from pinfold.isolation.lending import HostReader, HostWriter, Loans, PlainPickler
-from pinfold.isolation.messages import ATOMS, PLAIN_ERRORS
+from pinfold.isolation.messages import PLAIN_ERRORS
 from pinfold.isolation.watchdog import SECONDS_PER_BYTE, Lost, Watchdog
 
 _TICK = struct.pack("ll", 0, 100_000)  # how often a waiting host looks at the clock
@@ -142,9 +142,7 @@ class Connection:
         if entries is not None:
             table = HostReader(self.loans, self._proxy_for, list(entries), classes, raw).read()
             return [table[index] for index in values]
-        if type(values) is not list or not ATOMS.issuperset(map(type, values)):
-            raise ValueError("its values are not atoms")
-        return values
+        return list(values)
 
     def _ending(self, outcome: Any, result: Any, *written: bytes) -> tuple[Any, BaseException | None]:
         usage, failure = outcome

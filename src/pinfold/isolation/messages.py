@@ -1,7 +1,7 @@
 """What a host and its worker say to each other, and the values that both write and read alike.
 
-The two take turns. A message is `[kind, news, values, entries, classes]`. If `entries` is null, the values are short
-atoms. Otherwise they are indices into that table, which is a `debug/value_table.py` with these further kinds:
+The two take turns. A message is `[kind, news, values, entries, classes]`. If `entries` is null, the values are as JSON
+gives them. Otherwise they are indices into that table: a `debug/value_table.py` with these further kinds.
 
     ["flat list" | "flat tuple" | "flat dict", [], contents]     all of short atoms, and so left to JSON
     ["raw bytes" | "raw str", [], start, size]                   in the frame's raw bytes
@@ -34,7 +34,7 @@ from pinfold.values.slots import UNINIT
 PLAIN_ERRORS = (StaleError, SwapError, ArenaFull, MemoryError, StopIteration, TypeError, ValueError, KeyError)
 PLAIN_ERRORS += (IndexError, AttributeError, OverflowError, RuntimeError)  # type: ignore[assignment]
 
-ATOMS = frozenset({type(None), bool, int, float, str})
+_ATOMS = frozenset({type(None), bool, int, float, str})
 _LARGEST_ATOM = 200  # bytes; a larger one is written once, however often it is used
 _FLAT_KINDS: dict[type, str] = {list: "flat list", tuple: "flat tuple"}
 
@@ -43,7 +43,7 @@ _plan_return = lru_cache(256)(crossings.plan_return)
 
 
 def are_short_atoms(values: Iterable[object]) -> bool:
-    return ATOMS.issuperset(map(type, values)) and max(map(sys.getsizeof, values), default=0) <= _LARGEST_ATOM
+    return _ATOMS.issuperset(map(type, values)) and max(map(sys.getsizeof, values), default=0) <= _LARGEST_ATOM
 
 
 def _is_flat_dict(table: dict[Any, Any]) -> bool:
@@ -80,7 +80,7 @@ class Writer(ValueTable):
     @override
     def _entry(self, value: Any) -> Any:
         cls = type(value)
-        if cls in ATOMS:
+        if cls in _ATOMS:
             if cls is str and len(value) > _LARGEST_ATOM:
                 return ["raw str", [], *self._stored(value.encode("utf-8", "surrogatepass"))]
             return ["int", [], hex(value)] if cls is int and value.bit_length() > _LARGEST_ATOM else value

@@ -18,10 +18,10 @@ from pinfold.host.functions import HostFunction, provisions
 from pinfold.host.limits import Limits, Usage
 from pinfold.host.program import Program
 from pinfold.host.sandbox import Sandbox
-from pinfold.isolation.borrowing import Belongings, WorkerReader, WorkerWriter
+from pinfold.isolation.borrowing import Belongings, WorkerReader, WorkerWriter, is_plain_tree
 from pinfold.isolation.channel import NUMBER, Channel, frame
 from pinfold.isolation.confinement import confine
-from pinfold.isolation.messages import PLAIN_ERRORS, are_short_atoms
+from pinfold.isolation.messages import PLAIN_ERRORS
 
 _CANCEL_SECONDS = 0.002
 
@@ -63,7 +63,7 @@ class Service:
 
     def _send(self, kind: str, *values: object, outcome: object = None) -> None:
         news = self._belongings.take_dropped(), outcome
-        if are_short_atoms(values):
+        if is_plain_tree(values, self._give_notice):
             self._channel.send(frame((kind, news, values, None, None), b""))
         else:
             self._channel.send(WorkerWriter(self._belongings, self._give_notice).message(kind, news, values))

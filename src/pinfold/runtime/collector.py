@@ -12,6 +12,7 @@ from pinfold.dialect.vocabulary import (
     collector,
     context,
     inline,
+    prefetch,
     trailing_zeros,
     unlikely,
 )
@@ -43,6 +44,9 @@ from pinfold.values.word import NONE, UNIT, Word
 
 LEAF_KINDS = 1 << HeapKind.STR | 1 << HeapKind.BYTES | 1 << HeapKind.BIG_INT | 1 << HeapKind.BUFFER
 
+# Marking cannot be interrupted, and most of its time goes in cache misses, so it asks for objects this far ahead.
+LOOKAHEAD = 16
+
 
 @collector
 def mark_reachable() -> None:
@@ -57,6 +61,7 @@ def mark_reachable() -> None:
         frame = frame.parent
     while state.grey_count:
         state.grey_count -= 1
+        prefetch(state.grey[max(state.grey_count - LOOKAHEAD, 0)])
         _scan(state.grey[state.grey_count])
     frame = caller_frame()
     while frame:
@@ -168,6 +173,8 @@ def _mark_word(word: Word) -> None:
 @inline
 def _mark_words(words: Ptr[Word], count: int) -> None:
     for index in range(count):
+        if index + LOOKAHEAD < count and is_object(words[index + LOOKAHEAD]):
+            prefetch(as_object(words[index + LOOKAHEAD]))
         _mark_word(words[index])
 
 
