@@ -283,3 +283,11 @@ def test_specialised_loops_check_everything(loops, code):
         assert [frame.function for frame in caught.value.frames].count("at") == 1
         assert box.function("begin")(data) == 1
         assert error_of(box.function("resume")) == error_of(box.function("again")) == "ValueError"
+
+
+def test_a_buffer_cannot_be_resized_during_a_call():
+    data = bytearray(b"ab")
+    source = "try:\n    shrink()\nexcept BufferError:\n    out[1] = 99"
+    pinfold.run(source, inputs={"out": pinfold.writable(data)}, host={"shrink": data.clear})
+    assert data == b"ac"
+    data.clear()

@@ -1,5 +1,6 @@
 """A script's calls to the functions that its host provides."""
 
+import gc
 import io
 import json
 import threading
@@ -251,3 +252,12 @@ def test_a_script_leaves_the_host_some_stack():
             repr(nested)
 
     assert stop_of(pinfold.compile(SOURCE, host={"fx": fx}).start().function("dive")) == "stack"
+
+
+def test_a_program_that_is_dropped_during_a_call_keeps_its_code():
+    def drop():
+        holder.clear()
+        gc.collect()
+
+    holder = [pinfold.compile("def f():\n    drop()\n    return [n for n in range(3)]", host={"drop": drop}).start()]
+    assert holder[0].function("f")() == [0, 1, 2]
