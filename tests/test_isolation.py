@@ -2,6 +2,7 @@
 
 import array
 import contextlib
+import dataclasses
 import enum
 import io
 import os
@@ -151,13 +152,19 @@ def test_a_hung_worker_is_killed_at_its_timeout_or_when_it_is_cancelled(monkeypa
         assert box.function("count")() == 1
 
 
-def test_ctrl_c_stops_the_call_and_keeps_the_instance():
-    interrupter = threading.Timer(0.1, signal.pthread_kill, (threading.get_ident(), signal.SIGINT))
+@pytest.mark.parametrize("interruption", [KeyboardInterrupt, TimeoutError])
+def test_a_signal_handlers_exception_stops_the_call_and_keeps_the_instance(interruption):
+    def handle(*_):
+        raise interruption
+
+    interrupter = threading.Timer(0.1, signal.pthread_kill, (threading.get_ident(), signal.SIGUSR1))
+    usual = signal.signal(signal.SIGUSR1, handle)
     with start(interrupter.start) as box:
         assert box.function("count")() == 1
-        with pytest.raises(KeyboardInterrupt):
+        with pytest.raises(interruption):
             box.function("spin")()
         assert box.function("count")() == 2
+    signal.signal(signal.SIGUSR1, usual)
 
 
 def test_a_worker_ends_with_its_instance():
@@ -217,6 +224,12 @@ def test_bounded_code_takes_the_hosts_enum_members():
     source += "@pinfold.bounded\ndef is_b(mode: Mode) -> bool:\n    return mode is Mode.B"
     with pinfold.compile(source).start(isolation="process") as box:
         assert all(box.function("is_b")(kind("Mode", "A B").B) for kind in (enum.Enum, enum.StrEnum))
+
+
+def test_a_hosts_class_is_not_taken_for_a_scripts():
+    record = dataclasses.make_dataclass("Part", [("_description", str, "bolt")])()
+    with start(lambda value: value) as box:
+        assert box.function("relay")(record) == record
 
 
 def deep_key(depth):

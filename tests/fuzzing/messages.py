@@ -8,6 +8,7 @@ import socket
 import traceback
 from collections.abc import Generator
 from functools import cache
+from types import SimpleNamespace
 from unittest import mock
 
 import pinfold
@@ -96,6 +97,8 @@ class Impostor:
         self.link, self._theirs = socket.socketpair()
         self._theirs.sendall(speech)
         self._theirs.shutdown(socket.SHUT_WR)
+
+    release = SimpleNamespace(alive=True)
 
     def cancel(self, call_number):
         pass

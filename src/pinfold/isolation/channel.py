@@ -26,6 +26,10 @@ def raw_frame(raw: bytes) -> bytes:
     return _SIZES.pack(0, len(raw)) + raw
 
 
+class BadFrame(Exception):
+    pass
+
+
 class Channel:
     """If the socket has timeouts, `on_delay` is called whenever a frame is not done in one go. It may raise."""
 
@@ -45,13 +49,13 @@ class Channel:
             self._on_delay()
 
     def receive(self) -> tuple[Any, bytearray]:
-        """Raises `EOFError` once the other end has gone, and `ValueError` or `RecursionError` for a bad frame."""
+        """Raises `ConnectionError` once the other end has gone."""
         unread = self._unread
         while True:
             if len(unread) >= _SIZES.size:
                 text_size, raw_size = _SIZES.unpack_from(unread)
                 if text_size + raw_size > self._largest:
-                    raise ValueError("it is too large")
+                    raise BadFrame("it is too large")
                 middle = _SIZES.size + text_size
                 if (end := middle + raw_size) <= len(unread):
                     break
@@ -63,8 +67,11 @@ class Channel:
                 self._on_delay()
                 continue
             if not data:
-                raise EOFError
+                raise ConnectionResetError
             unread += data
         text, raw = unread[_SIZES.size : middle], unread[middle:end]
         del unread[:end]
-        return _from_json(text.decode("utf-8", "surrogatepass"))[0] if text else None, raw
+        try:
+            return _from_json(text.decode("utf-8", "surrogatepass"))[0] if text else None, raw
+        except ValueError, RecursionError:
+            raise BadFrame("it is not JSON") from None

@@ -14,7 +14,7 @@ from pinfold.errors import LimitExceeded, WorkerCrashed
 from pinfold.host.functions import HostFunction, outline_exception
 from pinfold.host.limits import Limits, Usage
 from pinfold.isolation.buffers import overwrite
-from pinfold.isolation.channel import Channel
+from pinfold.isolation.channel import BadFrame, Channel
 from pinfold.isolation.confinement import address_space_for
 from pinfold.isolation.launching import Process
 from pinfold.isolation.lending import HostReader, HostWriter, Loans, PlainPickler
@@ -62,6 +62,8 @@ class Connection:
 
     def request(self, kind: str, *values: object) -> Any:
         """The caller must have the connection to itself."""
+        if not (self.loss or self.process.release.alive):
+            self.close("the worker belongs to the process that this one was forked from; reset() starts a new one")
         if self.loss:
             raise WorkerCrashed(self.loss)
         self._is_cancelled = False
@@ -117,11 +119,9 @@ class Connection:
 
     def _converse(self, message: bytes) -> tuple[Any, BaseException | None]:
         while True:
+            data, raw = self._exchange(message)
             try:
-                if message:
-                    self._watchdog.allow(SECONDS_PER_BYTE * len(message))
-                    self._channel.send(message)
-                (kind, (released, outcome), values, entries, classes), raw = self._channel.receive()
+                kind, (released, outcome), values, entries, classes = data
                 values = self._values(values, entries, classes, raw)
                 ending = self._ending(outcome, *values) if kind == "done" else None
                 for number in released:
@@ -129,14 +129,23 @@ class Connection:
                 if ending:
                     return ending
                 serve = self._server(kind, values)
-            except EOFError, OSError:
-                raise Lost from None
             except Lost:
                 raise
             except Exception as problem:
                 raise Lost(f"sent a bad message ({_complaint(problem)})") from None
             message = self._answer(serve, kind == "call") if serve else b""
-            del values, serve
+
+    def _exchange(self, message: bytes) -> tuple[Any, bytearray]:
+        """The host's signal handlers run while this waits, so their exceptions must pass."""
+        try:
+            if message:
+                self._watchdog.allow(SECONDS_PER_BYTE * len(message))
+                self._channel.send(message)
+            return self._channel.receive()
+        except ConnectionError:
+            raise Lost from None
+        except BadFrame as problem:
+            raise Lost(f"sent a bad message ({problem})") from None
 
     def _values(self, values: Any, entries: Any, classes: Any, raw: bytearray) -> list[Any]:
         if entries is not None:

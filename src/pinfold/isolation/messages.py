@@ -60,7 +60,7 @@ class Writer(ValueTable):
 
     def message(self, kind: str, news: object, values: Sequence[object]) -> bytes:
         roots, entries = self._all(values), self.entries()
-        classes = [vars(cls).get("_description") or self._foreign_class(cls) for cls in self._places]
+        classes = [script_records.description_of(cls) or self._foreign_class(cls) for cls in self._places]
         return frame((kind, news, roots, entries, classes), self._raw)
 
     def _foreign_entry(self, value: Any) -> Any:

@@ -12,6 +12,10 @@ _LINKING_SECONDS = 60
 # Reading and writing messages cannot be stopped, so large ones are allowed more time.
 SECONDS_PER_BYTE = 1e-6
 
+# Nor can collecting or saving the heap.
+_SECONDS_PER_HEAP_BYTE = 2e-9
+_LARGEST_HEAP = 64 << 30
+
 
 class Lost(Exception):
     """The worker can be of no more use."""
@@ -22,6 +26,7 @@ class Watchdog:
 
     def __init__(self, limits: Limits) -> None:
         self._allowed = math.inf if limits.timeout is None else min(limits.timeout, 1e12)
+        self._allowed += _SECONDS_PER_HEAP_BYTE * min(limits.memory or 0, _LARGEST_HEAP)
         self._for_copying = math.inf if limits.memory is None else SECONDS_PER_BYTE * min(limits.memory, 1 << 60)
         self._deadline = self._last_function = math.inf
         self._has_copied = False

@@ -74,6 +74,11 @@ def class_described(description: Description) -> type:
     return _class_of((kind, str.__str__(name)[-_LONGEST_NAME:], *details))
 
 
+def description_of(cls: type) -> Description | None:
+    """None for a class that was not made here."""
+    return vars(cls).get("_description") if cls.__module__ == _MODULE else None
+
+
 def _check_names(names: tuple[Any, ...]) -> None:
     """A special name is refused since the host's own protocols, such as those of `copy`, would act on its value."""
     if len(names) > _MOST_FIELDS:
