@@ -9,6 +9,7 @@ from pinfold.passes.liveness import Liveness
 MOST_WORK = 60_000_000
 
 _PER_OP = 60
+_PER_RELOAD = 600
 _OPS_SQUARED_PER_UNIT = 1000  # Liveness has a bit for each register at each operation.
 
 
@@ -32,5 +33,5 @@ class Budget:
     def admit_roots(self, liveness: Liveness) -> None:
         """A call lists what is live across it, and a `yield` has an operation to reload each."""
         self._spend(
-            sum(live.bit_count() * (_PER_OP if op.code == "yield" else 1) for op, live in liveness.across.items())
+            sum(live.bit_count() * (_PER_RELOAD if op.code == "yield" else 1) for op, live in liveness.across.items())
         )
