@@ -142,6 +142,7 @@ def test_instances_share_nothing_even_across_threads():
 
 
 def test_a_running_script_lets_other_threads_run_and_can_be_cancelled():
+    Signal.written.clear()
     with pinfold.Sandbox(pinfold.compile("print(flush=True)\nwhile True: pass"), stdout=Signal()) as box:
         canceller = threading.Thread(target=lambda: Signal.written.wait(10) and box.cancel())
         canceller.start()

@@ -157,7 +157,7 @@ def bare(mode):
 
 @pytest.fixture(scope="module")
 def own(mode):
-    with program(OWN, mode[0]).start(gc_stress=mode[1], limits=pinfold.Limits(fuel=100_000)) as box:
+    with program(OWN, mode[0]).start(gc_stress=mode[1], limits=pinfold.Limits(60, fuel=100_000)) as box:
         yield box.function
 
 
