@@ -271,6 +271,7 @@ def test_specialised_loops_agree_with_cpython(loops, code):
 
 
 @pytest.mark.parametrize("code", ["f8", "i8"])
+@pytest.mark.inline
 def test_specialised_loops_check_everything(loops, code):
     for box in loops.values():
         data, out = np.arange(3).astype(code), np.zeros(3, code)

@@ -167,6 +167,7 @@ def test_each_call_has_fresh_limits(program, name, args, limits, limit):
 
 
 @pytest.mark.parametrize("steps", [3, 5000])
+@pytest.mark.inline
 def test_fuel_is_exact_whether_or_not_a_call_is_timed(program, steps):
     with program.start() as box:
         box.function("work")(steps)
