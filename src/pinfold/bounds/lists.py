@@ -1,4 +1,4 @@
-"""The methods of lists. One that makes a list longer needs a `MaxLen`, unless the length's limit is plain."""
+"""The methods of lists. One that makes a list longer needs a `MaxLen`, unless `growth.py` finds a limit."""
 
 import ast
 from dataclasses import replace

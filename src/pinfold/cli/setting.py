@@ -67,7 +67,7 @@ class Setting(NamedTuple):
             provided = provisions(self.host, {})
         except ValueError as error:  # One of the host's names cannot be a global.
             raise UsageError(str(error)) from None
-        described = describe_host(self.host, [name for name, *_ in provided.declarations], self.target)
+        described = describe_host(self.host, provided, self.target)
         return Boundary(exports, provided.names, is_open, target=self.target, host_names=described)
 
     def compile(self) -> Program:

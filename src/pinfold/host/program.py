@@ -74,8 +74,7 @@ class Program:
         self.provisions = provisions(self.host, self._inputs)
         host_names: tuple[Any, ...] = ()
         if may_have_bounded_code(source):
-            functions = [declared[0] for declared in self.provisions.declarations]
-            host_names = routines.describe_host({**self.host, **self._inputs}, functions, target)
+            host_names = routines.describe_host({**self.host, **self._inputs}, self.provisions, target)
         self._boundary = Boundary(exports, self.provisions.names, is_open, None, target, host_names)
         unit = compile_script(source, name, engine().image, inference, self._boundary)
         self.exports = tuple(unit.exported)

@@ -5,14 +5,14 @@ import ctypes
 import inspect
 import numbers
 import typing
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pinfold.errors import BoundsError, Diagnostic
 from pinfold.host.arenas import NativeArena, struct_at
 from pinfold.host.engine import engine
-from pinfold.host.functions import HostFunction
+from pinfold.host.functions import HostFunction, Provisions
 from pinfold.host.limits import Limits
 from pinfold.syntax.source import split_lines
 from pinfold.values.flat import layouts as flat
@@ -221,8 +221,9 @@ def link_routines(program: Program, proof: Proof) -> dict[str, LinkedRoutine]:
     return {name: LinkedRoutine(program, routine, imports) for name, routine in proof.routines.items()}
 
 
-def describe_host(provided: Mapping[str, object], functions: Collection[str], target: Target) -> tuple[HostName, ...]:
-    """What a proof needs to know of the host's globals. `functions` names those that a script can call."""
+def describe_host(provided: Mapping[str, object], provisions: Provisions, target: Target) -> tuple[HostName, ...]:
+    """What a proof needs to know of the host's globals."""
+    functions = {name for name, *_ in provisions.declarations}
     return tuple(
         _describe_function(name, value, target)
         if name in functions

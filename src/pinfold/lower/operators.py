@@ -16,7 +16,16 @@ from pinfold.values.classes import SPECIAL_METHODS
 from pinfold.values.word import NONE
 
 # The struct that holds the length of each of these classes' objects.
-SIZED = {"str": "Str", "bytes": "Bytes", "list": "List", "tuple": "Tuple", "dict": "Dict", "set": "HashSet"}
+SIZED = {
+    "str": "Str",
+    "bytes": "Bytes",
+    "list": "List",
+    "tuple": "Tuple",
+    "dict": "Dict",
+    "set": "HashSet",
+    "array.array": "Packed",
+    "bytearray": "Packed",
+}
 
 _FLOAT_PRIMITIVES = {"add": "fadd", "sub": "fsub", "mul": "fmul"}
 _FLOAT_FUNCTIONS = {"truediv": "divide", "floordiv": "floor_divide", "mod": "modulo", "pow": "power"}
@@ -42,7 +51,7 @@ def length(code: Lowering, val: Val) -> Value | None:
         return code.apply("deques.length", val).value
     if val.ty.class_name == "view":
         return code.apply("views.length", val).value
-    struct = "Packed" if val.ty.class_name in ("array.array", "bytearray") else SIZED.get(val.ty.class_name or "")
+    struct = SIZED.get(val.ty.class_name or "")
     return code.load_field(code.pointer(val), struct, "length") if struct else None
 
 
