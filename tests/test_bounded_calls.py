@@ -124,6 +124,13 @@ def test_an_argument_that_does_not_fit_raises_before_anything_runs(box, name, fi
     assert NOTES == ["ran"]
 
 
+def test_parsing_an_unusual_int_stays_within_the_bound():
+    program = pinfold.compile("from pinfold import bounded\n@bounded\ndef again(n: int): return int(str(n))")
+    with program.start() as box:
+        assert box.function("again")(2**63 - 1) == 2**63 - 1
+        assert box.usage.fuel <= program.bounds("again").fuel
+
+
 def test_leaving_the_word_is_the_scripts_error(box):
     with pytest.raises(pinfold.ScriptError, match="OverflowError") as failure:
         box.function("square")(182)
