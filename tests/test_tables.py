@@ -229,6 +229,20 @@ def test_records_give_structs(header, returns):
     assert result.to_pylist() == [None, {"net": 1.5, "tags": ["a"]}, {"net": 2, "tags": []}]
 
 
+@pytest.mark.parametrize("ty", [pa.string(), pa.large_string(), pa.string_view()])
+@pytest.mark.parametrize("most_text", [2**31 - 1, 100_000])
+def test_text_from_many_batches_is_gathered(ty, most_text, monkeypatch):
+    monkeypatch.setattr("pinfold.tables.joining._MOST_TEXT", most_text)
+    texts = [
+        None if row < 600 or row % 97 == 0 else ("ab" * 30 + "é")[-(row % 62) or 61 :][: row % 53]
+        for row in range(9000)
+    ]
+    table = pa.concat_tables([pa.table({"s": pa.array(part, ty)}) for part in (texts[:5000], texts[5000:])])
+    result = pinfold.compile("def f(s): return s").map("f", table)
+    result.validate(full=True)
+    assert result.to_pylist() == texts
+
+
 def test_an_empty_table_has_the_annotated_type():
     assert mapped("def f(n) -> str: return 'x'", {"n": pa.array([], pa.int64())}) == pa.array([], pa.string())
 

@@ -15,7 +15,7 @@ ALPHABETS = [
     "ab",
     "ab ",
     "aAbB zZ_09",
-    "a,\t\n\r -+'\"\\",
+    "a,\t\n\r\x1f\x0e -+'\"\\",
     "aéÉß\xa0\x85²",
     "aé€Σςǅ\u2028\u2003٣\U0001f600\ud800",
     "a\0ÿµ",
@@ -88,21 +88,21 @@ def method_call(rng, cls, name):
         made = "".join(rng.choices(alphabet, k=rng.randint(0, longest)))
         return made if cls is str else made.encode("utf-8", "surrogatepass")
 
-    receiver = text(rng.choice([1, 3, 10, 40]))
+    receiver = text(rng.choice([1, 3, 10, 40, 70, 200]))
 
     def needle():
         start = rng.randint(0, len(receiver))
-        return rng.choice([text(2), receiver[start : start + rng.choice([1, 2, 3, 9, 20])]])
+        return rng.choice([text(2), receiver[start : start + rng.choice([1, 2, 3, 8, 9, 16, 20, 70])]])
 
     makers = {
         "needle": needle,
         "affix": lambda: rng.choice([needle(), (needle(), needle())]),
         "separator": lambda: rng.choice([None, needle()]),
-        "bound": lambda: rng.choice([None, rng.randint(-12, 12), rng.randint(-45, 45)]),
+        "bound": lambda: rng.choice([None, rng.randint(-12, 12), rng.randint(-45, 45), rng.randint(-150, 150)]),
         "small": lambda: rng.randint(-2, 5),
         "width": lambda: rng.randint(-1, 14),
         "fill": lambda: text(5)[:1],
-        "parts": lambda: [text(rng.choice([1, 8, 12])) for _ in range(rng.randint(0, 5))],
+        "parts": lambda: [text(rng.choice([1, 8, 12, 60])) for _ in range(rng.randint(0, 5))],
         "table": lambda: {ord(char): rng.choice([None, 0x20AC, 65, text(2)]) for char in rng.choices(alphabet, k=3)},
         "encoding": lambda: rng.choice(["utf-8", "ascii", "latin-1", "UTF_16", "cp1252", "none"]),
         "errors": lambda: rng.choice(["strict", "ignore", "replace", "backslashreplace", "none"]),
@@ -126,6 +126,22 @@ def test_methods(cls):
     assert {name for name in dir(cls) if name[0] != "_"} - METHODS.keys() <= {"format", "format_map", "fromhex"}
     names = [name for name in METHODS if hasattr(cls, name)]
     assert_agrees(CALL_METHOD, [method_call(rng, cls, name) for name in names for _ in range(300)])
+
+
+SLICE_AND_JOIN = """
+def check(text, other):
+    text, other = f"{text}", f"{other}"  # Inference now knows that they are strings.
+    places = range(-len(text) - 1, len(text) + 2, 3)
+    made = [text[start:stop] for start in places for stop in places[::4]] + [text[at:] + other for at in places]
+    made += [f"{text[:at]}{other}{text}" for at in places]
+    return made, [part[::-1][::-1] in {part: 0} for part in made], [char in "\\0 ab?@\\x7f" for char in text]
+"""
+
+
+def test_typed_slices_and_joins():
+    rng = random.Random(SEED)
+    texts = ["".join(rng.choices(rng.choice(ALPHABETS), k=length)) for length in range(75)]
+    assert_agrees(SLICE_AND_JOIN, [(text, rng.choice(texts)) for text in texts])
 
 
 def test_spaces_and_line_breaks():

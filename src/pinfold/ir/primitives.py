@@ -55,6 +55,20 @@ def _multiply_high(extend: str) -> Primitive:
     return Primitive((INT, INT), INT, llvm)
 
 
+def _bytes_within() -> Primitive:
+    """A bit for each of the 32 bytes at an address, set if it is among the `count` values from `low`."""
+    spread = """{{r}}.{name} = trunc i64 {{{number}}} to i8
+{{r}}.{name}.one = insertelement <32 x i8> poison, i8 {{r}}.{name}, i64 0
+{{r}}.{name}.all = shufflevector <32 x i8> {{r}}.{name}.one, <32 x i8> poison, <32 x i32> zeroinitializer
+""".format
+    test = """{r}.bytes = load <32 x i8>, ptr {0}, align 1
+{r}.above = sub <32 x i8> {r}.bytes, {r}.low.all
+{r}.flags = icmp ult <32 x i8> {r}.above, {r}.count.all
+{r}.bits = bitcast <32 x i1> {r}.flags to i32
+{r} = zext i32 {r}.bits to i64"""
+    return Primitive((ADDRESS, INT, INT), INT, spread(name="low", number=1) + spread(name="count", number=2) + test)
+
+
 def _intrinsic(name: str, params: tuple[NativeKind, ...], result: NativeKind | None, flag: bool) -> Primitive:
     spelling = {INT: "i64", FLOAT: "double", ADDRESS: "ptr", None: "void"}
     types = [spelling[kind] for kind in params] + ["i1"] * flag
@@ -112,6 +126,7 @@ PRIMITIVES: dict[str, Primitive] = {
     "leading_zeros": _intrinsic("ctlz.i64", (INT,), INT, flag=True),
     "trailing_zeros": _intrinsic("cttz.i64", (INT,), INT, flag=True),
     "count_ones": _intrinsic("ctpop.i64", (INT,), INT, flag=False),
+    "bytes_within": _bytes_within(),
     "move_bytes": _intrinsic("memmove.p0.p0.i64", (ADDRESS, ADDRESS, INT), None, flag=True),
     "fill_bytes": Primitive(
         (ADDRESS, INT, INT),

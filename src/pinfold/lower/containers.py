@@ -1,5 +1,6 @@
 """Displays, subscripts and unpacking."""
 
+import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,10 +15,12 @@ from pinfold.lower.integers import span
 from pinfold.lower.natives import call_builtin
 from pinfold.lower.operators import code_point, wrapped_table
 from pinfold.lower.values import BOOL, CHAR, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, kind_of, natural
-from pinfold.syntax.flow import Step
+from pinfold.syntax.flow import Literal, Step
 
 _BUILDERS = {"list": "lists.from_words", "dict": "dicts.from_pairs", "concatenate": "strings.concatenate_all"}
 _SEQUENCES = {"list": "lists.get_item", "tuple": "tuples.get_item", "str": "strings.get_char"}
+
+LONGEST_CHAR_SET = 64  # Searching a longer string costs fuel: see `str_searching.search`.
 
 
 @dataclass
@@ -113,6 +116,10 @@ def _contains(code: Lowering, step: Step) -> Val:
     container, item = code.args()
     container = wrapped_table(code, container) or container
     if container.ty.class_name == "str" and item.kind is CHAR:
+        text = step.args[0].value if isinstance(step.args[0], Literal) else None
+        if isinstance(text, str) and text.isascii() and len(text) <= LONGEST_CHAR_SET:
+            halves = struct.unpack("<qq", sum({1 << ord(char) for char in text}).to_bytes(16, "little"))
+            return code.apply("str_searching.is_in_set", code_point(code, item), *map(integer, halves))
         return code.apply("str_searching.has_char", container, code_point(code, item))
     builtin = code.runtime.builtins.get(f"{container.ty.class_name}.__contains__")
     direct = builtin and builtin.result.kind is BOOL and call_builtin(code, builtin, [container, item], ())

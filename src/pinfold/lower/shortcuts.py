@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pinfold.infer import types
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import NativeValue, ScriptClass, SuperProxy
+from pinfold.ir.interface import LONGEST_TAIL
 from pinfold.ir.ops import Const
 from pinfold.lower import integers, operators
 from pinfold.lower.containers import tuple_result
@@ -12,7 +13,7 @@ from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert, to_float
 from pinfold.lower.methods import Proxy
 from pinfold.lower.natives import Argument, shortcut
-from pinfold.lower.values import BOOL, EXACT, FLOAT, INT, Val, Virtual, kind_of, natural
+from pinfold.lower.values import BOOL, EXACT, FLOAT, INT, POINTER, SIGNED_RANGE, Val, Virtual, kind_of, natural
 
 
 def _single(args: Sequence[Argument]) -> Val | None:
@@ -97,12 +98,31 @@ def _advance(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
     return code.apply("generators.advance", val) if val and val.ty.class_name == "generator" else None
 
 
+@shortcut("_native.get_slice")
+def _slice_string(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    string, start, stop, step = map(code.real, args)
+    if string.ty.class_name != "str" or step.ty != types.NONE:
+        return None
+    bounds = [code.literal(end) if val.ty == types.NONE else val for val, end in ((start, 0), (stop, LONGEST_TAIL))]
+    if not all(val.ty.is_int and integers.span(val).within(*SIGNED_RANGE) for val in bounds):
+        return None
+    ends = (convert(code, val, INT) for val in bounds)
+    return Val(code.call("subscripts.slice_string", code.pointer(string), *ends), types.STR)
+
+
 @shortcut("_native.put_result")
 def _put_result(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
     job, row, result = map(code.real, args)
-    if not ((result.ty.is_int or result.ty == types.FLOAT) and job.kind is row.kind is INT):
+    if not job.kind is row.kind is INT:
         return None
-    function, kind = ("put_exact", EXACT) if result.ty.is_int else ("put_float", FLOAT)
+    if result.ty.is_int:
+        function, kind = "put_exact", EXACT
+    elif result.ty == types.FLOAT:
+        function, kind = "put_float", FLOAT
+    elif result.ty.class_name == "str":
+        function, kind = "put_string", POINTER
+    else:
+        return None
     code.call(f"arrow_batches.{function}", job.value, row.value, convert(code, result, kind))
     return code.literal(None)
 

@@ -85,8 +85,8 @@ def put(address: int, row: int, value: Word, /) -> None:
         job.slots[row] = bits(value)
     elif has_tag(value, TAG_BOOL) and likely(job.kind == ColumnKind.BOOL):
         job.slots[row] = int(value == TRUE)
-    elif holds(value, Str) and likely(job.kind == ColumnKind.STR and unbox(value, Str).ascii):
-        write_ascii(job.results, row - job.first, unbox(value, Str))
+    elif holds(value, Str):
+        put_string(address, row, unbox(value, Str))
     elif not (is_short(value) and _put_int(job, row, as_short(value))):
         _put_any(job, row, value)
     job.row = row + 1
@@ -106,6 +106,16 @@ def put_float(address: int, row: int, value: float) -> None:
     job = cast(Job, address)
     if likely(job.kind == ColumnKind.FLOAT):
         job.slots[row] = bits(value)
+    else:
+        _put_any(job, row, box(value))
+    job.row = row + 1
+
+
+@inline
+def put_string(address: int, row: int, value: Str) -> None:
+    job = cast(Job, address)
+    if likely((job.kind == ColumnKind.STR) & value.ascii):
+        write_ascii(job.results, row - job.first, value)
     else:
         _put_any(job, row, box(value))
     job.row = row + 1

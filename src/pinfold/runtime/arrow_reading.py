@@ -16,6 +16,7 @@ from pinfold.dialect.vocabulary import (
     Struct,
     bits,
     builtin,
+    bytes_within,
     inline,
     likely,
     move_bytes,
@@ -27,14 +28,13 @@ from pinfold.runtime.byte_strings import bytes_from
 from pinfold.runtime.encodings import decode
 from pinfold.runtime.layouts import Bytes, Str
 from pinfold.runtime.limits import charge_bulk
-from pinfold.runtime.strings import HIGH_BITS, is_ascii, new_string
+from pinfold.runtime.str_chunks import BRIEF, eight_at, put_eight
+from pinfold.runtime.strings import is_ascii, new_string
 from pinfold.runtime.view_items import widened
 
 # A view of a string is its length, and then either the string itself or its prefix, buffer and offset.
 VIEW_SIZE = 16
 LONGEST_INLINE = 12
-
-BRIEF = 40  # the characters that fill a block of 64 bytes
 
 
 class ArrowArray(Struct):
@@ -181,36 +181,42 @@ def string_at(array: int, index: int, size: int, /) -> Str:
     _extent(array, index, size, span)
     data, length = cast(Ptr[U8], span[0]), span[1]
     charge_bulk(length)
-    if likely(length <= BRIEF and _can_read_past(array, size, span[0])):
-        string = _brief_string(cast(Ptr[int], data), length)
-    else:
-        string = new_string(length, False, False)
-        move_bytes(string.data, data, length)
-    return string if likely(string.ascii or is_ascii(string)) else decode(bytes_from(data, length), None, None)
+    if likely(length <= BRIEF and span[0] + BRIEF <= _end_of_buffer(array, index, size)) and _is_ascii(data, length):
+        return _brief_string(data, length)
+    return _any_string(data, length)
 
 
 @inline
-def _can_read_past(array: int, size: int, address: int) -> bool:
-    """Whether `BRIEF` bytes from the address are all inside the array's text."""
+def _end_of_buffer(array: int, index: int, size: int) -> int:
+    """How far it is safe to read from the start of an item."""
     found = cast(ArrowArray, array)
-    if size == VIEW_SIZE:
-        return False
-    return address + BRIEF <= found.buffers[2] + place_at(found.buffers[1], found.offset + found.length, size)
+    buffers, end = found.buffers, found.offset + found.length
+    if size != VIEW_SIZE:
+        return buffers[2] + place_at(buffers[1], end, size)
+    view = cast(Ptr[I32], buffers[1] + VIEW_SIZE * (found.offset + index))
+    if view[0] <= LONGEST_INLINE:
+        return buffers[1] + VIEW_SIZE * end
+    return buffers[2 + view[2]] + int64_at(buffers[found.buffer_count - 1], view[2])  # The last has the others' sizes.
 
 
 @inline
-def _brief_string(source: Ptr[int], length: int) -> Str:
+def _is_ascii(data: Ptr[U8], length: int) -> bool:
+    others = bytes_within(data, 0x80, 0x80) | bytes_within(data + (BRIEF - 32), 0x80, 0x80) << BRIEF - 32
+    return others & (1 << length) - 1 == 0
+
+
+@inline
+def _brief_string(data: Ptr[U8], length: int) -> Str:
     """Lengths vary from row to row, so this has the same steps, and takes the same room, for any of them."""
-    string = new(Str, BRIEF)
-    chunks = cast(Ptr[int], string.data)
-    chunks[0], chunks[1] = _first_bytes(source[0], length), _first_bytes(source[1], length - 8)
-    chunks[2], chunks[3] = _first_bytes(source[2], length - 16), _first_bytes(source[3], length - 24)
-    chunks[4] = _first_bytes(source[4], length - 32)
-    string.length, string.ascii = length, (chunks[0] | chunks[1] | chunks[2] | chunks[3] | chunks[4]) & HIGH_BITS == 0
+    string, last = new(Str, BRIEF), min(length & -8, BRIEF - 8)
+    move_bytes(string.data, data, BRIEF)
+    half = 4 * (length - last)
+    put_eight(string.data, last, eight_at(data, last) & ~(-1 << half << half))
+    string.length, string.ascii = length, True
     return string
 
 
-@inline
-def _first_bytes(chunk: int, count: int) -> int:
-    half = 4 * min(max(count, 0), 8)
-    return chunk & ~(-1 << half << half)
+def _any_string(data: Ptr[U8], length: int) -> Str:
+    string = new_string(length, False, False)
+    move_bytes(string.data, data, length)
+    return string if likely(is_ascii(string)) else decode(bytes_from(data, length), None, None)

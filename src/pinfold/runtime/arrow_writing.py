@@ -15,6 +15,7 @@ from pinfold.runtime.decimals import count_digits
 from pinfold.runtime.encodings import encode
 from pinfold.runtime.layouts import Bytes, Dict, Instance, List, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.str_chunks import copy_chunks, last_chunk
 from pinfold.runtime.strings import char_at, equal, is_ascii
 from pinfold.runtime.words import as_short, class_of, is_int, is_short, unwrap
 from pinfold.values.columns import (
@@ -130,11 +131,7 @@ def _write_string(column: Column, at: int, string: Str) -> Misfit | None:
 @inline
 def write_ascii(column: Column, at: int, string: Str) -> None:
     charge_bulk(string.length)
-    target = claim_text(column, at, string.length)
-    if string.length <= 8:
-        move_bytes(target, string.data, 8)
-    else:
-        move_bytes(target, string.data, string.length)
+    copy_chunks(claim_text(column, at, string.length), string.data, max(last_chunk(string.length), 0))
 
 
 def _write_bytes(column: Column, at: int, kind: int, data: Bytes) -> Misfit | None:

@@ -21,7 +21,8 @@ from pinfold.runtime.byte_strings import bytes_from, new_bytes
 from pinfold.runtime.characters import all_ascii
 from pinfold.runtime.layouts import Bytes, Str
 from pinfold.runtime.limits import charge_bulk
-from pinfold.runtime.strings import HIGH_BITS, char_at, equal, is_ascii, new_string, put_char, word_count
+from pinfold.runtime.str_chunks import HIGH_BITS
+from pinfold.runtime.strings import char_at, equal, is_ascii, new_string, put_char, word_count
 from pinfold.values.word import Word
 
 OTHER = 0

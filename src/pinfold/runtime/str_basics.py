@@ -27,7 +27,7 @@ from pinfold.runtime.layouts import Bytes, List, Str
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, str_of
 from pinfold.runtime.sequences import count_of, is_sequence, items_of, repeated_length
-from pinfold.runtime.strings import byte_count, char_at, copy_chars, new_string
+from pinfold.runtime.strings import byte_count, char_at, new_joined, new_string, put_before
 from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.word import UNIT, Word
 
@@ -139,24 +139,14 @@ def join(self: Str, iterable: Word, /) -> Str:
         return unbox(parts[0], Str) if count else text("")
     length += repeated_length(self.length, count - 1)
     charge(count + (length >> 2) >> 1)
-    joined = new_string(length, wide, ascii)
-    at = _put_part(joined, 0, unbox(parts[0], Str))
-    for index in range(1, count):
-        if self.length:
-            at = _put_part(joined, at, self)
-        at = _put_part(joined, at, unbox(parts[index], Str))
+    joined = new_joined(length, wide, ascii)
+    for index in reversed(range(count)):
+        length = put_before(joined, length, unbox(parts[index], Str))
+        if self.length and index:
+            length = put_before(joined, length, self)
+    joined.hash = 0
     keep_alive(sequence)
     return joined
-
-
-@inline
-def _put_part(joined: Str, at: int, part: Str) -> int:
-    """Write from left to right: a short part is copied with its padding, which the next one overwrites."""
-    if ult(part.length - 1, 8) and at + 8 <= joined.length + 7 & -8 and not joined.wide:
-        move_bytes(joined.data + at, part.data, 8)
-    else:
-        copy_chars(joined, at, part, 0, part.length)
-    return at + part.length
 
 
 def _plain_parts(sequence: Word) -> List:

@@ -7,7 +7,8 @@ from pinfold.runtime import bridge
 from pinfold.runtime.characters import CASE_BIT, all_ascii, is_letter, is_lower
 from pinfold.runtime.layouts import Str
 from pinfold.runtime.limits import charge
-from pinfold.runtime.strings import CHARACTERS, HIGH_BITS, LOW_BITS, char_at, every, new_string, put_char, word_count
+from pinfold.runtime.str_chunks import HIGH_BITS, LOW_BITS
+from pinfold.runtime.strings import CHARACTERS, char_at, every, new_narrow, new_string, put_char
 from pinfold.runtime.unicode_pages import record_of
 from pinfold.values.unicode import Trait
 
@@ -33,8 +34,11 @@ def _flipped_chunk(chunk: int, lowers: bool, raises: bool) -> int:
 
 @inline
 def _flipped_copy(string: Str, lowers: bool, raises: bool) -> Str:
-    result = new_string(string.length, False, True)
-    for index in range(word_count(string)):
+    length = string.length
+    if length == 0:
+        return string
+    result = new_narrow(length, True)
+    for index in range(length + 7 >> 3):
         cast(Ptr[int], result.data)[index] = _flipped_chunk(cast(Ptr[int], string.data)[index], lowers, raises)
     return result
 
@@ -89,7 +93,7 @@ def capitalize(self: Str, /) -> Str:
     if not all_ascii(self):
         return _ask_host(text("str.capitalize"), self)
     result = _flipped_copy(self, True, False)
-    if is_lower(result.data[0]):
+    if result.length and is_lower(result.data[0]):
         result.data[0] ^= CASE_BIT
     return result
 

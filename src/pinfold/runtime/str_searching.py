@@ -1,23 +1,36 @@
 """Finding, counting and replacing in strings.
 
-A search tests a needle's first and last characters, at eight places at once where it can, and compares the
+A search tests a needle's first and last characters, at 64 places at once where it can, and compares the
 rest only where both fit. That is quadratic on contrived input, so each comparison is charged as it is made.
 """
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import Ptr, bits, builtin, holds, inline, likely, lshr, text, trailing_zeros, ult, unbox
+from pinfold.dialect.vocabulary import (
+    Ptr,
+    bits,
+    builtin,
+    count_ones,
+    holds,
+    inline,
+    leading_zeros,
+    likely,
+    lshr,
+    text,
+    trailing_zeros,
+    ult,
+    unbox,
+    unlikely,
+)
 from pinfold.runtime import libc
 from pinfold.runtime.layouts import Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.sequences import repeated_length
+from pinfold.runtime.str_chunks import LOW_BITS, WINDOW, eight_at, few_before, last_chunk, matches, zero_bytes
 from pinfold.runtime.strings import (
-    HIGH_BITS,
-    LOW_BITS,
     char_at,
     character,
     copy_chars,
-    eight_at,
     every,
     new_string,
     substring,
@@ -27,24 +40,27 @@ from pinfold.runtime.subscripts import slice_bound
 from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.word import NONE, Word
 
-LONGEST_SCANNED = 64  # Past this length, `memchr` is worth its call.
-
 POSITION = "return size"
 POSITION_OR_MISSING = "return size | ints(-1, -1)"
 
 
 @inline
-def zero_bytes(chunk: int) -> int:
-    """The high bit of each byte that is zero."""
-    return ~((chunk & ~HIGH_BITS) + ~HIGH_BITS | chunk) & HIGH_BITS
-
-
 def occurs_at(string: Str, at: int, needle: Str) -> bool:
     """For a needle that fits in the string there."""
+    length = needle.length
+    if likely(ult(length - 1, 8) & (not string.wide) & (not needle.wide)):
+        return few_before(string.data, at + length, length) == eight_at(needle.data, 0)
+    return _occurs_at_length(string, at, needle)
+
+
+def _occurs_at_length(string: Str, at: int, needle: Str) -> bool:
     index, length = 0, needle.length
     if not (string.wide | needle.wide):
         while index + 8 <= length and eight_at(string.data, at + index) == eight_at(needle.data, index):
             index += 8
+        if index == last_chunk(length):
+            charge_bulk(length)
+            return few_before(string.data, at + length, length - index) == eight_at(needle.data, index)
     while index < length and char_at(string, at + index) == char_at(needle, index):
         index += 1
     charge_bulk(index)
@@ -71,31 +87,54 @@ def _is_found_at(string: Str, at: int, needle: Str) -> bool:
 
 
 @inline
+def _candidates(string: Str, needle: Str, start: int, end: int) -> int:
+    """A bit for each place in a window where both ends of a narrow needle fit."""
+    found, last = matches(string.data, start, end, needle.data[0], 1), needle.length - 1
+    return found & matches(string.data, start + last, end + last, needle.data[last], 1) if last else found
+
+
+@inline
+def _first_in_window(string: Str, needle: Str, start: int, end: int) -> int:
+    candidates = _candidates(string, needle, start, end)
+    while candidates:
+        if _is_confirmed(string, start + trailing_zeros(candidates), needle):
+            return start + trailing_zeros(candidates)
+        candidates &= candidates - 1
+    return -1
+
+
+@inline
 def _first_place(string: Str, needle: Str, at: int, end: int) -> int:
     """The first place before `end` where the needle starts, or else `end`."""
-    last = needle.length - 1
-    if not (string.wide | needle.wide):
-        if last == 0 and end - at >= 8:
-            found = bits(libc.memchr(string.data + at, needle.data[0], end - at))
-            return found - bits(string.data) if found else end
-        firsts, lasts = needle.data[0] * LOW_BITS, needle.data[last] * LOW_BITS
-        while at + 8 <= end:
-            differences = eight_at(string.data, at) ^ firsts | eight_at(string.data, at + last) ^ lasts
-            candidates = zero_bytes(differences)
-            while candidates:
-                place = at + (trailing_zeros(candidates) >> 3)
-                if _is_confirmed(string, place, needle):
-                    return place
-                candidates &= candidates - 1
-            at += 8
-    while at < end and not _is_found_at(string, at, needle):
-        at += 1
-    return at
+    if string.wide | needle.wide:
+        while at < end and not _is_found_at(string, at, needle):
+            at += 1
+        return at
+    if needle.length == 1:
+        found = bits(libc.memchr(string.data + at, needle.data[0], end - at))
+        return found - bits(string.data) if found else end
+    for start in range(at, end, WINDOW):
+        place = _first_in_window(string, needle, start, min(start + WINDOW, end))
+        if place >= 0:
+            return place
+    return end
 
 
+@inline
 def search(string: Str, needle: Str, start: int, stop: int) -> int:
-    """The first place where the needle lies between the bounds, or -1. For `0 <= start` and `stop <= length`."""
+    """The first place where the needle lies between the bounds, or -1. For `0 <= start` and `stop <= length`.
+
+    Finding one character among up to `WINDOW` narrow ones costs no fuel.
+    """
     end = stop - needle.length + 1
+    if likely(ult(end - start - 1, WINDOW) & (needle.length > 0) & (not string.wide) & (not needle.wide)):
+        return _first_in_window(string, needle, start, end)
+    return _search_far(string, needle, start, end)
+
+
+def _search_far(string: Str, needle: Str, start: int, end: int) -> int:
+    if needle.wide and not string.wide:
+        return -1
     if start >= end or needle.length == 0:
         return start if start < end else -1
     place = _first_place(string, needle, start, end)
@@ -103,11 +142,29 @@ def search(string: Str, needle: Str, start: int, stop: int) -> int:
     return place if place < end else -1
 
 
+@inline
+def _last_place(string: Str, needle: Str, start: int, end: int) -> int:
+    """The last place before `end` where the needle starts, or else one before `start`."""
+    if unlikely(string.wide | needle.wide):
+        while end > start and not _is_found_at(string, end - 1, needle):
+            end -= 1
+        return end - 1
+    while end > start:
+        first = max(end - WINDOW, start)
+        candidates = _candidates(string, needle, first, end)
+        while candidates:
+            highest = 63 - leading_zeros(candidates)
+            if _is_confirmed(string, first + highest, needle):
+                return first + highest
+            candidates ^= 1 << highest
+        end = first
+    return end - 1
+
+
 def search_backwards(string: Str, needle: Str, start: int, stop: int) -> int:
-    place = stop - needle.length
-    while place >= start and needle.length and not _is_found_at(string, place, needle):
-        place -= 1
-    charge_bulk(stop - needle.length - place)
+    end = stop - needle.length + 1
+    place = _last_place(string, needle, start, end) if needle.length else stop
+    charge_bulk(end - place)
     return place if place >= start else -1
 
 
@@ -117,9 +174,8 @@ def _occurrences(string: Str, needle: Str, start: int, stop: int, most: int) -> 
     total = 0
     if needle.length == 1 and not (string.wide | needle.wide) and most >= stop - start:
         charge_bulk(stop - start)
-        data, wanted = string.data, needle.data[0]
-        for index in range(start, stop):
-            total += int(data[index] == wanted)
+        for at in range(start, stop, WINDOW):
+            total += count_ones(matches(string.data, at, min(at + WINDOW, stop), needle.data[0], 1))
         return total
     while total < most:
         place = search(string, needle, start, stop)
@@ -158,26 +214,34 @@ def contains(self: Str, needle: Word, /) -> bool:
 
 @inline
 def has_char(string: Str, char: int) -> bool:
-    """`contains`, for a needle that is known to be one character. Finding it among so few costs no fuel."""
+    """`contains`, for a needle that is known to be one character."""
     if likely((string.length < 8) & (not string.wide) & ult(char - 1, 255)):
         return zero_bytes(cast(Ptr[int], string.data)[0] ^ char * LOW_BITS) != 0
     return _has_char_anywhere(string, char)
 
 
+@inline
+def is_in_set(char: int, low: int, high: int) -> bool:
+    """`has_char` for an ASCII literal, which is given as a bit for each of the 128 characters."""
+    return (char < 128) & (lshr(low if char < 64 else high, char & 63) & 1 != 0)
+
+
 def _has_char_anywhere(string: Str, char: int) -> bool:
-    if string.wide or string.length > LONGEST_SCANNED or not ult(char - 1, 255):  # The padding would match a zero.
-        return search(string, character(char), 0, string.length) >= 0
-    for index in range(word_count(string)):
-        if zero_bytes(cast(Ptr[int], string.data)[index] ^ char * LOW_BITS):
-            charge(index)
-            return True
-    charge_bulk(string.length)
-    return False
+    return _find(string, character(char)) >= 0
 
 
 @builtin("str.find", POSITION_OR_MISSING)
+@inline
 def find(self: Str, needle: Str, start: Word = NONE, stop: Word = NONE, /) -> int:
-    return search(self, needle, start_in(self, start), stop_in(self, stop))
+    return _find(self, needle) if start == NONE and stop == NONE else _find_between(self, needle, start, stop)
+
+
+def _find(string: Str, needle: Str) -> int:
+    return search(string, needle, 0, string.length)
+
+
+def _find_between(string: Str, needle: Str, start: Word, stop: Word) -> int:
+    return search(string, needle, start_in(string, start), stop_in(string, stop))
 
 
 @builtin("str.rfind", POSITION_OR_MISSING)
@@ -205,7 +269,8 @@ def has_affix(string: Str, affix: Str, start: int, stop: int, at_end: bool) -> b
     return affix.length <= stop - start and occurs_at(string, stop - affix.length if at_end else start, affix)
 
 
-def _has_any_affix(string: Str, affixes: Word, start: int, stop: int, at_end: bool) -> bool:
+def _has_any_affix(string: Str, affixes: Word, first: Word, end: Word, at_end: bool) -> bool:
+    start, stop = start_in(string, first), stop_in(string, end)
     plain, method = unwrap(affixes), text("endswith") if at_end else text("startswith")
     if holds(plain, Str):
         return has_affix(string, unbox(plain, Str), start, stop, at_end)
@@ -221,24 +286,38 @@ def _has_any_affix(string: Str, affixes: Word, start: int, stop: int, at_end: bo
     return False
 
 
+def _has_prefix(string: Str, prefix: Str) -> bool:
+    return has_affix(string, prefix, 0, string.length, False)
+
+
+def _has_suffix(string: Str, suffix: Str) -> bool:
+    return has_affix(string, suffix, 0, string.length, True)
+
+
 @builtin("str.startswith", "ignore(prefix)")
+@inline
 def starts_with(self: Str, prefix: Word, start: Word = NONE, stop: Word = NONE, /) -> bool:
-    return _has_any_affix(self, prefix, start_in(self, start), stop_in(self, stop), False)
+    if start == NONE and stop == NONE and holds(prefix, Str):
+        return _has_prefix(self, unbox(prefix, Str))
+    return _has_any_affix(self, prefix, start, stop, False)
 
 
 @builtin("str.endswith", "ignore(suffix)")
+@inline
 def ends_with(self: Str, suffix: Word, start: Word = NONE, stop: Word = NONE, /) -> bool:
-    return _has_any_affix(self, suffix, start_in(self, start), stop_in(self, stop), True)
+    if start == NONE and stop == NONE and holds(suffix, Str):
+        return _has_suffix(self, unbox(suffix, Str))
+    return _has_any_affix(self, suffix, start, stop, True)
 
 
 @builtin("str.removeprefix")
 def remove_prefix(self: Str, prefix: Str, /) -> Str:
-    return substring(self, prefix.length, self.length) if has_affix(self, prefix, 0, self.length, False) else self
+    return substring(self, prefix.length, self.length) if _has_prefix(self, prefix) else self
 
 
 @builtin("str.removesuffix")
 def remove_suffix(self: Str, suffix: Str, /) -> Str:
-    return substring(self, 0, self.length - suffix.length) if has_affix(self, suffix, 0, self.length, True) else self
+    return substring(self, 0, self.length - suffix.length) if _has_suffix(self, suffix) else self
 
 
 def _with_char_replaced(string: Str, old: int, new: int) -> Str:

@@ -1,32 +1,41 @@
 """Cutting strings up, and trimming them."""
 
-from typing import cast
-
-from pinfold.dialect.vocabulary import Ptr, box, builtin, inline, text, trailing_zeros, ult, words
+from pinfold.dialect.vocabulary import box, builtin, count_ones, inline, text, trailing_zeros, ult
 from pinfold.runtime import lists
 from pinfold.runtime.characters import is_line_break, is_space
 from pinfold.runtime.layouts import List, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
-from pinfold.runtime.str_searching import search, search_backwards, zero_bytes
-from pinfold.runtime.strings import LOW_BITS, char_at, short_part, substring, word_count
-from pinfold.runtime.tuples import from_words
+from pinfold.runtime.str_chunks import WINDOW, low_bits, matches
+from pinfold.runtime.str_searching import search, search_backwards
+from pinfold.runtime.strings import char_at, is_ascii, part_of, substring
+from pinfold.runtime.tuples import new_unfilled
 
 PIECES = "return list(str)"
 THREE_PARTS = "return tuple(str, str, str)"
 
+FEW_PIECES = 3
 USUAL_PIECES = 11
 
 
 @inline
-def _new_pieces(string: Str) -> List:
-    return lists.new_list(min((string.length >> 2) + 3, USUAL_PIECES))
+def _new_pieces(most: int) -> List:
+    return lists.new_list(FEW_PIECES) if most <= FEW_PIECES else lists.new_list(min(most, USUAL_PIECES))
+
+
+@inline
+def _likely_pieces(string: Str, maxsplit: int) -> int:
+    return maxsplit + 1 if ult(maxsplit, USUAL_PIECES) else (string.length >> 2) + FEW_PIECES
+
+
+@inline
+def _spaces(string: Str, start: int, stop: int) -> int:
+    return matches(string.data, start, stop, ord("\t"), 5) | matches(string.data, start, stop, 0x1C, 5)
 
 
 @inline
 def _add_piece(pieces: List, string: Str, start: int, stop: int) -> None:
     charge(1)
-    is_short = ult(stop - start - 2, 7) and not string.wide
-    lists.append(pieces, box(short_part(string, stop, stop - start) if is_short else substring(string, start, stop)))
+    lists.append(pieces, box(part_of(string, start, stop)))
 
 
 @inline
@@ -43,49 +52,83 @@ def _check_separator(separator: Str) -> None:
         raise ValueError("empty separator")
 
 
-def _split_at_char(string: Str, separator: int, pieces: List) -> List:
-    """Eight characters at a time. The separator must not be zero, which the padding would match."""
+def _split_at_char(string: Str, separator: int) -> List:
+    """For a narrow string that is not empty."""
     charge_bulk(string.length)
-    start = 0
-    for index in range(word_count(string)):
-        found = zero_bytes(cast(Ptr[int], string.data)[index] ^ separator * LOW_BITS)
+    first = start = 0
+    found = matches(string.data, 0, min(WINDOW, string.length), separator, 1)
+    pieces = _new_pieces(count_ones(found) + 1)
+    while True:
         while found:
-            stop = 8 * index + (trailing_zeros(found) >> 3)
+            stop = first + trailing_zeros(found)
             _add_piece(pieces, string, start, stop)
             start = stop + 1
             found &= found - 1
-    _add_piece(pieces, string, start, string.length)
+        first += WINDOW
+        if first >= string.length:
+            _add_piece(pieces, string, start, string.length)
+            return pieces
+        found = matches(string.data, first, min(first + WINDOW, string.length), separator, 1)
+
+
+def _split_at_spaces(string: Str) -> List:
+    """For an ASCII string that is not empty. An edge is a place where a word starts or stops."""
+    charge_bulk(string.length)
+    first, end, start = 0, min(WINDOW, string.length), -1
+    spaces = _spaces(string, 0, end)
+    pieces = _new_pieces(count_ones(spaces) + 1)
+    while True:
+        edges = (spaces ^ (spaces << 1 | int(start < 0))) & low_bits(end - first)
+        while edges:
+            edge = first + trailing_zeros(edges)
+            if start >= 0:
+                _add_piece(pieces, string, start, edge)
+            start = edge if start < 0 else -1
+            edges &= edges - 1
+        if end == string.length:
+            break
+        first, end = end, min(end + WINDOW, string.length)
+        spaces = _spaces(string, first, end)
+    if start >= 0:
+        _add_piece(pieces, string, start, end)
     return pieces
 
 
 @builtin("str.split", PIECES)
 def split(self: Str, /, sep: Str | None = None, maxsplit: int = -1) -> List:
-    pieces, length = _new_pieces(self), self.length
+    if maxsplit < 0 and self.length and not self.wide:
+        if sep is None and (self.ascii or is_ascii(self)):
+            return _split_at_spaces(self)
+        if sep is not None and sep.length == 1 and not sep.wide:
+            return _split_at_char(self, sep.data[0])
+    return _split_forwards(self, sep, maxsplit)
+
+
+def _split_forwards(string: Str, sep: Str | None, maxsplit: int) -> List:
+    pieces, length = _new_pieces(_likely_pieces(string, maxsplit)), string.length
     if sep is None:
         charge_bulk(length)
-        start = _skip(self, 0, length, 1, True)
+        start = _skip(string, 0, length, 1, True)
         while start < length:
-            stop = length if pieces.length == maxsplit else _skip(self, start + 1, length, 1, False)
-            _add_piece(pieces, self, start, stop)
-            start = _skip(self, stop, length, 1, True)
+            stop = length if pieces.length == maxsplit else _skip(string, start + 1, length, 1, False)
+            _add_piece(pieces, string, start, stop)
+            start = _skip(string, stop, length, 1, True)
         return pieces
     _check_separator(sep)
-    if sep.length == 1 and maxsplit < 0 and not (self.wide | sep.wide) and sep.data[0]:
-        return _split_at_char(self, sep.data[0], pieces)
     start = 0
     while pieces.length != maxsplit:
-        stop = search(self, sep, start, length)
+        stop = search(string, sep, start, length)
         if stop < 0:
             break
-        _add_piece(pieces, self, start, stop)
+        _add_piece(pieces, string, start, stop)
         start = stop + sep.length
-    _add_piece(pieces, self, start, length)
+    _add_piece(pieces, string, start, length)
     return pieces
 
 
 @builtin("str.rsplit", PIECES)
 def split_backwards(self: Str, /, sep: Str | None = None, maxsplit: int = -1) -> List:
-    pieces, stop = _new_pieces(self), self.length
+    pieces, stop = _new_pieces(_likely_pieces(self, maxsplit)), self.length
     if sep is None:
         charge_bulk(stop)
         last = _skip(self, stop - 1, -1, -1, True)
@@ -108,7 +151,7 @@ def split_backwards(self: Str, /, sep: Str | None = None, maxsplit: int = -1) ->
 
 @builtin("str.splitlines", PIECES)
 def split_lines(self: Str, /, keepends: bool = False) -> List:
-    pieces, start, length = _new_pieces(self), 0, self.length
+    pieces, start, length = _new_pieces(_likely_pieces(self, -1)), 0, self.length
     charge_bulk(length)
     while start < length:
         stop = start
@@ -123,9 +166,10 @@ def split_lines(self: Str, /, keepends: bool = False) -> List:
 
 
 def _three_parts(string: Str, start: int, stop: int, middle: Str) -> Tuple:
-    return from_words(
-        words(box(substring(string, 0, start)), box(middle), box(substring(string, stop, string.length))), 3
-    )
+    before, after = part_of(string, 0, start), part_of(string, stop, string.length)
+    parts = new_unfilled(3)
+    parts.items[0], parts.items[1], parts.items[2] = box(before), box(middle), box(after)
+    return parts
 
 
 @builtin("str.partition", THREE_PARTS)

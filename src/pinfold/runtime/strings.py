@@ -12,7 +12,6 @@ from pinfold.dialect.vocabulary import (
     inline,
     likely,
     linked,
-    lshr,
     move_bytes,
     new,
     scratch,
@@ -28,16 +27,13 @@ from pinfold.runtime import libc
 from pinfold.runtime.comparing import order_of_ints
 from pinfold.runtime.layouts import Str
 from pinfold.runtime.limits import BULK_SHIFT, charge_bulk
+from pinfold.runtime.str_chunks import BRIEF, HIGH_BITS, copy_chunks, eight_at, few_before, last_chunk, put_eight
 from pinfold.values.word import Word
 
 CHARACTERS: Ptr[Str] = linked("table.characters")
 
 WIDE_SHIFT = 2
 LONGEST_FREE_COMPARISON = 256
-
-# For working on eight narrow characters at once: the lowest and the highest bit of each.
-LOW_BITS = 0x0101_0101_0101_0101
-HIGH_BITS = 0x8080_8080_8080_8080
 
 
 @inline
@@ -61,16 +57,21 @@ def new_string(length: int, wide: bool, ascii: bool) -> Str:
 
 
 @inline
-def char_at(string: Str, index: int) -> int:
-    return cast(Ptr[U32], string.data)[index] if unlikely(string.wide) else string.data[index]
+def new_narrow(length: int, ascii: bool) -> Str:
+    """`new_string` for the paths that matter most. The length is not zero, and the caller also writes the padding."""
+    if length <= 8:  # Where the size is a constant, the block can be fetched before the length is known.
+        string = new(Str, 8)
+    elif length <= 24:
+        string = new(Str, 24)
+    else:
+        string = new(Str, length + 7 & -8)
+    string.length, string.ascii = length, ascii
+    return string
 
 
 @inline
-def eight_at(data: Ptr[U8], index: int) -> int:
-    """Eight bytes from any address, with the first as the least significant."""
-    chunk = scratch(int, 1)
-    move_bytes(chunk, data + index, 8)
-    return chunk[0]
+def char_at(string: Str, index: int) -> int:
+    return cast(Ptr[U32], string.data)[index] if unlikely(string.wide) else string.data[index]
 
 
 def is_ascii(string: Str) -> bool:
@@ -143,6 +144,11 @@ def _copy_wide_chars(target: Str, at: int, source: Str, start: int, count: int) 
 
 
 def substring(string: Str, start: int, stop: int) -> Str:
+    return part_of(string, start, stop)
+
+
+@inline
+def part_of(string: Str, start: int, stop: int) -> Str:
     """For `0 <= start` and `stop <= length`."""
     count = stop - start
     if count <= 1:
@@ -152,20 +158,14 @@ def substring(string: Str, start: int, stop: int) -> Str:
     if unlikely(string.wide):
         return every(string, start, 1, count)
     if count <= 8:
-        return short_part(string, stop, count)
-    charge_bulk(count)
-    part = new_string(count, False, string.ascii)
-    move_bytes(part.data, string.data + start, count)
-    return part
-
-
-@inline
-def short_part(string: Str, stop: int, count: int) -> Str:
-    """From one to eight narrow characters. Reading back from `stop` may take in the header, but stays in the object."""
-    chars, ascii = lshr(eight_at(string.data, stop - 8), 64 - 8 * count), string.ascii
-    part = new(Str, 8)
-    part.length, part.ascii = count, ascii
-    cast(Ptr[int], part.data)[0] = chars
+        part = new_narrow(count, string.ascii)
+        put_eight(part.data, 0, few_before(string.data, stop, count))
+        return part
+    if unlikely(count > BRIEF):
+        charge_bulk(count)
+    part, last = new_narrow(count, string.ascii), last_chunk(count)
+    copy_chunks(part.data, string.data + start, last - 8)
+    put_eight(part.data, last, few_before(string.data, stop, count - last))
     return part
 
 
@@ -190,13 +190,38 @@ def every(string: Str, start: int, step: int, count: int) -> Str:
     return part
 
 
+@inline
+def new_joined(length: int, wide: bool, ascii: bool) -> Str:
+    if unlikely(wide or not ult(length - 1, BRIEF)):
+        return new_string(length, wide, ascii)
+    joined = new_narrow(length, ascii)
+    put_eight(joined.data, last_chunk(length), 0)
+    return joined
+
+
+@inline
+def put_before(joined: Str, stop: int, part: Str) -> int:
+    """Write a part of a new string that is filled from right to left, and give where it starts.
+
+    It may spoil eight bytes before that place, so clear the string's hash when the last part is in.
+    """
+    start, last = stop - part.length, last_chunk(part.length)
+    if unlikely(joined.wide):
+        _copy_wide_chars(joined, start, part, 0, part.length)
+        return start
+    put_eight(joined.data, stop - 8, eight_at(part.data, last) << 8 * (last + 8 - part.length))
+    if last > 0:
+        copy_chunks(joined.data + start, part.data, last - 8)
+    return start
+
+
 def concatenate(left: Str, right: Str) -> Str:
     if left.length == 0 or right.length == 0:
         return left if left.length else right
     charge_bulk(left.length + right.length)
-    joined = new_string(left.length + right.length, left.wide | right.wide, left.ascii & right.ascii)
-    copy_chars(joined, 0, left, 0, left.length)
-    copy_chars(joined, left.length, right, 0, right.length)
+    joined = new_joined(left.length + right.length, left.wide | right.wide, left.ascii & right.ascii)
+    put_before(joined, put_before(joined, joined.length, right), left)
+    joined.hash = 0
     return joined
 
 
@@ -208,12 +233,10 @@ def concatenate_all(parts: Ptr[Word], count: int) -> Str:
         wide |= part.wide
         ascii &= part.ascii
     charge_bulk(length)
-    joined = new_string(length, wide, ascii)
-    at = 0
-    for index in range(count):
-        part = unbox(parts[index], Str)
-        copy_chars(joined, at, part, 0, part.length)
-        at += part.length
+    joined = new_joined(length, wide, ascii)
+    for index in reversed(range(count)):
+        length = put_before(joined, length, unbox(parts[index], Str))
+    joined.hash = 0
     return joined
 
 

@@ -115,6 +115,11 @@ def get_slice(source: Word, start: Word, stop: Word, step: Word, /) -> Word:
     return box(strings.every(unbox(source, Str), span.start, span.step, span.count))
 
 
+def slice_string(string: Str, start: int, stop: int) -> Str:
+    """`get_slice`, where the types are known and there is no step."""
+    return strings.part_of(string, _fit(start, string.length, 0), _fit(stop, string.length, 0))
+
+
 def to_position(container: Word, key: Word) -> int:
     """A sequence's index."""
     if not is_index(key):

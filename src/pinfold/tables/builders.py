@@ -1,8 +1,7 @@
 """The host's side of `runtime/arrow_columns.py`: it lays columns out, and makes Arrow arrays of their buffers."""
 
 import ctypes
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import Any
 
 lazy import pyarrow as pa
@@ -10,7 +9,7 @@ lazy import pyarrow as pa
 from pinfold.host.engine import engine
 from pinfold.host.structs import Struct, read_words
 from pinfold.tables.shapes import Shape, arrow_type
-from pinfold.values.columns import ANY_INT_DIGITS, ColumnKind
+from pinfold.values.columns import ColumnKind
 
 _LENT_KINDS = ColumnKind.BOOL, ColumnKind.INT, ColumnKind.FLOAT
 
@@ -88,45 +87,3 @@ class _Allocation:
 
     def __del__(self, free: Any = _free) -> None:
         free(self._address)
-
-
-def _converted(piece: Any, wanted: Any) -> Any:
-    """A piece from before the column last widened, which has already made sure that no value changes.
-
-    pyarrow's own cast makes invalid arrays of some nested nulls, so it is given only flat ones.
-    """
-    if piece.type == wanted:
-        return piece
-    if pa.types.is_null(piece.type):
-        return pa.nulls(len(piece), wanted)
-    if pa.types.is_list(wanted):
-        items = _converted(piece.values, wanted.value_type)
-        return pa.Array.from_buffers(wanted, len(piece), piece.buffers()[:2], children=[items])
-    if pa.types.is_struct(wanted):
-        old = [*map(piece.field, range(piece.type.num_fields)), *[pa.nulls(len(piece))] * wanted.num_fields]
-        fields = [_converted(values, field.type) for values, field in zip(old, wanted, strict=False)]
-        return pa.Array.from_buffers(wanted, len(piece), piece.buffers()[:1], children=fields)
-    if pa.types.is_integer(piece.type) and pa.types.is_decimal(wanted):  # It would ask for room for any int.
-        piece = piece.cast(pa.decimal128(ANY_INT_DIGITS))
-    return piece.cast(wanted)
-
-
-def joined(pieces: Sequence[Any], shape: Shape) -> Any:
-    """One array, unless there is too much text for that. Numbers that lie side by side are not copied."""
-    wanted = arrow_type(shape)
-    pieces = [_converted(piece, wanted) for piece in pieces] or [pa.nulls(0, wanted)]
-    if len(pieces) == 1:
-        return pieces[0]
-    if shape.kind in (ColumnKind.INT, ColumnKind.FLOAT):
-        rooms = [piece.buffers()[1] for piece in pieces]
-        starts = [room.address for room in rooms]
-        length = sum(map(len, pieces))
-        are_adjacent = [after - before for before, after in pairwise(starts)] == [8 * len(p) for p in pieces[:-1]]
-        if are_adjacent and rooms[0].size >= 8 * length:
-            has_nulls = any(piece.null_count for piece in pieces)
-            validity = pa.concat_arrays([piece.is_valid() for piece in pieces]).buffers()[1] if has_nulls else None
-            return pa.Array.from_buffers(wanted, length, [validity, rooms[0]])
-    try:
-        return pa.concat_arrays(pieces)
-    except pa.ArrowInvalid:  # The offsets have 32 bits.
-        return pa.chunked_array(pieces)

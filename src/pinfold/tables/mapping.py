@@ -13,8 +13,8 @@ from pinfold.errors import ScriptError
 from pinfold.host.limits import Limits
 from pinfold.tables.batches import batches_of, reader_of
 from pinfold.tables.binding import bind
-from pinfold.tables.builders import joined
 from pinfold.tables.extras import require
+from pinfold.tables.joining import gathered, joined
 from pinfold.tables.loops import ENTRY, row_loop
 from pinfold.tables.scheduling import Scheduler
 from pinfold.tables.signatures import Signature, signature_of
@@ -85,6 +85,7 @@ class Mapping:
         self._threads = 1 if is_unrepeatable else threads or os.process_cpu_count() or 1
         self._errors, self._streams = errors or RowErrors(keep=0), (stdout, stderr)
         self.shape = signature.result
+        self.rows_known = 0  # those of the record batches that have been started
 
     def pieces(self, parts: Iterable[Any]) -> Generator[Any]:
         """The results for some record batches, as arrays that never span two. A later one may have a wider type."""
@@ -99,7 +100,7 @@ class Mapping:
                     raise job.fatal
                 errors.count += job.fields["failures"]
                 errors.first += job.errors[: self._reports_wanted()]
-                self.shape = job.shape
+                self.shape, self.rows_known = job.shape, job.batch.chunk.first_row + len(job.batch.chunk.columns)
                 yield from job.pieces
 
     def _reports_wanted(self) -> int:
@@ -119,5 +120,7 @@ def map_table(program: Program, name: str, table: object, **options: Unpack[MapO
     require("pyarrow")
     reader = reader_of(table)
     mapping = Mapping(program, name, reader.schema, **options)
-    pieces = list(mapping.pieces(reader))
+    rows = len(table) if isinstance(table, pa.Table) else 0
+    with closing(mapping.pieces(reader)) as results:
+        pieces = list(gathered(results, lambda: max(rows, mapping.rows_known)))
     return joined(pieces, mapping.shape)

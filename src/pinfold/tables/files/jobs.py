@@ -14,9 +14,9 @@ lazy import pyarrow as pa
 
 from pinfold.errors import TableError
 from pinfold.tables.binding import bind
-from pinfold.tables.builders import joined
 from pinfold.tables.files import csv_files, json_files, parquet_files
 from pinfold.tables.files.formats import Dialect, Needs, Part, Sink, Source
+from pinfold.tables.joining import joined
 from pinfold.tables.mapping import MapOptions, Mapping, RowErrors, exported_signature
 from pinfold.tables.shapes import arrow_type
 
