@@ -10,6 +10,7 @@
     python3 dev.py streams [ARG ...]    time bounded streams beside LuaJIT, Numba and Keleusma
     python3 dev.py overshoot [WORD]     measure how far each builtin can run past a timeout
     python3 dev.py fuzz [ARG ...]       fuzz for an hour, or for --minutes
+    python3 dev.py latency [ARG ...]    time compiling, loading from the cache and starting the command
     python3 dev.py tables [ARG ...]     time program.map beside Numba and CPython, on one thread and on two
 
 The environment is `.venv`, or wherever PINFOLD_VENV says.
@@ -36,6 +37,7 @@ TASKS = {
     "streams": (".[peers]", ["benchmarks/streams.py"]),
     "overshoot": (".", ["benchmarks/overshoot.py"]),
     "fuzz": (".[dev]", ["tests/fuzz.py"]),
+    "latency": (".[peers]", ["benchmarks/compile_latency.py"]),
     "tables": (".[peers]", ["benchmarks/tables.py"]),
 }
 

@@ -129,9 +129,7 @@ def main(folder: Path) -> int:
         print(f"\nLeft out, because they failed or their outputs differ: {', '.join(faults)}")
     elif len(engines) > 1:
         print("\nEvery engine printed the same.")
-    print(flush=True)
-    latency = subprocess.run([sys.executable, HERE / "compile_latency.py"])
-    return 1 if faults else latency.returncode
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":
