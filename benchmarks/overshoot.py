@@ -1,14 +1,16 @@
 """Measures how far each builtin can run past a timeout, on operands that are as large as the memory limit allows.
 
-Every builtin is tried on small operands of every sort, and the calls that cost it most are then made on large ones,
-with timeouts that fall at several points inside them. Collecting a full heap is measured too.
+Every builtin is tried on small operands of every sort, and the calls that cost it most are then made on large ones.
+The runtime notes the longest stretch of processor time in which it did not look at the clock, which is the most by
+which any timeout could have been passed. Collecting full heaps of several shapes is measured in the same way.
 """
 
 import argparse
 import itertools
+import math
+import re
 import sys
 import time
-from collections import namedtuple
 
 import pinfold
 from pinfold.host.engine import engine
@@ -46,6 +48,15 @@ OPERANDS = {
 ARGUMENTS = [name for name in OPERANDS if not name.startswith(("dict_", "frozen", "complex", "collections", "array"))]
 MODULES = "array bisect collections heapq itertools math random sys time".split()
 
+# Each holds about `n` bytes, in an order that the processor cannot guess.
+HEAPS = {
+    "tuples": "shuffled([(k, k) for k in range(n // 42)])",
+    "a chain": "chained(shuffled([[k] for k in range(n // 58)]))",
+    "a dict": "dict(enumerate(shuffled([(k,) for k in range(n // 128)])))",
+    "blocks": "shuffled([bytes(520) for _ in range(n // 600)])",
+    "holes": "[bytes(9000) for _ in range(n // 9100)][::2]",
+}
+
 SCRIPT = """
 import {modules}
 MAKERS = {{{makers}}}
@@ -55,6 +66,7 @@ operands = []
 def prepare(sorts, n):
     operands.clear()
     operands.extend([MAKERS[sort](n) for sort in sorts])
+    return True
 
 def call(name):
     try:
@@ -66,26 +78,29 @@ def call(name):
     except Exception:
         return False
 
-def repeat(name):
-    while True:
-        call(name)
+def shuffled(items):
+    random.shuffle(items)
+    return items
 
-def fill(n):
-    operands[:] = [[(k, k) for k in range(n // 48)]]
-    random.shuffle(operands[0])
-    return True
+def chained(links):
+    for k in range(1, len(links)):
+        links[k - 1][0] = links[k]
+    return links[0]
 
-def churn():
-    for _ in range(100):
+def exhaust(n):
+    for _ in range(n // 8000):
         [0] * 1000
+    return bytes(n)
 """
 
 SMALL, PROBE_SECONDS = 4096, 0.002
-LONGEST_TRIAL = 0.1
+LONGEST_TRIAL = 0.3
 CALLS_PER_BUILTIN = 2
-WORTH_REPEATING = 0.025
+WORTH_REPEATING = 0.035
 
-Run = namedtuple("Run", "seconds busy_seconds result")
+# A call whose longest stretch is brief on operands that are this many times smaller is not made on the full ones.
+SCALE = 16
+BRIEF = 0.0004
 
 
 def builtins():
@@ -103,82 +118,80 @@ class Trials:
         names = [name for name, receiver in builtins() if receiver is None]
         source = SCRIPT.format(
             modules=", ".join(MODULES),
-            makers=", ".join(f"{sort!r}: lambda n: {maker}" for sort, maker in OPERANDS.items()),
+            makers=", ".join(f"{sort!r}: lambda n: {maker}" for sort, maker in (OPERANDS | HEAPS).items()),
             functions=", ".join(f"{name!r}: {name.removeprefix('builtins.')}" for name in names),
         )
         self.box = pinfold.compile(source).start(limits=pinfold.Limits(memory=memory, output=None), clock=True)
         self.functions = {name: self.box.function(name) for name in self.box.program.exports}
         self.memory = memory
 
-    def time(self, function, timeout, *args):
-        """How long a call runs, and its result, which is None if a limit ends it."""
+    def run(self, function, timeout, *args):
+        """The call's result, or None if a limit ends it."""
         self.box._limits = pinfold.Limits(timeout, self.memory, output=None)  # A new instance each time would be slow.
         self.box._context["time_per_call"] = int(timeout * 1e9)
-        started, busy = time.perf_counter(), time.thread_time()
         try:
-            result = self.functions[function](*args)
+            return self.functions[function](*args)
         except pinfold.ScriptError:
-            result = None
-        return Run(time.perf_counter() - started, time.thread_time() - busy, result)
+            return None
+
+    def longest_stretch(self, function, timeout, *args):
+        context = self.box._context
+        context["longest_gap"], context["gap_started"] = 0, time.thread_time_ns()
+        self.run(function, timeout, *args)
+        last = time.thread_time_ns() - context["gap_started"]
+        context["gap_started"] = 0
+        return max(context["longest_gap"], last) / 1e9
 
     def dearest_calls(self, name, receiver):
         shape, costs = engine().image.interface.builtins[name].shape, {}
         most = min(2, shape.positional + 2 * shape.has_rest - bool(receiver))
+        self.box.reset()
         for count in range(most + 1):
             for sorts in itertools.product(*[[receiver]] * bool(receiver), *[ARGUMENTS] * count):
-                self.time("prepare", 10, sorts, SMALL)
-                if self.time("call", PROBE_SECONDS, name).result is not False:
+                self.run("prepare", 10, sorts, SMALL)
+                if self.run("call", PROBE_SECONDS, name) is not False:
                     costs[sorts] = self.box.usage.fuel + self.box.usage.seconds * 1e9
         return sorted(costs, key=costs.get)[-CALLS_PER_BUILTIN:]
 
-    def overshoot(self, prepare, name, timeouts):
-        """An interruption of this process looks like an overshoot, so a large one is measured again."""
-
-        def trial(timeout):
-            prepare()
-            run = self.time("repeat", timeout, name)
-            return min(run.seconds - timeout, run.busy_seconds)
-
-        worst = 0
-        for timeout in timeouts:
-            late = trial(timeout)
-            for _ in range(2):
-                late = min(late, trial(timeout)) if late > max(worst, WORTH_REPEATING) else late
-            worst = max(worst, late)
-        return worst
-
-    def of_call(self, name, sorts):
-        def prepare():
+    def overshoot(self, sorts, size, *call):
+        """Processor time still takes in some of the machine's noise, so a large figure is measured again."""
+        best = math.inf
+        for _ in range(3):
             self.box.reset()
-            self.time("prepare", 60, sorts, self.memory // 4)
+            if not self.run("prepare", 60, sorts, size):
+                return 0
+            best = min(best, self.longest_stretch(*call))
+            if best < WORTH_REPEATING:
+                break
+        return best
 
-        prepare()
-        duration = self.time("call", LONGEST_TRIAL, name).busy_seconds
-        if duration < WORTH_REPEATING:  # It cannot be later than it is long.
-            return duration
-        return self.overshoot(prepare, name, [min(duration, LONGEST_TRIAL) * part for part in (0.02, 0.5)])
+    def of_call(self, name, sorts, size):
+        scaled_down = self.overshoot(sorts, size // SCALE, "call", LONGEST_TRIAL / SCALE, name)
+        return scaled_down if scaled_down < BRIEF else self.overshoot(sorts, size, "call", LONGEST_TRIAL, name)
 
-    def of_collecting(self):
-        """A collection is never interrupted, so this is the longest of many calls that each make a little garbage."""
-        self.box.reset()
-        if self.time("fill", 60, self.memory * 3 // 4).result is None:
-            sys.exit("the heap could not be filled")
-        calls = range(self.memory // 800_000)
-        return min(max(self.time("churn", 60).busy_seconds for _ in calls) for _ in range(3))
+    def of_collecting(self, heap):
+        return self.overshoot([heap], self.memory * 3 // 4, "exhaust", 1, self.memory)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("word", nargs="?", default="", help="measure only the builtins whose names have this")
-    parser.add_argument("--memory", type=parse_size, default="64MiB", help="each operand takes a quarter of it")
+    parser.add_argument("pattern", nargs="?", default="", help="measure only what has this in its name")
+    parser.add_argument("--memory", type=parse_size, default="256MiB")
+    parser.add_argument("--share", type=float, default=0.25, help="how much of that each operand takes")
     parser.add_argument("--rows", type=int, default=15)
     options = parser.parse_args()
-    trials = Trials(options.memory)
-    worst = {"collecting garbage": (trials.of_collecting(), ())}
+    trials, size, worst = Trials(options.memory), int(options.memory * options.share), {}
+
+    def note(name, seconds, sorts):
+        worst[name] = seconds, sorts
+        print(f"{1000 * seconds:6.1f} ms  {name}{sorts}", file=sys.stderr)
+
+    for heap in HEAPS:
+        if re.search(options.pattern, f"collecting {heap}"):
+            note(f"collecting {heap}", trials.of_collecting(heap), ())
     for name, receiver in builtins():
-        if options.word in name and (calls := trials.dearest_calls(name, receiver)):
-            worst[name] = max((trials.of_call(name, sorts), sorts) for sorts in calls)
-            print(f"{1000 * worst[name][0]:6.1f} ms  {name}{worst[name][1]}", file=sys.stderr)
+        if re.search(options.pattern, name) and (calls := trials.dearest_calls(name, receiver)):
+            note(name, *max((trials.of_call(name, sorts, size), sorts) for sorts in calls))
     print(f"| the worst of {len(worst)} | operands | milliseconds late |\n|---|---|--:|")
     for name in sorted(worst, key=worst.get, reverse=True)[: options.rows]:
         print(f"| {name} | {', '.join(worst[name][1])} | {1000 * worst[name][0]:.1f} |")

@@ -12,6 +12,8 @@ from pinfold.ir.interface import MOST_MESSAGE_PARTS
 from pinfold.ir.ops import Block, Const, Function, Reg, Value
 from pinfold.values.kinds import NativeKind
 
+_PASSES_PER_LOOK = 1 << 15  # at the clock, in a paced loop
+
 
 class _Loop(NamedTuple):
     again: Block
@@ -167,12 +169,35 @@ class _Statements:
     def _for(self, target: ast.Name, iterable: ast.expr, body: list[ast.stmt]) -> None:
         """A step that is not a constant must be positive."""
         builder = self.builder
+        match iterable:
+            case ast.Call(ast.Name("paced"), [iterable]):
+                is_paced = True
+            case _:
+                is_paced = False
         start, stop, step = self._range(iterable)
-        counter = builder.variable(NativeKind.INT)
-        builder.assign(counter, start)
-        head, inside, done = self._loop_blocks()
         descends = isinstance(step, Const) and isinstance(step.value, int) and step.value < 0
-        builder.branch(builder.primitive("sgt" if descends else "slt", counter, stop), inside, done)
+        precedes = "sgt" if descends else "slt"
+        counter, pause = builder.variable(NativeKind.INT), builder.variable(NativeKind.INT)
+        builder.assign(counter, start)
+
+        def set_pause() -> None:
+            ahead = builder.primitive("add", counter, builder.primitive("mul", step, integer(_PASSES_PER_LOOK)))
+            builder.assign(pause, builder.select(builder.primitive(precedes, ahead, stop), ahead, stop))
+
+        if is_paced:
+            set_pause()
+        head, inside, done = self._loop_blocks()
+        if is_paced:
+            paused, look = (self.function.new_block(done.handler) for _ in range(2))
+            builder.branch(builder.primitive(precedes, counter, pause), inside, paused)
+            builder.block = paused
+            builder.branch(builder.primitive(precedes, counter, stop), look, done)
+            builder.block = look
+            self.code.call_runtime("limits.check_clock")
+            set_pause()
+            builder.jump(head)
+        else:
+            builder.branch(builder.primitive(precedes, counter, stop), inside, done)
         builder.block = inside
         self._assign(target, Typed(counter, INT))
         builder.assign(counter, builder.primitive("add", counter, step))

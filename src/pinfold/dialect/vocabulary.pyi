@@ -20,7 +20,7 @@ The builtins `int`, `float`, `min`, `max` and `abs` work on machine numbers, and
 reinterprets bits.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NewType, Self
 
 from pinfold.runtime.layouts import Class, Context, Frame, Object, Str
@@ -118,6 +118,9 @@ def special(name: str) -> int:
 def bits(value: object) -> int: ...
 def keep_alive(value: Word | Object) -> None:
     """Count as a use of the value, for an object whose words were copied to untraced memory."""
+
+def paced[R: Iterable[int]](passes: R) -> R:
+    """For a `for` loop that may be long and charges no fuel as it goes: a timeout can stop it between passes."""
 
 def likely(condition: bool) -> bool: ...
 def unlikely(condition: bool) -> bool: ...

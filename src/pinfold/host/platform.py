@@ -57,18 +57,3 @@ def enlarge_main_stack() -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
         if 0 <= soft < _LARGEST_STACK:
             resource.setrlimit(resource.RLIMIT_STACK, (_LARGEST_STACK if hard < 0 else min(_LARGEST_STACK, hard), hard))
-
-
-_faults_when_trimmed = 0
-
-
-def trim_allocator(growth: int) -> None:
-    """Have glibc return its free pages, if the process may have grown by so many bytes since it last did.
-
-    Memory that is merely reused causes no page faults, and is left alone: touching it again would be slow.
-    """
-    global _faults_when_trimmed
-    faults = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
-    if abs(faults - _faults_when_trimmed) * resource.getpagesize() > growth and hasattr(_libc, "malloc_trim"):
-        _faults_when_trimmed = faults
-        _libc.malloc_trim(0)

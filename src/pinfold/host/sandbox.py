@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self
 
-from pinfold.errors import Frame, ScriptError, StaleError
+from pinfold.errors import Frame, LimitExceeded, ScriptError, StaleError
 from pinfold.host import handles, streams
 from pinfold.host.buffers import Writable
 from pinfold.host.engine import NativeContext, engine
 from pinfold.host.functions import outline_exception
 from pinfold.host.limits import Limits, Usage
-from pinfold.host.platform import STACK_KEY, stack_limit, trim_allocator
+from pinfold.host.platform import STACK_KEY, stack_limit
 from pinfold.host.references import Ref
 from pinfold.values.instances import Status
+from pinfold.values.memory import LEAST_STACK, STACK_SHARE
 from pinfold.values.word import NONE, UNIT
 lazy from pinfold.debug.frames import FrameReader
 lazy from pinfold.debug.heap import HeapReader
@@ -28,9 +29,6 @@ type Isolation = Literal["inline", "process"]
 type Pause = Callable[[tuple[Frame, ...], dict[str, Any]], None]  # takes the frames and the globals
 
 _UNLIMITED = 1 << 61
-
-# The stack may be half as large as the heap, or else this, which holds calls to the usual depth.
-_LEAST_STACK = 4 << 20
 
 # So many calls are timed from their very start, in a new instance and after each look at `usage`.
 _TIMED_CALLS = 1000
@@ -134,7 +132,7 @@ class Sandbox:
         context["owner"] = id(self)
         context["stack_key"], context["largest_frame"] = STACK_KEY.value, program.unit.largest_frame
         context["memory_limit"] = _native_limit(limits.memory)
-        context["most_stack"] = max(context["memory_limit"] // 2, _LEAST_STACK)
+        context["most_stack"] = max(context["memory_limit"] // 64 * STACK_SHARE, LEAST_STACK)
         context["output_per_call"] = _native_limit(limits.output)
         context["fuel_per_call"] = _native_limit(limits.fuel)
         context["time_per_call"] = _native_limit(limits.timeout, 10**9)
@@ -213,8 +211,9 @@ class Sandbox:
 
     def _take_snapshot(self) -> None:
         with self._exclusively():
-            if not self._context.call("take_snapshot"):
-                raise MemoryError
+            if not self._context.call("take_snapshot", stack_limit()):
+                message = "the script's state and the copy that `reset` needs do not fit its memory limit"
+                raise LimitExceeded("memory", message)
 
     def function(self, name: str, *, borrow: bool = False) -> Callable[..., Any]:
         """One of the script's exports, as a plain callable. Each call has fresh limits, and copies its values.
@@ -319,10 +318,6 @@ class Sandbox:
             raise error
         finally:
             del error  # Its traceback holds this frame, and a cycle would keep the instance alive.
-
-    def _trim_memory(self) -> None:
-        """The heap has freed a good share of its limit, and holes that nothing fits must not stay resident."""
-        trim_allocator(self._context["memory_limit"] // 4)
 
     def _raise_stale(self) -> NoReturn:
         if self._is_closed:

@@ -69,6 +69,8 @@ def pay_ahead(nanoseconds: int) -> None:
     charge(nanoseconds // NANOSECONDS_PER_FUEL)
     if nanoseconds > BRIEF_NANOSECONDS and nanoseconds > time_left():
         stop(Stop.TIMEOUT)
+    if context().gap_started:
+        context().gap_started += nanoseconds
 
 
 def _perform(request: PyObject) -> Word:

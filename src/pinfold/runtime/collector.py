@@ -1,4 +1,8 @@
-"""Marking: precise, and iterative, so that deep data needs no deep stack."""
+"""Marking: precise, and iterative, so that deep data needs no deep stack.
+
+The grey stack holds the objects that are marked but not yet scanned, and what is left of long arrays. Those are
+scanned a part at a time, which keeps the stack short and lets marking look at the clock.
+"""
 
 from typing import cast
 
@@ -13,12 +17,12 @@ from pinfold.dialect.vocabulary import (
     context,
     inline,
     prefetch,
+    size_of,
     trailing_zeros,
     unlikely,
 )
 from pinfold.runtime import libc, opaque
 from pinfold.runtime.layouts import (
-    GRANULE,
     UNIT_COUNT,
     Class,
     Dict,
@@ -34,35 +38,56 @@ from pinfold.runtime.layouts import (
     Tuple,
     Unit,
 )
+from pinfold.runtime.limits import is_late
+from pinfold.runtime.regions import block_after, first_block, object_in, size_of_object
 from pinfold.runtime.traceback import Record, record_size
 from pinfold.runtime.words import LAYOUTS, as_object, is_object
 from pinfold.values.frames import MOST_SAVED_PARTS, PART_KIND_BITS, PART_KINDS_SHIFT, Passage
 from pinfold.values.instances import KEPT_HOST_ERRORS
 from pinfold.values.kinds import HeapKind
+from pinfold.values.memory import GREY_SHARE
 from pinfold.values.slots import COLLECTED_BITS, SITE_KIND_BITS, WORD_BIAS, DebugSlotKind
 from pinfold.values.word import NONE, UNIT, Word
 
 LEAF_KINDS = 1 << HeapKind.STR | 1 << HeapKind.BYTES | 1 << HeapKind.BIG_INT | 1 << HeapKind.BUFFER
 
-# Marking cannot be interrupted, and most of its time goes in cache misses, so it asks for objects this far ahead.
+# Most of the time goes in cache misses, so marking asks for objects this far ahead.
 LOOKAHEAD = 16
+
+PART = 256  # of a long array, in elements
+STRIDE_SHIFT = 1
+COUNT_SHIFT = 3
+SCANS_PER_LOOK = 512  # at the clock
+
+FIRST_GREY_CAPACITY = 256
+LEAST_GREY_LIMIT = 8192
+
+# The mark of an object for which the grey stack had no room.
+UNSCANNED = 3
 
 
 @collector
-def mark_reachable() -> None:
-    """Mark all that the script can still reach, and then tell the debug slots what it cannot."""
+def mark_reachable(resumes: bool, is_timed: bool) -> bool:
+    """Mark all that the script can still reach, and then tell the debug slots what it cannot.
+
+    False if the call is too late for that. It can be resumed only if the heap has not changed since.
+    """
     state = context()
-    state.live_bytes = 0
-    _mark_context()
     frame: Frame | None = caller_frame()
-    while frame:
-        if frame.site:
-            _mark_slots(frame.slots, frame.site)
-        frame = frame.parent
-    while state.grey_count:
-        state.grey_count -= 1
-        prefetch(state.grey[max(state.grey_count - LOOKAHEAD, 0)])
-        _scan(state.grey[state.grey_count])
+    if not resumes:
+        state.live_bytes = state.grey_count = state.first_base = 0
+        state.grey_overflowed = False
+        _mark_context()
+        while frame:
+            if frame.site:
+                _mark_slots(frame.slots, frame.site)
+            frame = frame.parent
+    while state.grey_count or state.grey_overflowed:
+        if state.grey_count == 0:
+            _find_unscanned()
+        _scan_some()
+        if state.grey_count and is_timed and is_late():
+            return False
     frame = caller_frame()
     while frame:
         if frame.site:
@@ -75,6 +100,36 @@ def mark_reachable() -> None:
         _forget_dead_subclasses(cast(List, base.subclasses))
     if state.opaques:
         opaque.note_dropped(state.opaques)
+    return True
+
+
+def _scan_some() -> None:
+    state = context()
+    for _ in range(SCANS_PER_LOOK):
+        if state.grey_count == 0:
+            return
+        state.grey_count -= 1
+        entry = state.grey[state.grey_count]
+        if unlikely(entry & 1 != 0):
+            state.grey_count -= 1
+            _mark_long_array(
+                cast(Ptr[Word], state.grey[state.grey_count]), entry >> COUNT_SHIFT, entry >> STRIDE_SHIFT & 3
+            )
+        else:
+            prefetch(cast(Object, state.grey[max(state.grey_count - LOOKAHEAD, 0)]))
+            _scan(cast(Object, entry))
+
+
+def _find_unscanned() -> None:
+    state = context()
+    state.grey_overflowed = False
+    block = first_block(state.regions)
+    while block and not state.grey_overflowed:
+        for index in range(block.count):
+            if object_in(block, index).mark == UNSCANNED:
+                object_in(block, index).mark = 1
+                _push(object_in(block, index))
+        block = block_after(block)
 
 
 def forget_errors() -> None:
@@ -141,21 +196,33 @@ def _mark(found: Object) -> None:
         return
     state = context()
     found.mark = 1
-    state.live_bytes += found.size_class * GRANULE
+    state.live_bytes += size_of_object(found)
     if not LEAF_KINDS >> found.kind & 1:
-        if unlikely(state.grey_count == state.grey_capacity):
-            _grow_grey()
-        state.grey[state.grey_count] = found
-        state.grey_count += 1
+        _push(found)
+
+
+@inline
+def _push(found: Object) -> None:
+    state = context()
+    if unlikely(state.grey_count == state.grey_capacity) and not _grow_grey():
+        found.mark, state.grey_overflowed = UNSCANNED, True
+        return
+    state.grey[state.grey_count] = bits(found)
+    state.grey_count += 1
 
 
 @cold
-def _grow_grey() -> None:
+def _grow_grey() -> bool:
     state = context()
-    state.grey_capacity = max(256, 2 * state.grey_capacity)
-    state.grey = cast(Ptr[Object], libc.realloc(cast(Ptr[U8], state.grey), 8 * state.grey_capacity))
+    most = max((state.memory_limit >> 6) * GREY_SHARE >> 3, LEAST_GREY_LIMIT) & -FIRST_GREY_CAPACITY
+    capacity = min(max(FIRST_GREY_CAPACITY, 2 * state.grey_capacity), most)
+    if capacity <= state.grey_capacity:
+        return False
+    state.grey = cast(Ptr[int], libc.realloc(cast(Ptr[U8], state.grey), 8 * capacity))
+    state.grey_capacity = capacity
     if not bits(state.grey):
         libc.abort()
+    return True
 
 
 @inline
@@ -171,11 +238,26 @@ def _mark_word(word: Word) -> None:
 
 
 @inline
-def _mark_words(words: Ptr[Word], count: int) -> None:
+def _mark_words(words: Ptr[Word], count: int, stride: int = 1) -> None:
+    if unlikely(count > LOOKAHEAD):
+        _mark_long_array(words, count, stride)
+    else:
+        for index in range(count):
+            _mark_word(words[index * stride])
+
+
+def _mark_long_array(words: Ptr[Word], count: int, stride: int) -> None:
+    state = context()
+    if count > PART and (state.grey_count + 2 <= state.grey_capacity or _grow_grey()):
+        state.grey[state.grey_count] = bits(words + PART * stride)
+        state.grey[state.grey_count + 1] = count - PART << COUNT_SHIFT | stride << STRIDE_SHIFT | 1
+        state.grey_count += 2
+        count = PART
     for index in range(count):
-        if index + LOOKAHEAD < count and is_object(words[index + LOOKAHEAD]):
-            prefetch(as_object(words[index + LOOKAHEAD]))
-        _mark_word(words[index])
+        if is_object(words[index * stride]):
+            prefetch(as_object(words[index * stride]))
+    for index in range(count):
+        _mark_word(words[index * stride])
 
 
 @inline
@@ -220,7 +302,7 @@ def _hold_subclasses_weakly(base: Class) -> None:
     state, subclasses = context(), base.subclasses
     if subclasses and not subclasses.mark:
         subclasses.mark = 1
-        state.live_bytes += subclasses.size_class * GRANULE
+        state.live_bytes += size_of_object(subclasses)
         _scan_fields(subclasses)
         base.next_base, state.first_base = state.first_base, bits(base)
 
@@ -247,15 +329,12 @@ def _scan(grey: Object) -> None:
         case HeapKind.LIST:
             _mark_words(cast(List, grey).items.words, cast(List, grey).length)
         case HeapKind.DICT:
-            entries = cast(Ptr[DictEntry], cast(Dict, grey).entries.words)
-            for index in range(cast(Dict, grey).used):
-                _mark_word(entries[index].key)
-                _mark_word(entries[index].value)
+            _mark_words(cast(Dict, grey).entries.words, cast(Dict, grey).used, size_of(DictEntry) // 8)
+            _mark_words(cast(Dict, grey).entries.words + 1, cast(Dict, grey).used, size_of(DictEntry) // 8)
         case HeapKind.SET | HeapKind.FROZENSET:
             table = cast(HashSet, grey).table
             if table:
-                for index in range(cast(HashSet, grey).mask + 1):
-                    _mark_word(cast(Ptr[SetEntry], table.words)[index].key)
+                _mark_words(table.words, cast(HashSet, grey).mask + 1, size_of(SetEntry) // 8)
         case HeapKind.CLASS:
             _hold_subclasses_weakly(cast(Class, grey))
         case HeapKind.GENERATOR:

@@ -69,8 +69,8 @@ def close_instance() -> None:
     libc.free(state.output)
 
 
-def take_snapshot() -> bool:
-    return snapshots.take()
+def take_snapshot(stack_limit: int) -> bool:
+    return snapshots.take(stack_limit)
 
 
 def fingerprint() -> int:

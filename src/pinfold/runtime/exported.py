@@ -55,24 +55,31 @@ def admit() -> bool:
     """Begin a call, or else set the host's exception. Until then, the instance may be another thread's."""
     state = context()
     stack_limit = libc.pthread_getspecific(state.stack_key)
-    if unlikely(stack_limit == 0 or state.status != Status.IDLE or state.unfinished_units != 0):
-        stack_limit = _admit_slowly()
-        if stack_limit == 0:
-            return False
+    if unlikely(
+        stack_limit == 0 or state.status != Status.IDLE or state.unfinished_units != 0 or state.marks_are_partial
+    ):
+        return _admit_slowly()
     begin_call(stack_limit)
     return True
 
 
 @cold
-def _admit_slowly() -> int:
-    """Gives the thread's stack limit, or zero if the host refuses. Other threads may run while it prepares."""
+def _admit_slowly() -> bool:
+    """Other threads may run while the host prepares."""
+    state = context()
     while True:
         answer = ask_owner(text("_prepare_call\0"), None)
         if answer is None:
-            return 0
+            return False
         cpython.Py_DecRef(answer)
-        if context().status == Status.IDLE:
-            return libc.pthread_getspecific(context().stack_key)
+        if state.status == Status.IDLE:
+            break
+    begin_call(libc.pthread_getspecific(state.stack_key))
+    if state.marks_are_partial and not heap.catch_up():
+        state.stop = Stop.CANCELLED if state.cancelled else Stop.TIMEOUT
+        conclude(None)
+        return False
+    return True
 
 
 @inline

@@ -6,9 +6,9 @@ state. The converse need not hold. Only the digests of one instance can be compa
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import Ptr, bits, box, context, holds, inline, lshr, size_of
-from pinfold.runtime import heap
-from pinfold.runtime.layouts import GRANULE, UNIT_COUNT, LargeBlock, Object, Str, Unit
+from pinfold.dialect.vocabulary import Ptr, bits, box, context, holds, inline, lshr
+from pinfold.runtime import heap, regions
+from pinfold.runtime.layouts import UNIT_COUNT, Object, Str, Unit
 from pinfold.runtime.regex_automata import Automaton
 from pinfold.runtime.strings import word_count
 from pinfold.values.kinds import HeapKind
@@ -47,12 +47,7 @@ def _of_words(words: Ptr[int], count: int) -> int:
 
 
 def _of_buffer(found: Object | None) -> int:
-    if found is None:
-        return 0
-    size = found.size_class * GRANULE
-    if size == 0:
-        size = cast(LargeBlock, bits(found) - size_of(LargeBlock)).size - size_of(LargeBlock)
-    return _of_words(cast(Ptr[int], found), size >> 3)
+    return _of_words(cast(Ptr[int], found), regions.size_of_object(found) >> 3) if found else 0
 
 
 def _of_object(found: Object, size: int) -> int:

@@ -1,7 +1,10 @@
-"""Allocation, the memory meter, and sweeping.
+"""Allocation, sweeping, and when to collect.
 
 Small objects live in pages of equal blocks, and large ones in blocks of their own. Nothing moves. After a
 collection a page is swept only when its size class runs out of blocks, just before it is used again.
+
+A collection that outlasts the timeout is given up, and then the next call begins by collecting. Nothing can change
+the heap before that has ended, so it may be spread over as many calls as it needs.
 
 A stressed heap collects at every allocation. It gives each object its own block, and poisons it when freed.
 """
@@ -11,27 +14,26 @@ from typing import cast
 
 from pinfold.dialect.vocabulary import (
     U8,
-    U32,
     Ptr,
-    bits,
     cold,
     context,
-    fill_bytes,
     inline,
     likely,
     prefetch,
     size_of,
+    udiv,
     ule,
     unlikely,
 )
 from pinfold.ir.interface import IMMORTAL
-from pinfold.runtime import libc, loans, opaque
+from pinfold.runtime import libc, loans, opaque, regions
 from pinfold.runtime.collector import forget_errors, mark_reachable
-from pinfold.runtime.layouts import GRANULE, SIZE_CLASSES, Bin, FreeBlock, LargeBlock, Object, Page
-from pinfold.runtime.limits import end_slice, start_clock, stop
+from pinfold.runtime.layouts import GRANULE, SIZE_CLASSES, Bin, Block, FreeBlock, Object
+from pinfold.runtime.limits import check_clock, end_slice, is_late, start_clock, stop, time_left
+from pinfold.runtime.regions import object_in
 from pinfold.values.stops import Stop
 
-PAGE_SIZE = 4080  # with the C allocator's own header, 4 KiB
+PAGE_SIZE = 4096
 CACHE_LINE = 64
 LARGEST_SMALL = (SIZE_CLASSES - 1) * GRANULE
 LARGEST_OBJECT = 1 << 46
@@ -48,8 +50,14 @@ ROOM_PER_LIVE_BYTE = 8
 RESTING_ROOM = 16 << 10
 LARGE_HEAP = 256 << 10
 
-POISON = 0xDB
-QUARANTINE_BLOCKS = 4096
+# With more of the limit live than all but this part, a script would do little else than collect.
+LEAST_FREE_SHIFT = 4
+
+PAGES_PER_LOOK = 1024  # at the clock
+LITTLE_TIME = 1_000_000_000  # in nanoseconds, with one more for each byte
+
+# A script that has just made and dropped large objects is likely to do so again, so their memory is kept.
+MOST_KEPT = 64 << 20
 
 
 @inline
@@ -83,83 +91,117 @@ def _allocate_slowly(size: int, kind: int, layout: int) -> Object:
         state.failing_allocation -= 1
         if state.failing_allocation == 0:
             stop(Stop.MEMORY)
-    elif state.allowance <= 0 or state.stressed:
+    elif state.allowance < size or state.stressed:
         collect()
     if size > LARGEST_SMALL or state.stressed:
         return _with_header(cast(Object, _large_block(size).body), kind, 0, layout)
     size_class = (size + GRANULE - 1) >> 4
     bin = state.bins[size_class]
-    while bin.free is None:
-        _refill(bin, size_class * GRANULE)
-    block = bin.free
+    if bin.free is None and not _sweep_until_free(bin) and not _add_page(bin, size_class * GRANULE):
+        _refill_at_the_limit(bin, size_class * GRANULE)
+    block = cast(FreeBlock, bin.free)
     bin.free = block.next
     return _with_header(cast(Object, block), kind, size_class, layout)
 
 
+def _refill_at_the_limit(bin: Bin, size: int) -> None:
+    state = context()
+    _make_room()
+    is_worth_going_on = state.memory_limit - state.live_bytes > state.memory_limit >> LEAST_FREE_SHIFT
+    if not (_add_page(bin, size) or is_worth_going_on and _sweep_until_free(bin)):
+        stop(Stop.MEMORY)
+
+
 def reserve(size: int) -> None:
     """Make sure that `size` more bytes fit the limit, collecting first if they would not."""
-    state = context()
-    if size <= state.memory_limit - state.committed:
-        return
+    if size > regions.room():
+        _make_room()
+        if size > regions.room():
+            stop(Stop.MEMORY)
+
+
+def _make_room() -> None:
     collect()
-    _finish_sweeping()
-    _release_spare_pages(0)
-    if size > state.memory_limit - state.committed:
-        stop(Stop.MEMORY)
+    _free_empty_pages(False, True)
+    regions.tidy(False, 0, True, True)
+    context().has_tidied = True
+    check_clock()
 
 
-def _commit(size: int) -> Ptr[U8]:
-    reserve(size)
-    memory = libc.malloc(size)
-    if not bits(memory):
-        stop(Stop.MEMORY)
+def _take(size: int) -> Block | None:
+    """Before the heap first grows after a collection, the garbage of every size class is put to use."""
     state = context()
-    state.committed += size
-    state.peak_committed = max(state.peak_committed, state.committed)
-    return memory
+    block = regions.take(size, state.has_tidied)
+    if block or state.has_tidied:
+        return block
+    state.has_tidied = True
+    _free_empty_pages(False, True)
+    if size > PAGE_SIZE:
+        regions.tidy(False, LARGEST_OBJECT, False, True)
+    block = regions.take(size, False)
+    if block is None and size > regions.USUAL_REGION >> regions.SHARING_SHIFT:
+        regions.tidy(False, 0, False, True)
+    return block if block else regions.take(size, True)
 
 
-def _large_block(size: int) -> LargeBlock:
-    state = context()
-    total = size_of(LargeBlock) + (size + 7 & -8)
-    block = cast(LargeBlock, _commit(total))
-    block.size, block.is_pinned = total, 0
-    block.next = state.large
-    state.large = block
-    state.allowance -= total
+def _large_block(size: int) -> Block:
+    total = size_of(Block) + size + size_of(Block) - 1 & -size_of(Block)
+    block = _take(total)
+    if block is None:
+        _make_room()
+        block = regions.take(total, True)
+        if block is None:
+            stop(Stop.MEMORY)
+    block.use, block.count, block.stride = regions.LARGE, 1, size + 7 & -8
+    context().allowance -= total
+    if size > regions.USUAL_REGION and time_left() - size < LITTLE_TIME:
+        _touch(block)
     return block
 
 
-@inline
-def usable_bytes(size: int) -> int:
-    """How much of a page its blocks take up, if they have this size."""
-    return (PAGE_SIZE - size_of(Page)) // size * size
+def _touch(block: Block) -> None:
+    """Writing to fresh memory is several times slower than copying, so near the deadline it is done in parts."""
+    cast(FreeBlock, block.body).header = 0
+    for offset in range(0, block.stride, PAGE_SIZE):
+        block.body[offset] = 0
+        if offset % (PAGES_PER_LOOK * PAGE_SIZE) == 0:
+            check_clock()
 
 
-def _refill(bin: Bin, size: int) -> None:
-    """Sweep one more page for a size class, or give it a new one."""
-    state = context()
-    page = bin.unswept
-    if page:
+def _add_page(bin: Bin, size: int) -> bool:
+    page = _take(PAGE_SIZE)
+    if page is None:
+        return False
+    page.use, page.count, page.stride = regions.PAGE, udiv(PAGE_SIZE - size_of(Block), size), size
+    page.next, bin.swept = bin.swept, page
+    free = bin.free
+    for index in reversed(range(page.count)):
+        block = cast(FreeBlock, page.body + index * size)
+        block.header, block.next = 0, free
+        free = block
+    bin.free = free
+    context().allowance -= PAGE_SIZE
+    return True
+
+
+def _sweep_until_free(bin: Bin) -> bool:
+    state, swept = context(), 0
+    while bin.unswept and not state.marks_are_partial:
+        page = bin.unswept
         bin.unswept = page.next
-        state.allowance -= _sweep(bin, page, size)
+        page.next, bin.swept = bin.swept, page
         _prefetch_page(bin.unswept)
-    else:
-        page = state.spare_pages
-        if page:
-            state.spare_pages = page.next
-        else:
-            page = cast(Page, _commit(PAGE_SIZE))
-            page.is_pinned = 0
-        for offset in range(0, usable_bytes(size), size):
-            cast(Object, page.blocks + offset).mark = 0
-        state.allowance -= _sweep(bin, page, size)
-    page.next = bin.swept
-    bin.swept = page
+        state.allowance -= _sweep(bin, page)
+        if bin.free:
+            return True
+        swept += 1
+        if swept % PAGES_PER_LOOK == 0:
+            check_clock()
+    return False
 
 
 @inline
-def _prefetch_page(page: Page | None) -> None:
+def _prefetch_page(page: Block | None) -> None:
     """Pages are scattered, so the processor cannot guess which one is swept next."""
     if page:
         for offset in range(0, PAGE_SIZE, CACHE_LINE):
@@ -167,18 +209,18 @@ def _prefetch_page(page: Page | None) -> None:
 
 
 @inline
-def _sweep(bin: Bin, page: Page, size: int) -> int:
+def _sweep(bin: Bin, page: Block) -> int:
     """Unmark the survivors, and put the other blocks on the free list. Returns the bytes freed."""
-    free = bin.free
+    free, size = bin.free, page.stride
     freed = 0
-    offset = usable_bytes(size)
+    offset = page.count * size
     while offset:
         offset -= size
-        candidate = cast(Object, page.blocks + offset)
+        candidate = cast(Object, page.body + offset)
         if candidate.mark:
             candidate.mark = 0
         else:
-            block = cast(FreeBlock, page.blocks + offset)
+            block = cast(FreeBlock, page.body + offset)
             block.next = free
             free = block
             freed += size
@@ -186,149 +228,146 @@ def _sweep(bin: Bin, page: Page, size: int) -> int:
     return freed
 
 
-def _finish_sweeping() -> None:
-    """Sweep what is left from the last collection. Pages with no survivor become spare."""
-    state = context()
+def _free_empty_pages(unmarks: bool, is_timed: bool) -> bool:
+    """Free the unswept pages that have no survivor. With `unmarks`, the others count as swept. False if cut short."""
+    state, visited = context(), 0
     for size_class in range(1, SIZE_CLASSES):
         bin = state.bins[size_class]
-        size = size_class * GRANULE
-        while bin.unswept:
-            page = bin.unswept
-            bin.unswept = page.next
-            free = bin.free
-            if _sweep(bin, page, size) + size > PAGE_SIZE - size_of(Page):
-                bin.free = free
-                page.next = state.spare_pages
-                state.spare_pages = page
+        page = bin.unswept
+        kept: Block | None = None
+        while page:
+            following = page.next
+            _prefetch_page(following if unmarks else None)
+            is_empty = not (_unmark(page) if unmarks else _has_survivor(page)) and not state.marks_are_partial
+            if not (is_empty or unmarks):
+                kept = page
+            elif kept:
+                kept.next = following
             else:
-                page.next = bin.swept
-                bin.swept = page
+                bin.unswept = following
+            if is_empty:
+                regions.add_hole(page, PAGE_SIZE, regions.HOLE)
+            elif unmarks:
+                page.next, bin.swept = bin.swept, page
+            page, visited = following, visited + 1
+            if visited % PAGES_PER_LOOK == 0 and is_timed and is_late():
+                return False
+    return True
 
 
-def _release_spare_pages(keep: int) -> int:
-    """Returns how far those that are left fall short of `keep` bytes."""
-    state = context()
-    page = state.spare_pages
-    state.spare_pages = None
-    while page:
-        following = page.next
-        if keep > 0:
-            keep -= PAGE_SIZE
-            page.next = state.spare_pages
-            state.spare_pages = page
-        else:
-            state.committed, state.freed = state.committed - PAGE_SIZE, state.freed + PAGE_SIZE
-            _free(page)
-        page = following
-    return max(keep, 0)
+@inline
+def _has_survivor(page: Block) -> bool:
+    for index in range(page.count):
+        if object_in(page, index).mark:
+            return True
+    return False
 
 
-def _sweep_large_blocks() -> None:
-    state = context()
-    block = state.large
-    state.large = None
-    while block:
-        following = block.next
-        if cast(Object, block.body).mark:
-            cast(Object, block.body).mark = 0
-            state.live_bytes += block.size
-            block.next = state.large
-            state.large = block
-        else:
-            state.committed, state.freed = state.committed - block.size, state.freed + block.size
-            _free_large_block(block)
-        block = following
-
-
-def _free_large_block(block: LargeBlock) -> None:
-    state = context()
-    if not state.stressed or block.is_pinned:
-        _free(cast(Page, block))
-        return
-    # Keeping the block for a while stops the C allocator from hiding the poison under a new object.
-    if state.quarantined == QUARANTINE_BLOCKS:
-        _free_chain(cast(Page, state.quarantine))
-        state.quarantine, state.quarantined = None, 0
-    fill_bytes(block.body, POISON, block.size - size_of(LargeBlock))
-    cast(Ptr[U32], block.body)[0] = 0  # an unmarked free block, which the collector aborts on
-    block.next = state.quarantine
-    state.quarantine = block
-    state.quarantined += 1
+@inline
+def _unmark(block: Block) -> bool:
+    """Whether anything was marked."""
+    marks = 0
+    for index in range(block.count):
+        marks |= object_in(block, index).mark
+        object_in(block, index).mark = 0
+    return marks != 0
 
 
 def collect() -> None:
+    if not _collect(True):
+        check_clock()
+        stop(Stop.TIMEOUT)
+
+
+def catch_up() -> bool:
+    """Begin a call by ending the collection that an earlier one gave up. False if there is still more to do."""
     state = context()
     start_clock()
-    _finish_sweeping()
-    mark_reachable()
-    loans.end_unreachable()
-    _sweep_large_blocks()
+    resumes = state.paused_call != 0 and state.paused_call == state.call_number - 1
+    forget_errors()
+    if not resumes and not _prepare_to_mark(True):
+        return False
+    state.paused_call = state.call_number
+    if not mark_reachable(resumes, True):
+        return False
+    _end_collection(True)
+    return True
+
+
+def _collect(is_timed: bool) -> bool:
+    """False if the call was too late for it to end."""
+    if not (_prepare_to_mark(is_timed) and mark_reachable(False, is_timed)):
+        return False
+    _end_collection(is_timed)
+    return True
+
+
+def _prepare_to_mark(is_timed: bool) -> bool:
+    state = context()
+    start_clock()
+    state.paused_call = 0
+    if not _free_empty_pages(True, is_timed):
+        return False
+    block = regions.first_block(state.regions) if state.marks_are_partial else None
+    while block:
+        if block.use == regions.LARGE:
+            _unmark(block)
+        block = regions.block_after(block)
     for size_class in range(1, SIZE_CLASSES):
         bin = state.bins[size_class]
         bin.free, bin.swept, bin.unswept = None, None, bin.swept
+    state.marks_are_partial = True
+    return True
+
+
+def _end_collection(is_timed: bool) -> None:
+    state = context()
+    state.marks_are_partial = state.has_tidied = False
+    state.paused_call = 0
+    loans.end_unreachable()
     state.least_allowance = min(2 * state.least_allowance, USUAL_ALLOWANCE)
     roomy = min(ROOM_PER_LIVE_BYTE * state.live_bytes, ROOMY_ALLOWANCE)
     state.allowance = max(max(state.least_allowance, roomy), state.live_bytes)
-    _release_spare_pages(state.allowance)
+    regions.tidy(True, state.allowance + MOST_KEPT, False, is_timed)
     end_slice()  # Collecting costs no fuel, but it does take time.
 
 
 @inline
 def rest() -> None:
-    """A call has ended, and its result has been copied. Thousands of instances may be idle, so each is kept small.
-
-    A call that is late already leaves this to the next.
-    """
-    if unlikely(context().committed > context().resting_size) and context().stop != Stop.TIMEOUT:
-        shrink(True)
+    """A call has ended, and its result has been copied. Thousands of instances may be idle, so each is kept small."""
+    if unlikely(context().committed > context().resting_size):
+        _rest_if_there_is_time()
 
 
-def shrink(keeps_room: bool) -> None:
-    """Collect, and give back the pages that have no survivor. Those that stay are left unswept.
+@cold
+def _rest_if_there_is_time() -> None:
+    if not (context().marks_are_partial or is_late()):
+        shrink(True, True)
+
+
+def shrink(keeps_room: bool, is_timed: bool = False) -> None:
+    """Collect, and give back the memory that has no survivor. The pages that stay are left unswept.
 
     No script code may be running, and any error must have been reported.
     """
     state = context()
     forget_errors()
-    collect()
+    if not (_collect(is_timed) and _free_empty_pages(False, is_timed)):
+        return
     opaque.release_dropped()
-    for size_class in range(1, SIZE_CLASSES):
-        bin = state.bins[size_class]
-        page = bin.unswept
-        bin.unswept = None
-        while page:
-            following = page.next
-            if _has_survivor(page, size_class * GRANULE):
-                page.next, bin.unswept = bin.unswept, page
-            else:
-                page.next, state.spare_pages = state.spare_pages, page
-            page = following
     room = max(RESTING_ROOM, state.live_bytes) if state.live_bytes < LARGE_HEAP else 2 * state.allowance
-    unused = _release_spare_pages(room) if keeps_room else _release_spare_pages(0) + room
+    unused = regions.tidy(False, room if keeps_room else 0, True, is_timed) + (0 if keeps_room else room)
     state.resting_size = state.committed + unused
-
-
-def _has_survivor(page: Page, size: int) -> bool:
-    for offset in range(0, usable_bytes(size), size):
-        if cast(Object, page.blocks + offset).mark:
-            return True
-    return False
 
 
 def sum_over_survivors(measure: Callable[[Object, int], int]) -> int:
     """`measure` takes an object and the size of its block. Call this straight after `shrink`."""
-    state, total = context(), 0
-    for size_class in range(1, SIZE_CLASSES):
-        page, size = state.bins[size_class].unswept, size_class * GRANULE
-        while page:
-            for offset in range(0, usable_bytes(size), size):
-                if cast(Object, page.blocks + offset).mark:
-                    total += _measured(measure, cast(Object, page.blocks + offset), size)
-            page = page.next
-    block = state.large
+    block, total = regions.first_block(context().regions), 0
     while block:
-        total += _measured(measure, cast(Object, block.body), block.size - size_of(LargeBlock))
-        block = block.next
+        for index in range(block.count):
+            if block.use == regions.LARGE or object_in(block, index).mark:
+                total += _measured(measure, object_in(block, index), block.stride)
+        block = regions.block_after(block)
     return total
 
 
@@ -344,46 +383,15 @@ def _measured(measure: Callable[[Object, int], int], found: Object, size: int) -
 
 def freeze() -> None:
     """Make everything allocated so far immortal, so that instances can share it."""
-    state = context()
-    for size_class in range(1, SIZE_CLASSES):
-        size = size_class * GRANULE
-        page = state.bins[size_class].swept
-        while page:
-            for offset in range(0, usable_bytes(size), size):
-                cast(Object, page.blocks + offset).mark = IMMORTAL
-            page = page.next
-    block = state.large
+    block = regions.first_block(context().regions)
     while block:
-        cast(Object, block.body).mark = IMMORTAL
-        block = block.next
-
-
-def _free(page: Page) -> None:
-    """Free a page or a large block, which start alike. One that is pinned belongs to the snapshot."""
-    if not page.is_pinned:
-        libc.free(cast(Ptr[U8], page))
-
-
-def _free_chain(first: Page | None) -> None:
-    while first:
-        following = first.next
-        _free(first)
-        first = following
-
-
-def free_blocks() -> None:
-    """Free every object. This leaves the bins and the list of large blocks dangling."""
-    state = context()
-    for size_class in range(1, SIZE_CLASSES):
-        _free_chain(state.bins[size_class].swept)
-        _free_chain(state.bins[size_class].unswept)
-    _free_chain(state.spare_pages)
-    _free_chain(cast(Page, state.large))
-    state.spare_pages = None
+        for index in range(block.count):
+            object_in(block, index).mark = IMMORTAL
+        block = regions.block_after(block)
 
 
 def free_all() -> None:
     state = context()
-    free_blocks()
-    _free_chain(cast(Page, state.quarantine))
+    regions.free_chain(state.regions, True)
+    regions.free_chain(state.quarantine, True)
     libc.free(cast(Ptr[U8], state.grey))

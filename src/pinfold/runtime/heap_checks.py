@@ -3,21 +3,18 @@
 from typing import cast
 
 from pinfold.dialect.vocabulary import U32, Ptr, context, size_of
-from pinfold.runtime import dicts, generators, heap, sets
+from pinfold.runtime import dicts, generators, heap, regions, sets, snapshots
 from pinfold.runtime.layouts import (
-    GRANULE,
-    SIZE_CLASSES,
     BigInt,
+    Block,
     Buffer,
     Dict,
     DictEntry,
     Generator,
     HashSet,
-    LargeBlock,
     List,
     Object,
     Packed,
-    Page,
     SetEntry,
     Str,
     Tuple,
@@ -31,20 +28,13 @@ def count_faults() -> int:
     """No script code may be running. On a stressed heap, the collector itself aborts at a dangling pointer."""
     state = context()
     heap.shrink(True)
-    metered = _size_of_pages(state.spare_pages)
-    for size_class in range(1, SIZE_CLASSES):
-        metered += _size_of_pages(state.bins[size_class].unswept)
-    block = state.large
+    metered, region = snapshots.counted(), state.regions
+    while region:
+        metered, region = metered + size_of(Block), region.next
+    block = regions.first_block(state.regions)
     while block:
-        metered, block = metered + block.size, block.next
+        metered, block = metered + block.size - regions.absent_bytes(block), regions.block_after(block)
     return int(metered != state.committed) + heap.sum_over_survivors(_fault_in)
-
-
-def _size_of_pages(page: Page | None) -> int:
-    size = 0
-    while page:
-        size, page = size + heap.PAGE_SIZE, page.next
-    return size
 
 
 def _fault_in(found: Object, size: int) -> int:
@@ -76,8 +66,7 @@ def _is_sound(found: Object, size: int) -> bool:
 def _fits(length: int, capacity: int, item_size: int, buffer: Buffer | None) -> bool:
     room = 0
     if buffer:
-        block = cast(LargeBlock, cast(Ptr[int], buffer) - size_of(LargeBlock) // 8)
-        room = (buffer.size_class * GRANULE if buffer.size_class else block.size) - size_of(Buffer)
+        room = regions.size_of_object(buffer) - size_of(Buffer)
     return 0 <= length and length <= capacity and capacity * item_size <= room
 
 

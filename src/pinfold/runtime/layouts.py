@@ -6,7 +6,7 @@ A struct that only one module needs is declared in that module.
 from collections.abc import Callable
 from typing import Annotated
 
-from pinfold.dialect.vocabulary import U8, U32, Exact, Ptr, Struct, Tail
+from pinfold.dialect.vocabulary import U8, U16, U32, Exact, Ptr, Struct, Tail
 from pinfold.ir.interface import MOST_MESSAGE_PARTS
 from pinfold.values.classes import SPECIAL_COUNT
 from pinfold.values.frames import MOST_SAVED_PARTS
@@ -16,6 +16,7 @@ from pinfold.values.word import Word
 
 GRANULE = 16
 SIZE_CLASSES = 34  # class n holds blocks of n granules; class 0 stands for a large object
+HOLE_CLASSES = 40  # each for twice the size of the last
 UNIT_COUNT = 64
 RESOLUTION_COUNT = 128
 
@@ -338,25 +339,29 @@ class FreeBlock(Struct, overlays=True):
     next: FreeBlock | None
 
 
-class Page(Struct, overlays=True):
-    next: Page | None
-    is_pinned: int  # see `snapshots.py`
-    blocks: Tail[U8]
+class Block(Struct, overlays=True):
+    """A part of the heap that holds `count` objects, `stride` bytes apart. See `regions.py`."""
 
-
-class LargeBlock(Struct):
-    next: LargeBlock | None
-    is_pinned: int
-    size: int
+    size: int  # with this header; for the end of a region, that of the whole region
+    next: Block | None
+    stride: int
+    count: U32
+    use: U16
+    is_mapped: bool  # these are for the end of a region
+    is_pinned: bool  # see `snapshots.py`
     body: Tail[U8]
+
+
+class Holes(Struct):
+    first: Block | None
 
 
 class Bin(Struct):
     """The pages of one size class."""
 
     free: FreeBlock | None
-    swept: Page | None
-    unswept: Page | None
+    swept: Block | None
+    unswept: Block | None
 
 
 class PyObject(Struct):
@@ -383,6 +388,8 @@ class Context(Struct):
     started: int  # when the call's clock started, or zero if it has not
     time_allowed: int
     cancelled: bool
+    gap_started: int  # for the benchmark of timeouts: if not zero, the thread's time at the last look at the clock
+    longest_gap: int
     recursion_limit: int
     extra_int_digits: int  # how far the limit on an int's decimal text is from its default
 
@@ -418,22 +425,26 @@ class Context(Struct):
     host_errors: Annotated[Tail[Word], KEPT_HOST_ERRORS]
     host_causes: Annotated[Tail[int], KEPT_HOST_ERRORS]
 
-    large: LargeBlock | None
-    spare_pages: Page | None
+    regions: Block | None
+    holes: Annotated[Tail[Holes], HOLE_CLASSES]
+    from_allocator: int  # the size of the regions that are not mapped
+    has_tidied: bool  # since the last collection
     committed: int
     peak_committed: int
-    freed: int  # the bytes given back to the C allocator, since the host last trimmed it
     memory_limit: int
     allowance: int  # bytes to hand out before the next collection
     least_allowance: int
     live_bytes: int
-    grey: Ptr[Object]
+    grey: Ptr[int]
     grey_count: int
     grey_capacity: int
+    grey_overflowed: bool
+    marks_are_partial: bool  # since a collection has begun, and has not ended
+    paused_call: int  # the number of a call that did nothing but go on with that collection
     first_base: int  # see `Class.next_base`
     stressed: bool
     failing_allocation: int  # for tests: on a stressed heap, counts down to the one that is to fail
-    quarantine: LargeBlock | None
+    quarantine: Block | None
     quarantined: int
     resting_size: int  # the most that stays committed between calls
     snapshot: int

@@ -1,10 +1,10 @@
 """Fuel, time and depth.
 
-Fuel is handed out in slices. The end of a slice is the one place that looks at the clock, at
-cancellation and at Ctrl-C.
+Fuel is handed out in slices, and the end of each looks at the clock, at cancellation and at Ctrl-C. Work that is
+paid for all at once, or not at all, looks at the first two as it goes: see `paced` in the dialect's vocabulary.
 """
 
-from time import CLOCK_MONOTONIC
+from time import CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID
 from typing import NoReturn
 
 from pinfold.dialect.vocabulary import (
@@ -69,6 +69,27 @@ def start_clock() -> None:
 def time_left() -> int:
     start_clock()
     return context().time_allowed - (now() - context().started)
+
+
+def is_late() -> bool:
+    """Whether the call has been cancelled or has no time left."""
+    _note_gap()
+    return context().cancelled or time_left() <= 0
+
+
+@cold
+@isolated
+def check_clock() -> None:
+    if is_late():
+        stop(Stop.CANCELLED if context().cancelled else Stop.TIMEOUT)
+
+
+@inline
+def _note_gap() -> None:
+    state = context()
+    if unlikely(state.gap_started != 0):
+        time = read_clock(CLOCK_THREAD_CPUTIME_ID)
+        state.longest_gap, state.gap_started = max(state.longest_gap, time - state.gap_started), time
 
 
 @inline
@@ -146,14 +167,8 @@ def _next_slice(overdraft: int) -> int:
     if state.fuel_reserve < 0:
         state.fuel_reserve = 0
         stop(Stop.FUEL)
-    time = now()
-    if state.started == 0:
-        state.started = state.signals_checked = state.gil_offered = time
-    if state.cancelled:
-        stop(Stop.CANCELLED)
-    if time - state.started >= state.time_allowed:
-        stop(Stop.TIMEOUT)
-    gil.between_slices(time)
+    check_clock()
+    gil.between_slices(now())
     fuel = min(SLICE, state.fuel_reserve)
     state.fuel_reserve -= fuel
     return fuel

@@ -1,42 +1,53 @@
 """Saving an instance's state, and going back to it.
 
-The heap does not move, so a snapshot is a list of patches: an address, and the bytes that were there. The pages
-and large blocks that it covers are pinned. A script uses and frees them like any others, and the meter counts
-them only while it does, but they never go back to the C allocator.
+The heap does not move, so a snapshot is a list of patches: an address, and the bytes that were there. The regions
+that it covers are pinned. A script uses them like any others, and their holes can become absent, but they are not
+freed. The snapshot has a share of the room beyond the memory limit, and the meter counts what does not fit that.
 
 Only live objects are saved, with their marks. Restoring leaves the heap as a collection would, ready to be swept.
 """
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import U8, Ptr, Struct, Tail, bits, context, fill_bytes, move_bytes, scratch, size_of
-from pinfold.runtime import heap, libc, opaque, roots
+from pinfold.dialect.vocabulary import (
+    U8,
+    Ptr,
+    Struct,
+    Tail,
+    bits,
+    context,
+    fill_bytes,
+    move_bytes,
+    scratch,
+    size_of,
+    stack_pointer,
+)
+from pinfold.runtime import heap, libc, opaque, regions, roots
 from pinfold.runtime.collector import forget_errors
 from pinfold.runtime.layouts import (
-    GRANULE,
+    HOLE_CLASSES,
     RESOLUTION_COUNT,
     SIZE_CLASSES,
     UNIT_COUNT,
     Bin,
+    Block,
     Dict,
-    LargeBlock,
+    Holes,
     Object,
-    Page,
     Resolution,
     Tuple,
     Unit,
 )
+from pinfold.values.memory import LEAST_STACK, SNAPSHOT_SHARE
 
-# What starts at a patch's address.
-OTHER = 0
-PAGE = 1
-LARGE_BLOCK = 2
+LEAST_SHARE = 1 << 20
+STACK_IN_USE = 64 << 10  # more than `take` and the C library need
 
 
 class Patch(Struct):
     address: Ptr[U8]
     size: int
-    starts: int
+    use: int  # that of the block that starts at the address, or else `LARGE`
     contents: Tail[U8]
 
 
@@ -53,7 +64,8 @@ class Snapshot(Struct):
     shapes: Dict | None
     known_keys: Tuple | None
     sent_strings: Tuple | None
-    large: LargeBlock | None
+    regions: Block | None
+    from_allocator: int
     committed: int
     allowance: int
     least_allowance: int
@@ -62,18 +74,25 @@ class Snapshot(Struct):
 
     kept_objects: Ptr[int]  # the snapshot's own references to the host's objects in `opaques`
     started_units: int  # a bit for each
+    counted: int  # by the meter
     is_measuring: bool  # so that patches are counted, and not written
     size: int
     patches: Tail[U8]
 
 
-def take() -> bool:
-    """False if the machine has no memory for it. No script code may be running."""
+def take(stack_limit: int) -> bool:
+    """False if there is no room for it. No script code may be running."""
     state = context()
     heap.shrink(False)
     measure = scratch(Snapshot, 1)[0]
     measure.is_measuring, measure.size = True, 0
     _save_memory(measure)
+    share = min(measure.size, max((state.memory_limit >> 6) * SNAPSHOT_SHARE, LEAST_SHARE))
+    if measure.size - share > regions.room():
+        return False
+    if share > LEAST_SHARE:
+        state.most_stack = max(state.most_stack - share, LEAST_STACK)
+        regions.give_back(stack_limit, bits(stack_pointer()) - STACK_IN_USE - stack_limit)
     saved = cast(Snapshot | None, libc.calloc(1, size_of(Snapshot) + measure.size))
     if saved is None:
         return False
@@ -82,11 +101,14 @@ def take() -> bool:
         libc.free(cast(Ptr[U8], saved))
         return False
     _save_memory(saved)
+    saved.counted = measure.size - share
+    state.committed, state.resting_size = state.committed + saved.counted, state.resting_size + saved.counted
     saved.opaques, saved.shapes = state.opaques, state.shapes
     saved.known_keys, saved.sent_strings = state.known_keys, state.sent_strings
     saved.recursion_limit, saved.extra_int_digits = state.recursion_limit, state.extra_int_digits
     saved.unicode_pages, saved.twister, saved.host_classes = state.unicode_pages, state.twister, state.host_classes
-    saved.large, saved.committed, saved.live_bytes = state.large, state.committed, state.live_bytes
+    saved.regions, saved.from_allocator = state.regions, state.from_allocator
+    saved.committed, saved.live_bytes = state.committed, state.live_bytes
     saved.allowance, saved.least_allowance = state.allowance, state.least_allowance
     saved.resting_size, saved.last_serial = state.resting_size, state.last_serial
     state.snapshot = bits(saved)
@@ -99,7 +121,7 @@ def restore() -> None:
     roots.advance_epoch()
     forget_errors()
     opaque.release_all()
-    heap.free_blocks()
+    regions.free_chain(state.regions, False)
     state.unfinished_units &= saved.started_units
     for number in range(UNIT_COUNT):
         if not saved.started_units >> number & 1:
@@ -108,13 +130,17 @@ def restore() -> None:
     offset = 0
     while offset < saved.size:
         patch = cast(Patch, saved.patches + offset)
-        if patch.starts == PAGE:
+        if patch.use == regions.PAGE:
             fill_bytes(patch.address, 0, heap.PAGE_SIZE)
+        elif patch.use == regions.ABSENT:
+            regions.give_back(bits(patch.address), cast(Block, patch.contents).size)
         move_bytes(patch.address, patch.contents, patch.size)
         offset += size_of(Patch) + patch.size
     state.recursion_limit, state.extra_int_digits = saved.recursion_limit, saved.extra_int_digits
     state.unicode_pages, state.twister, state.host_classes = saved.unicode_pages, saved.twister, saved.host_classes
-    state.large, state.committed, state.live_bytes = saved.large, saved.committed, saved.live_bytes
+    state.regions, state.from_allocator = saved.regions, saved.from_allocator
+    state.committed, state.live_bytes = saved.committed, saved.live_bytes
+    state.marks_are_partial, state.paused_call, state.has_tidied = False, 0, True
     state.allowance, state.least_allowance = saved.allowance, saved.least_allowance
     state.resting_size, state.last_serial = saved.resting_size, saved.last_serial
     state.opaques, state.shapes = saved.opaques, saved.shapes
@@ -123,25 +149,22 @@ def restore() -> None:
     fill_bytes(state.resolutions, 0, RESOLUTION_COUNT * size_of(Resolution))
 
 
-def discard() -> None:
-    """Free the snapshot, if there is one, and what it has pinned. The rest of the heap must have been freed."""
+def counted() -> int:
     saved = cast(Snapshot | None, context().snapshot)
-    if saved is None:
-        return
-    opaque.release_kept(saved.kept_objects)
-    offset = 0
-    while offset < saved.size:
-        patch = cast(Patch, saved.patches + offset)
-        if patch.starts != OTHER:
-            libc.free(patch.address)
-        offset += size_of(Patch) + patch.size
-    libc.free(cast(Ptr[U8], saved))
+    return saved.counted if saved else 0
 
 
-def _save(saved: Snapshot, address: Ptr[U8], size: int, starts: int = OTHER) -> None:
+def discard() -> None:
+    saved = cast(Snapshot | None, context().snapshot)
+    if saved:
+        opaque.release_kept(saved.kept_objects)
+        libc.free(cast(Ptr[U8], saved))
+
+
+def _save(saved: Snapshot, address: Ptr[U8], size: int, use: int = regions.LARGE) -> None:
     if not saved.is_measuring:
         patch = cast(Patch, saved.patches + saved.size)
-        patch.address, patch.size, patch.starts = address, size, starts
+        patch.address, patch.size, patch.use = address, size, use
         move_bytes(patch.contents, address, size)
     saved.size += size_of(Patch) + size
 
@@ -154,26 +177,25 @@ def _save_memory(saved: Snapshot) -> None:
             saved.started_units |= 1 << number
             _save(saved, cast(Ptr[U8], unit), unit.size)
     _save(saved, cast(Ptr[U8], state.bins), SIZE_CLASSES * size_of(Bin))
-    for size_class in range(1, SIZE_CLASSES):
-        page = state.bins[size_class].unswept
-        while page:
-            _save_page(saved, page, size_class * GRANULE)
-            page = page.next
-    block = state.large
+    _save(saved, cast(Ptr[U8], state.holes), HOLE_CLASSES * size_of(Holes))
+    region = state.regions
+    while region:
+        region.is_pinned = not saved.is_measuring
+        _save(saved, cast(Ptr[U8], region), size_of(Block))
+        region = region.next
+    block = regions.first_block(state.regions)
     while block:
-        block.is_pinned = int(not saved.is_measuring)
-        _save(saved, cast(Ptr[U8], block), block.size, LARGE_BLOCK)
-        block = block.next
+        _save(saved, cast(Ptr[U8], block), block.size if block.use == regions.LARGE else size_of(Block), block.use)
+        if block.use == regions.PAGE:
+            _save_survivors(saved, block)
+        block = regions.block_after(block)
 
 
-def _save_page(saved: Snapshot, page: Page, size: int) -> None:
+def _save_survivors(saved: Snapshot, page: Block) -> None:
     """Each run of live objects makes one patch."""
-    page.is_pinned = int(not saved.is_measuring)
-    _save(saved, cast(Ptr[U8], page), size_of(Page), PAGE)
-    end = heap.usable_bytes(size)
     first = 0
-    for offset in range(0, end + 1, size):
-        if offset == end or not cast(Object, page.blocks + offset).mark:
-            if first < offset:
-                _save(saved, page.blocks + first, offset - first)
-            first = offset + size
+    for index in range(page.count + 1):
+        if index == page.count or not regions.object_in(page, index).mark:
+            if first < index:
+                _save(saved, page.body + first * page.stride, (index - first) * page.stride)
+            first = index + 1
