@@ -120,8 +120,8 @@ def test_older_generators_are_stale():
         assert [next(new), next(new)] == [1, 2]
 
 
-@pytest.mark.parametrize("make", ["[0] * 800_000", "[(n, n) for n in range(130_000)]"])
-def test_the_snapshot_takes_nothing_from_the_memory_limit(make):
+@pytest.mark.parametrize("make", ["[0] * 600_000", "[(n, n) for n in range(100_000)]"])
+def test_state_that_the_snapshot_holds_can_be_replaced(make):
     source = f"data = {make}\ndef swap():\n    global data\n    data = None\n    data = {make}\n    return len(data)"
     with pinfold.compile(source + "\ndef size(): return len(data)").start(limits=pinfold.Limits(memory="8MiB")) as box:
         size = box.function("size")()
@@ -129,6 +129,14 @@ def test_the_snapshot_takes_nothing_from_the_memory_limit(make):
         for _ in range(3):
             assert box.function("swap")() == size
             box.reset()
+
+
+def test_a_snapshot_is_counted_once_it_has_used_up_its_share():
+    program, limits = pinfold.compile("data = bytes(6 << 20)"), pinfold.Limits(memory="8MiB")
+    program.run(limits=limits)
+    with pytest.raises(pinfold.LimitExceeded, match="the copy that `reset` needs") as caught:
+        program.start(limits=limits)
+    assert caught.value.limit == "memory"
 
 
 def test_opaque_objects_follow_the_state():

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, new, text
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, new, paced, text
 from pinfold.runtime import lists, packed, packed_items, str_searching
 from pinfold.runtime.arguments import expect, to_clamped_index
 from pinfold.runtime.byte_arrays import to_bytes_argument
@@ -77,7 +77,7 @@ def to_list(self: PackedArray, /) -> List:
 @builtin("array.array.byteswap")
 def swap_bytes(self: PackedArray, /) -> None:
     charge_bulk(self.length * self.item_size)
-    for index in range(self.length):
+    for index in paced(range(self.length)):
         item, last = packed.address(self, index), self.item_size - 1
         for offset in range(self.item_size >> 1):
             item[offset], item[last - offset] = item[last - offset], item[offset]

@@ -1,11 +1,11 @@
 """`str.format` and `str.format_map`."""
 
-from pinfold.dialect.vocabulary import box, builtin, new
+from pinfold.dialect.vocabulary import box, builtin, new, paced
 from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.format_specs import shown_code, with_digit
 from pinfold.runtime.formatting import format_value
 from pinfold.runtime.layouts import Keywords, Object, Rest, Str, Tuple
-from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.limits import charge, charge_bulk, pace
 from pinfold.runtime.number_parsing import decimal_value, peek
 from pinfold.runtime.percent_formatting import converted
 from pinfold.runtime.strings import char_at, substring
@@ -49,6 +49,7 @@ def _expand(template: Str, source: FieldSource, depth: int) -> Str:
         charge(1)
         start = at
         while at < template.length and char_at(template, at) not in (ord("{"), ord("}")):
+            pace(at)
             at += 1
         brace = peek(template, at)
         is_doubled = brace != 0 and peek(template, at + 1) == brace
@@ -65,6 +66,7 @@ def _expand(template: Str, source: FieldSource, depth: int) -> Str:
 def _end_of_name(template: Str, at: int) -> int:
     in_brackets = False
     while at < template.length:
+        pace(at)
         char = char_at(template, at)
         if in_brackets or char == ord("["):
             in_brackets = char != ord("]")
@@ -89,6 +91,7 @@ def _write_field(writer: Writer, template: Str, start: int, source: FieldSource,
     at += int(peek(template, at) == ord(":"))
     spec_start, open_braces, has_fields = at, 1, False
     while open_braces:
+        pace(at)
         if at == template.length:
             raise ValueError("unmatched '{' in format spec")
         open_braces += int(char_at(template, at) == ord("{")) - int(char_at(template, at) == ord("}"))
@@ -106,6 +109,7 @@ def _write_field(writer: Writer, template: Str, start: int, source: FieldSource,
 
 def _end_of_word(template: Str, at: int, stop: int) -> int:
     while at < stop and char_at(template, at) not in (ord("."), ord("[")):
+        pace(at)
         at += 1
     return at
 
@@ -113,7 +117,7 @@ def _end_of_word(template: Str, at: int, stop: int) -> int:
 def _index_in(template: Str, start: int, stop: int) -> int:
     """The number that the characters spell, or -1."""
     index = 0
-    for at in range(start, stop):
+    for at in paced(range(start, stop)):
         if decimal_value(char_at(template, at)) < 0:
             return -1
         index = with_digit(index, char_at(template, at))
@@ -152,6 +156,7 @@ def _look_up(template: Str, start: int, stop: int, source: FieldSource) -> Word:
             value = get_attribute(value, _part(template, start, at))
         elif opener == ord("["):
             while at < stop and char_at(template, at) != ord("]"):
+                pace(at)
                 at += 1
             index = _index_in(template, start, at)
             value = get_item(value, box(index) if index >= 0 else box(_part(template, start, at)))

@@ -3,21 +3,20 @@
 from typing import NoReturn
 
 from pinfold.dialect.vocabulary import Ptr, box, builtin, context, text, unbox, words
+from pinfold.ir.interface import IMMORTAL
 from pinfold.runtime import cpython, exceptions, gil, heap, strings, tuples
 from pinfold.runtime.host_errors import builtin_named
 from pinfold.runtime.layouts import PyObject, Rest, Str, Tuple
-from pinfold.runtime.limits import charge, refuse, stop, time_left
+from pinfold.runtime.limits import charge, claim_time, refuse
 from pinfold.runtime.marshal import from_host, plain_to_host
 from pinfold.runtime.marshal_atoms import HOST_NONE, checked, release
+from pinfold.runtime.regions import size_of_object
 from pinfold.runtime.sequences import copy_words
-from pinfold.values.stops import Stop
+from pinfold.runtime.words import as_object, is_object
 from pinfold.values.word import Word
 
 CROSSING_FUEL = 200
 NANOSECONDS_PER_FUEL = 8
-
-# For work shorter than this, it is enough that the end of the slice looks at the clock.
-BRIEF_NANOSECONDS = 100_000
 
 
 def call(row: Str, args: Ptr[Word], count: int) -> Word:
@@ -25,12 +24,22 @@ def call(row: Str, args: Ptr[Word], count: int) -> Word:
     parts = tuples.new_unfilled(count + 1)
     parts.items[0] = box(row)
     copy_words(parts.items + 1, args, count)
+    heap.reserve(_size_of_objects(parts.items, count + 1))
     request = plain_to_host(box(parts))
     try:
         _pay_for(request)
         return _perform(request)
     finally:
         release(request)
+
+
+def _size_of_objects(args: Ptr[Word], count: int) -> int:
+    """The arguments are copied before the host can estimate anything."""
+    size = 0
+    for index in range(count):
+        if is_object(args[index]) and as_object(args[index]).mark != IMMORTAL:
+            size += size_of_object(as_object(args[index]))
+    return size
 
 
 def call1(row: Str, argument: Word) -> Word:
@@ -67,10 +76,7 @@ def _pay_for(request: PyObject) -> None:
 def pay_ahead(nanoseconds: int) -> None:
     """Charge for work of the host's, which cannot be stopped, or stop now if there is no time for it."""
     charge(nanoseconds // NANOSECONDS_PER_FUEL)
-    if nanoseconds > BRIEF_NANOSECONDS and nanoseconds > time_left():
-        stop(Stop.TIMEOUT)
-    if context().gap_started:
-        context().gap_started += nanoseconds
+    claim_time(nanoseconds)
 
 
 def _perform(request: PyObject) -> Word:

@@ -1,6 +1,6 @@
 """The rarer methods of `bytes`, which the host carries out. The others are in `bytes_searching.py`."""
 
-from pinfold.dialect.vocabulary import box, builtin, text, unbox, words
+from pinfold.dialect.vocabulary import box, builtin, paced, text, unbox, words
 from pinfold.runtime import bridge, str_case
 from pinfold.runtime.arguments import is_index, to_exact
 from pinfold.runtime.byte_arrays import bytes_like, to_bytes_argument
@@ -34,7 +34,7 @@ def to_hex(self: Bytes, /, sep: Word = UNIT, bytes_per_sep: int = 1) -> Str:
     if sep == UNIT:
         charge_bulk(2 * self.length)
         digits = new_string(2 * self.length, False, True)
-        for index in range(self.length):
+        for index in paced(range(self.length)):
             digits.data[2 * index] = hex_digit(self.data[index] >> 4)
             digits.data[2 * index + 1] = hex_digit(self.data[index] & 15)
         return digits

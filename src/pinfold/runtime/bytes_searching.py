@@ -1,6 +1,6 @@
 """The methods of `bytes` that search, cut and join, by way of those of `str`."""
 
-from pinfold.dialect.vocabulary import box, builtin, holds, text, ult, unbox, words
+from pinfold.dialect.vocabulary import box, builtin, holds, paced, text, ult, unbox, words
 from pinfold.runtime import bridge, lists, str_searching, str_splitting
 from pinfold.runtime.arguments import is_index, to_clamped_index
 from pinfold.runtime.byte_arrays import bytes_like, to_bytes_argument
@@ -47,7 +47,7 @@ def _found(place: int) -> int:
 
 def _all_as_bytes(pieces: Word) -> Word:
     """For a new list or tuple of results."""
-    for index in range(count_of(pieces)):
+    for index in paced(range(count_of(pieces))):
         piece = as_bytes(unbox(items_of(pieces)[index], Str))
         items_of(pieces)[index] = box(piece)
     return pieces
@@ -158,7 +158,7 @@ def split(self: Bytes, /, sep: Word = NONE, maxsplit: int = -1) -> List:
     if sep != NONE:
         return unbox(_all_as_bytes(box(str_splitting.split(as_text(self), _argument(sep), maxsplit))), List)
     charge_bulk(self.length)
-    for index in range(self.length):
+    for index in paced(range(self.length)):
         if self.data[index] in (0x85, 0xA0) or 0x1C <= self.data[index] <= 0x1F:  # Only text counts these as spaces.
             return unbox(bridge.call(text("bytes.split"), words(box(self), NONE, box(maxsplit)), 3), List)
     return unbox(_all_as_bytes(box(str_splitting.split(as_text(self), None, maxsplit))), List)

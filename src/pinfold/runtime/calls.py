@@ -18,6 +18,7 @@ from pinfold.dialect.vocabulary import (
     likely,
     linked,
     new,
+    paced,
     scratch,
     special,
     ult,
@@ -174,7 +175,7 @@ def call_spread(callee: Word, positional: List, keywords: Dict | None = None, /)
         return call(callee, args.items, count, None)
     names = new_tuple(named)
     position = 0
-    for index in range(named):
+    for index in paced(range(named)):
         position = dicts.next_position(keywords, position)
         entry = dicts.entry_at(keywords, position)
         if not holds(entry.key, Str):
@@ -215,7 +216,7 @@ def add_keywords(keywords: Dict, more: Word, /) -> None:
     extra = dicts.new_dict()
     if not dicts.merge_if_mapping(extra, more):
         raise TypeError(f"Value after ** must be a mapping, not {class_of(more).name}")
-    for position in range(extra.used):
+    for position in paced(range(extra.used)):
         entry = dicts.entry_at(extra, position)
         if dicts.contains(keywords, entry.key):
             raise TypeError(f"got multiple values for keyword argument {entry.key!r}")

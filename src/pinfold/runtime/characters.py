@@ -3,7 +3,7 @@
 Only ASCII, white space and line breaks are known here. The host has the tables for the rest of Unicode.
 """
 
-from pinfold.dialect.vocabulary import box, builtin, inline, likely, text, ult
+from pinfold.dialect.vocabulary import box, builtin, inline, likely, paced, text, ult
 from pinfold.runtime import bridge
 from pinfold.runtime.layouts import Str
 from pinfold.runtime.limits import charge, charge_bulk
@@ -125,7 +125,7 @@ def all_printable(self: Str, /) -> bool:
 def is_identifier(self: Str, /) -> bool:
     if not all_ascii(self):
         return _ask_host(text("str.isidentifier"), self)
-    for index in range(self.length):
+    for index in paced(range(self.length)):
         char = self.data[index]
         if not (is_letter(char) or char == ord("_") or index > 0 and is_digit(char)):
             return False
@@ -153,7 +153,7 @@ def _has_one_case(string: Str, upper: bool, method: Str) -> bool:
     if not all_ascii(string):
         return _ask_host(method, string)
     has_lower = has_upper = False
-    for index in range(string.length):
+    for index in paced(range(string.length)):
         has_lower |= is_lower(string.data[index])
         has_upper |= is_upper(string.data[index])
     return has_upper == upper and has_lower != upper
@@ -174,7 +174,7 @@ def is_title(self: Str, /) -> bool:
     if not all_ascii(self):
         return _ask_host(text("str.istitle"), self)
     has_letter = in_word = False
-    for index in range(self.length):
+    for index in paced(range(self.length)):
         char = self.data[index]
         if is_upper(char) if in_word else is_lower(char):
             return False

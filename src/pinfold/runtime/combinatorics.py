@@ -6,7 +6,7 @@ Each keeps an array of indices into its pool. A step moves the array to its succ
 from collections.abc import Callable
 from typing import cast
 
-from pinfold.dialect.vocabulary import Ptr, box, builtin, holds, inline, new, unbox
+from pinfold.dialect.vocabulary import Ptr, box, builtin, holds, inline, new, paced, unbox
 from pinfold.runtime import sequences, tuples
 from pinfold.runtime.arguments import to_index
 from pinfold.runtime.iteration import end_iterator
@@ -57,7 +57,7 @@ def _start(
     made.indices = new(Buffer, count)
     made.step, made.pool, made.width, made.advance = _step, pool, width, advance
     indices = _indices(made)
-    for position in range(count):
+    for position in paced(range(count)):
         indices[position] = position * stride
     return box(made)
 

@@ -1,6 +1,6 @@
 """Reading and writing the decimals that fit a machine word. For any other, each function gives None."""
 
-from pinfold.dialect.vocabulary import U8, box, builtin, holds, move_bytes, scratch, unbox
+from pinfold.dialect.vocabulary import U8, box, builtin, holds, move_bytes, paced, scratch, unbox
 from pinfold.runtime import decimals, int_text, ints
 from pinfold.runtime.characters import is_digit
 from pinfold.runtime.decimals import new_decimal
@@ -28,7 +28,7 @@ def plain_decimal(cls: Class, value: Word, /) -> Word:
         return NONE
     source, magnitude, point = unbox(value, Str), 0, -1
     start = int(peek(source, 0) == ord("-"))
-    for index in range(start, source.length):
+    for index in paced(range(start, source.length)):
         char = char_at(source, index)
         if is_digit(char):
             magnitude = 10 * magnitude + char - ord("0")

@@ -2,7 +2,20 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, inline, new, text, ule, ult, unbox, unlikely
+from pinfold.dialect.vocabulary import (
+    box,
+    builtin,
+    builtin_class,
+    holds,
+    inline,
+    new,
+    paced,
+    text,
+    ule,
+    ult,
+    unbox,
+    unlikely,
+)
 from pinfold.runtime import lists, subscripts, tuples
 from pinfold.runtime.arguments import expect, is_index, to_clamped_index, to_exact, to_index
 from pinfold.runtime.calls import call1, call2
@@ -61,7 +74,7 @@ def _put(deque: Deque, index: int, item: Word) -> None:
 
 def _grow(deque: Deque) -> None:
     ring = tuples.new_tuple(max(2 * deque.count, 4))
-    for index in range(deque.count):
+    for index in paced(range(deque.count)):
         ring.items[index] = _item(deque, index)
     deque.ring, deque.head = ring, 0
 
@@ -193,7 +206,7 @@ def rotate(self: Deque, steps: int = 1, /) -> None:
     leftwards = self.count - rightwards
     charge(min(rightwards, leftwards) >> 1)
     self.version += 1
-    for _ in range(min(rightwards, leftwards)):
+    for _ in paced(range(min(rightwards, leftwards))):
         if rightwards < leftwards:
             append_left(self, pop(self))
         else:
@@ -204,7 +217,7 @@ def rotate(self: Deque, steps: int = 1, /) -> None:
 def reverse(self: Deque, /) -> None:
     charge_bulk(self.count)
     self.version += 1
-    for index in range(self.count >> 1):
+    for index in paced(range(self.count >> 1)):
         item = _item(self, index)
         _put(self, index, _item(self, self.count - 1 - index))
         _put(self, self.count - 1 - index, item)
@@ -332,7 +345,7 @@ def remove(self: Deque, item: Word, /) -> None:
 def to_tuple(source: Deque) -> Tuple:
     charge_bulk(source.count)
     items = tuples.new_unfilled(source.count)
-    for index in range(source.count):
+    for index in paced(range(source.count)):
         items.items[index] = _item(source, index)
     return items
 

@@ -16,6 +16,7 @@ from pinfold.dialect.vocabulary import (
     lshr,
     move_bytes,
     new,
+    paced,
     size_of,
     special,
     text,
@@ -32,7 +33,7 @@ from pinfold.runtime.exceptions import raise_with
 from pinfold.runtime.hashing import GOLDEN, hash_key, hash_string
 from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Buffer, Dict, DictEntry, List, Str
-from pinfold.runtime.limits import charge, end_slice, note_free_work, stop
+from pinfold.runtime.limits import charge, check_clock, end_slice, note_free_work, stop
 from pinfold.runtime.subscripts import get_item as get_any_item
 from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.stops import Stop
@@ -243,11 +244,18 @@ def _append_entry(table: Dict, key: Word, hash: int, value: Word) -> None:
     entry.key, entry.value, entry.hash = key, value, hash
     table.used += 1
     if table.index:
-        slots = cast(Ptr[U32], table.index.words)
-        slot = _home(table, hash)
-        while slots[slot]:
-            slot = _next_slot(table, slot)
-        slots[slot] = _tag(table, hash) | table.used
+        _link(table.index, table.shift, hash, table.used)
+
+
+@inline
+def _link(index: Buffer, shift: int, hash: int, number: int) -> int:
+    """Add an entry, numbered from one, to an index that need not be any table's yet. Gives the slots passed over."""
+    slots, mask = cast(Ptr[U32], index.words), lshr(-1, shift)
+    home = slot = lshr(hash * GOLDEN, shift)
+    while slots[slot]:
+        slot = slot + 1 & mask
+    slots[slot] = hash * GOLDEN & SLOT_MASK & ~mask | number
+    return slot - home & mask
 
 
 def _rebuild(table: Dict, least_size: int) -> None:
@@ -266,11 +274,15 @@ def _rebuild(table: Dict, least_size: int) -> None:
         fill_bytes(index.words, 0, 4 * size)
     entries = new(Buffer, 3 * capacity)
     old, used = cast(Ptr[DictEntry], table.entries.words), table.used
-    table.entries, table.index, table.capacity, table.shift = entries, index, capacity, shift
-    table.used = table.first = 0
-    for position in range(used):
+    moved, count = cast(Ptr[DictEntry], entries.words), 0
+    for position in paced(range(used)):
         if old[position].key != UNIT:
-            _append_entry(table, old[position].key, old[position].hash, old[position].value)
+            move_bytes(moved[count], old[position], size_of(DictEntry))
+            count += 1
+            if index and _link(index, shift, old[position].hash, count) > SHORT_PROBE:
+                check_clock()
+    table.entries, table.index, table.capacity, table.shift = entries, index, capacity, shift
+    table.used, table.first = count, 0
 
 
 def remove_at(table: Dict, position: int) -> Word:
@@ -319,7 +331,7 @@ def copy(self: Dict, /) -> Dict:
     if self.length and self.length == self.used and self.capacity <= 2 * self.length + SCANNED_CAPACITY:
         return _clone(self)
     made = with_capacity(self.length)
-    for position in range(self.used):
+    for position in paced(range(self.used)):
         entry = entry_at(self, position)
         if entry.key != UNIT:
             add_new(made, entry.key, entry.hash, entry.value)
@@ -341,7 +353,7 @@ def _clone(source: Dict) -> Dict:
 def key_list(table: Dict) -> List:
     charge(table.used)
     keys = lists.new_list(table.length)
-    for position in range(table.used):
+    for position in paced(range(table.used)):
         if entry_at(table, position).key != UNIT:
             lists.append(keys, entry_at(table, position).key)
     return keys

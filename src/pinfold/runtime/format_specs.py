@@ -1,11 +1,24 @@
 """The format-spec mini-language: reading a spec, and fitting text and digits to one."""
 
-from pinfold.dialect.vocabulary import U8, Ptr, Struct, fill_bytes, inline, likely, size_of, text, udiv, unlikely, urem
+from pinfold.dialect.vocabulary import (
+    U8,
+    Ptr,
+    Struct,
+    fill_bytes,
+    inline,
+    likely,
+    paced,
+    size_of,
+    text,
+    udiv,
+    unlikely,
+    urem,
+)
 from pinfold.runtime import ints
 from pinfold.runtime.heap import LARGEST_OBJECT
 from pinfold.runtime.int_text import bits_per_digit, hexadecimal
 from pinfold.runtime.layouts import Str
-from pinfold.runtime.limits import charge_bulk, stop
+from pinfold.runtime.limits import charge_bulk, pace, stop
 from pinfold.runtime.number_parsing import decimal_value, peek
 from pinfold.runtime.strings import char_at, character, copy_chars, new_string, put_char, substring
 from pinfold.runtime.words import class_of
@@ -73,12 +86,14 @@ def parse(spec: Spec, source: Str, align: int, code: int, value: Word) -> None:
         if not aligned and align == ord(">"):
             spec.align = ord("=")
     while decimal_value(peek(source, at)) >= 0:
+        pace(at)
         spec.width, at = with_digit(spec.width, char_at(source, at)), at + 1
     spec.separator = _separator_at(source, at)
     at += int(spec.separator != 0)
     if peek(source, at) == ord("."):
         at += 1
         while decimal_value(peek(source, at)) >= 0:
+            pace(at)
             spec.precision, at = with_digit(max(spec.precision, 0), char_at(source, at)), at + 1
         spec.fraction_separator = _separator_at(source, at)
         at += int(spec.fraction_separator != 0)
@@ -127,7 +142,7 @@ def _new_field(spec: Spec, used: int, wide: bool, ascii: bool) -> Str:
 
 @inline
 def _repeat(field: Str, start: int, stop: int, char: int) -> None:
-    for index in range(start, stop):
+    for index in paced(range(start, stop)):
         put_char(field, index, char)
 
 
@@ -176,14 +191,14 @@ def fit_number(spec: Spec, negative: bool, body: Ptr[U8], whole: int, length: in
         at += digits - whole
         copied = 0
     else:
-        for remaining in reversed(range(digits)):
+        for remaining in paced(reversed(range(digits))):
             put_char(field, at, body[whole - 1 - remaining] if remaining < whole else ord("0"))
             at += 1
             if remaining and (remaining & 3 if group == 4 else urem(remaining, 3)) == 0:
                 put_char(field, at, spec.separator)
                 at += 1
         copied = whole
-    for index in range(copied, length):
+    for index in paced(range(copied, length)):
         put_char(field, at + index - copied, body[index])
     _repeat(field, at + length - copied, field.length, spec.fill)
     return field

@@ -10,6 +10,7 @@ from pinfold.dialect.vocabulary import (
     builtin,
     fabs,
     holds,
+    paced,
     scratch,
     special,
     text,
@@ -25,7 +26,7 @@ from pinfold.runtime.floats import is_signed
 from pinfold.runtime.format_specs import Spec, fit_number, fit_text, is_float_code, parse, shown_code
 from pinfold.runtime.int_text import bits_per_digit
 from pinfold.runtime.layouts import Str
-from pinfold.runtime.limits import charge_bulk, enter, leave
+from pinfold.runtime.limits import charge_bulk, enter, leave, pace
 from pinfold.runtime.protocol import str_of
 from pinfold.runtime.words import as_float, as_short, class_of, is_short, unwrap
 from pinfold.runtime.writer import finish, new_writer, write_char
@@ -181,10 +182,12 @@ def float_field(spec: Spec, value: float) -> Str:
 def _fit_float(spec: Spec, negative: bool, body: Ptr[U8], length: int) -> Str:
     whole = 0
     while whole < length and ult(body[whole] - ord("0"), 10):
+        pace(whole)
         whole += 1
     if spec.drops_negative_zero and whole:
         zeros = 0
         while zeros < length and body[zeros] in (ord("0"), ord(".")):
+            pace(zeros)
             zeros += 1
         negative &= zeros < length and ult(body[zeros] - ord("0"), 10)
     if unlikely(spec.fraction_separator != 0) and whole < length and body[whole] == ord("."):
@@ -196,7 +199,7 @@ def _fit_float(spec: Spec, negative: bool, body: Ptr[U8], length: int) -> Str:
 def _with_grouped_fraction(body: Ptr[U8], start: int, length: int, separator: int) -> Str:
     writer, in_fraction = new_writer(), True
     charge_bulk(length)
-    for index in range(length):
+    for index in paced(range(length)):
         in_fraction &= index < start or ult(body[index] - ord("0"), 10)
         if in_fraction and index > start and (index - start) % 3 == 0:
             write_char(writer, separator)

@@ -13,6 +13,7 @@ from pinfold.dialect.vocabulary import (
     inline,
     likely,
     lshr,
+    paced,
     special,
     text,
     unbox,
@@ -193,7 +194,7 @@ def hash_tuple(self: Tuple, /) -> int:
 def _hash_any_tuple(source: Tuple) -> int:
     charge_bulk(source.length)
     mixed = PRIME_5
-    for index in range(source.length):
+    for index in paced(range(source.length)):
         item = source.items[index]
         mixed = _mix(mixed, hash_nested(item) if holds(item, Tuple) else hash_of(item))
     return _finish_mixing(mixed, source.length)

@@ -3,7 +3,7 @@
 A comparison may change the list, so items are swapped rather than shifted, and read afresh after each one.
 """
 
-from pinfold.dialect.vocabulary import builtin, inline, likely, unlikely
+from pinfold.dialect.vocabulary import builtin, inline, likely, paced, unlikely
 from pinfold.runtime import lists
 from pinfold.runtime.comparing import is_less
 from pinfold.runtime.layouts import List
@@ -99,7 +99,7 @@ def heapify(heap: List, /) -> None:
 
 @builtin("_native.arrange_heap")
 def arrange(heap: List, descending: bool, /) -> None:
-    for root in reversed(range(heap.length >> 1)):
+    for root in paced(reversed(range(heap.length >> 1))):
         charge(1)
         _settle(heap, root, descending)
 

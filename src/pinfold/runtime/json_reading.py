@@ -8,7 +8,7 @@ from pinfold.runtime.calls import call1, call3
 from pinfold.runtime.characters import CASE_BIT, is_digit
 from pinfold.runtime.exceptions import instantiate, throw
 from pinfold.runtime.layouts import Object, Str, Tuple
-from pinfold.runtime.limits import charge, charge_bulk, enter, leave
+from pinfold.runtime.limits import charge, charge_bulk, enter, leave, pace
 from pinfold.runtime.quoting import BACKSLASH, QUOTE
 from pinfold.runtime.str_searching import occurs_at, search
 from pinfold.runtime.strings import char_at, character, substring
@@ -76,6 +76,7 @@ def _next_token(reader: JsonReader) -> int:
     """Skip white space, and give the character after it."""
     start = reader.at
     while _char(reader, reader.at) in (ord(" "), ord("\n"), ord("\t"), ord("\r")):
+        pace(reader.at)
         reader.at += 1
     charge_bulk(reader.at - start)
     return _char(reader, reader.at)
@@ -162,6 +163,7 @@ def _object(reader: JsonReader) -> Word:
 
 def _after_digits(reader: JsonReader, at: int) -> int:
     while is_digit(_char(reader, at)):
+        pace(at)
         at += 1
     return at
 

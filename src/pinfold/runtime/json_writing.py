@@ -1,6 +1,6 @@
 """Writing JSON, for `library/json.py`."""
 
-from pinfold.dialect.vocabulary import box, builtin, holds, new, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, holds, new, paced, text, unbox
 from pinfold.runtime import dicts, lists
 from pinfold.runtime.calls import call1
 from pinfold.runtime.iteration import unpack
@@ -162,13 +162,13 @@ def _keys_and_values(job: JsonWriter, value: Word) -> List:
     if holds(value, Dict) and not job.sorts:
         table = unbox(value, Dict)
         charge_bulk(table.used)
-        for position in range(table.used):
+        for position in paced(range(table.used)):
             if dicts.entry_at(table, position).key != UNIT:
                 lists.append(parts, dicts.entry_at(table, position).key)
                 lists.append(parts, dicts.entry_at(table, position).value)
         return parts
     items = lists.list_of(call1(job.list_items, value))
-    for index in range(items.length):
+    for index in paced(range(items.length)):
         lists.extend(parts, box(unpack(items.items.words[index], 2)))
     return parts
 

@@ -11,6 +11,7 @@ from pinfold.dialect.vocabulary import (
     leading_zeros,
     lshr,
     mul_high,
+    paced,
     udiv,
     ule,
     ult,
@@ -222,7 +223,7 @@ def divide_by_limb(quotient: Ptr[int] | None, source: Ptr[int], length: int, div
     divisor <<= shift
     inverse = reciprocal(divisor)
     remainder = joined(0, source[length - 1], shift)
-    for index in reversed(range(length)):
+    for index in paced(reversed(range(length))):
         low = joined(source[index], source[index - 1] if index else 0, shift)
         digit = quick_quotient(remainder, low, divisor, inverse)
         remainder = low - digit * divisor

@@ -33,6 +33,9 @@ DEFAULT_RECURSION_LIMIT = 1000
 BULK_SHIFT = 3
 PART = 1 << 15
 
+# For work shorter than this, it is enough that the end of the slice looks at the clock.
+BRIEF_NANOSECONDS = 100_000
+
 
 def stop(reason: int) -> NoReturn:
     context().stop = reason
@@ -81,7 +84,26 @@ def is_late() -> bool:
 @isolated
 def check_clock() -> None:
     if is_late():
-        stop(Stop.CANCELLED if context().cancelled else Stop.TIMEOUT)
+        _stop_late()
+
+
+def _stop_late() -> NoReturn:
+    stop(Stop.CANCELLED if context().cancelled else Stop.TIMEOUT)
+
+
+@inline
+def claim_time(nanoseconds: int) -> None:
+    """Stop now if there is no time for work of the host's, which cannot be interrupted."""
+    if unlikely(nanoseconds > BRIEF_NANOSECONDS):
+        _claim_much_time(nanoseconds)
+
+
+@cold
+def _claim_much_time(nanoseconds: int) -> None:
+    state = context()
+    if is_late() or nanoseconds > time_left():
+        _stop_late()
+    state.gap_started += nanoseconds if state.gap_started else 0
 
 
 @inline
@@ -131,6 +153,13 @@ def charge_in_parts(done: int, total: int, shift: int) -> None:
     """Call this at each pass of a long loop. In all it charges `total >> shift`, so the clock is read on the way."""
     if unlikely(done & PART - 1 == 0):
         charge(min(total - done, PART) >> shift)
+
+
+@inline
+def pace(passes: int) -> None:
+    """For a long `while` loop, what `paced` is for a `for` loop. `passes` changes by one at each."""
+    if unlikely(passes & PART - 1 == PART - 1):
+        check_clock()
 
 
 def end_slice() -> None:

@@ -8,6 +8,7 @@ from pinfold.dialect.vocabulary import (
     inline,
     move_bytes,
     new,
+    paced,
     text,
     ult,
     unbox,
@@ -138,7 +139,7 @@ def every(source: List, start: int, step: int, count: int) -> List:
     if step == 1:
         copy_words(part.items.words, source.items.words + start, count)
     else:
-        for index in range(count):
+        for index in paced(range(count)):
             part.items.words[index] = source.items.words[start + index * step]
     part.length = count
     return part

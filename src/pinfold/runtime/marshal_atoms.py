@@ -46,7 +46,7 @@ from pinfold.runtime.host_layouts import (
     one_digit_value,
 )
 from pinfold.runtime.layouts import BigInt, ByteArray, Bytes, Complex, PyObject, Str, Tuple
-from pinfold.runtime.limits import charge_bulk, stop
+from pinfold.runtime.limits import charge_bulk, claim_time, stop
 from pinfold.runtime.words import as_float, as_short, box_float, box_short, is_short
 from pinfold.values.stops import Stop
 from pinfold.values.word import FALSE, NONE, TRUE, UNIT, Word, is_number
@@ -60,6 +60,10 @@ HOST_EXCEPTION: Ptr[int] = linked("PyExc_Exception")
 SHORT_ATOM = 32
 
 KEY_SLOTS = 256
+
+# What the host takes to make a long value, most of it in touching fresh memory.
+NANOSECONDS_PER_BYTE = 1
+NANOSECONDS_PER_LIMB = 20
 
 
 @inline
@@ -128,6 +132,7 @@ def atom_to_host(word: Word) -> PyObject | None:
         return string_to_host(unbox(word, Str))
     if holds(word, Bytes):
         charge_bulk(unbox(word, Bytes).length)
+        claim_time(unbox(word, Bytes).length * NANOSECONDS_PER_BYTE)
         gil.hold()
         return checked(cpython.PyBytes_FromStringAndSize(unbox(word, Bytes).data, unbox(word, Bytes).length))
     if holds(word, BigInt):
@@ -135,6 +140,7 @@ def atom_to_host(word: Word) -> PyObject | None:
     if holds(word, ByteArray):
         array = unbox(word, ByteArray)
         charge_bulk(array.length)
+        claim_time(array.length * NANOSECONDS_PER_BYTE)
         gil.hold()
         return checked(cpython.PyByteArray_FromStringAndSize(packed.address(array, 0), array.length))
     gil.hold()
@@ -145,12 +151,14 @@ def atom_to_host(word: Word) -> PyObject | None:
 
 def string_to_host(string: Str) -> PyObject:
     """A new reference. It charges nothing."""
+    claim_time(strings.byte_count(string) * NANOSECONDS_PER_BYTE)
     gil.hold()
     return checked(cpython.PyUnicode_FromKindAndData(4 if string.wide else 1, string.data, string.length))
 
 
 def _big_int_to_host(big: BigInt) -> PyObject:
     charge_bulk(8 * big.length)
+    claim_time(big.length * NANOSECONDS_PER_LIMB)
     gil.hold()
     magnitude = checked(cpython._PyLong_FromByteArray(cast(Ptr[U8], big.limbs), 8 * big.length, 1, 0))
     if not big.negative:

@@ -1,6 +1,6 @@
 """Taking a script's sets and records apart, for their copies and for what the host will do with those."""
 
-from pinfold.dialect.vocabulary import holds, special, unbox
+from pinfold.dialect.vocabulary import holds, paced, special, unbox
 from pinfold.runtime import dict_views, sets, tuples
 from pinfold.runtime.attributes import own_attribute
 from pinfold.runtime.layouts import BigInt, Dict, HashSet, Instance, List, Str, Tuple
@@ -13,7 +13,7 @@ from pinfold.values.word import Word
 
 def members_of(table: HashSet) -> Tuple:
     members, position = tuples.new_tuple(table.length), -1
-    for index in range(table.length):
+    for index in paced(range(table.length)):
         position = sets.next_position(table, position + 1)
         members.items[index] = sets.key_at(table, position)
     return members

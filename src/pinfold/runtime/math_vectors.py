@@ -15,6 +15,7 @@ from pinfold.dialect.vocabulary import (
     literal,
     move_bytes,
     new,
+    paced,
     scratch,
     sqrt,
 )
@@ -65,7 +66,7 @@ def _excess(squares: Squares) -> float:
 @inline
 def _norm(vector: Ptr[float], count: int) -> float:
     largest, has_nan = 0.0, False
-    for index in range(count):
+    for index in paced(range(count)):
         largest = fabs(vector[index]) if fabs(vector[index]) > largest else largest
         has_nan |= vector[index] != vector[index]
     if largest == INFINITY or has_nan or largest == 0.0:
@@ -76,7 +77,7 @@ def _norm(vector: Ptr[float], count: int) -> float:
     scale = floats.power_of_two(-exponent) if likely(exponent < 1023) else libm.ldexp(1.0, -exponent)
     squares = scratch(Squares, 1)[0]
     squares.total, squares.first, squares.second = 1.0, 0.0, 0.0
-    for index in range(count):
+    for index in paced(range(count)):
         _add_square(squares, fabs(vector[index]) * scale, 1.0)
     root = sqrt(_excess(squares))
     _add_square(squares, root, -1.0)
@@ -88,7 +89,7 @@ def long_norm(vector: Ptr[float], count: int) -> float:
 
 
 def _tiny_norm(vector: Ptr[float], count: int) -> float:
-    for index in range(count):
+    for index in paced(range(count)):
         vector[index] /= SMALLEST_NORMAL
     return SMALLEST_NORMAL * long_norm(vector, count)
 
@@ -104,7 +105,7 @@ def hypot(x: float = 0.0, y: float = 0.0, z: float = 0.0, /, *, others: Rest) ->
     storage = new(Buffer, others.length + 3)
     vector = cast(Ptr[float], storage.words)
     vector[0], vector[1], vector[2] = x, y, z
-    for index in range(others.length):
+    for index in paced(range(others.length)):
         vector[index + 3] = to_float(others.items[index])
     keep_alive(storage)
     return long_norm(vector, others.length + 3)
@@ -118,7 +119,7 @@ def distance(p: Word, q: Word, /) -> float:
     charge(start.length)
     storage = new(Buffer, start.length)
     vector = cast(Ptr[float], storage.words)
-    for index in range(start.length):
+    for index in paced(range(start.length)):
         vector[index] = to_float(start.items[index]) - to_float(end.items[index])
     keep_alive(storage)
     return long_norm(vector, start.length)

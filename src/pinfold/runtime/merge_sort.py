@@ -4,9 +4,9 @@ A script can see each comparison, and where the order is not total (NaNs, sets) 
 So this makes the same comparisons as CPython, in the same order.
 """
 
-from pinfold.dialect.vocabulary import Ptr, Struct, inline, leading_zeros, move_bytes, scratch, size_of
+from pinfold.dialect.vocabulary import Ptr, Struct, inline, leading_zeros, move_bytes, paced, scratch, size_of
 from pinfold.runtime.comparing import is_less
-from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.limits import charge, charge_bulk, pace
 from pinfold.runtime.sorting import SortRecord, copy_record
 from pinfold.values.word import Word
 
@@ -80,13 +80,14 @@ def _power(run: PendingRun, next_count: int, total: int) -> int:
 
 
 def _reverse(records: Ptr[SortRecord], count: int) -> None:
-    for index in range(count >> 1):
+    for index in paced(range(count >> 1)):
         low, high = records[index], records[count - 1 - index]
         low.key, high.key, low.index, high.index = high.key, low.key, high.index, low.index
 
 
 def _extend_run(records: Ptr[SortRecord], length: int, count: int, descending: bool) -> int:
     while length < count and _less(records[length].key, records[length - 1].key) == descending:
+        pace(length)
         length += 1
     return length
 
@@ -106,6 +107,7 @@ def _find_descent_with_ties(records: Ptr[SortRecord], length: int, count: int) -
     _reverse(records, length)
     tied_from, length = length, length + 1
     while length < count:
+        pace(length)
         if _less(records[length].key, records[length - 1].key):
             _reverse(records + tied_from, length - tied_from)
             tied_from = length

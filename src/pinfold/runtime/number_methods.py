@@ -12,6 +12,7 @@ from pinfold.dialect.vocabulary import (
     leading_zeros,
     likely,
     new,
+    paced,
     text,
     trailing_zeros,
     unbox,
@@ -97,7 +98,7 @@ def to_bytes(self: Exact, /, length: int = 1, byteorder: Str = text("big"), *, s
         raise OverflowError("int too big to convert")
     result = new_bytes(length)
     charge_bulk(length)
-    for index in range(length):
+    for index in paced(range(length)):
         byte = bigint.limb_at(magnitude, index >> 3) >> 8 * (index & 7) ^ -int(negative)
         result.data[length - 1 - index if big_endian else index] = byte
     return result
@@ -114,7 +115,7 @@ def from_bytes(bytes: Word, byteorder: Str = text("big"), *, signed: bool = Fals
     result = new(BigInt, count)
     charge_bulk(length)
     fill_bytes(result.limbs, 0, 8 * count)
-    for index in range(length):
+    for index in paced(range(length)):
         byte = source.data[length - 1 - index if big_endian else index] ^ 0xFF * int(negative)
         result.limbs[index >> 3] |= byte << 8 * (index & 7)
     magnitude = bigint.finish(result, count, False)

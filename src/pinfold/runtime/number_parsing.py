@@ -14,6 +14,7 @@ from pinfold.dialect.vocabulary import (
     leading_zeros,
     likely,
     new,
+    paced,
     special,
     text,
     trailing_zeros,
@@ -29,7 +30,7 @@ from pinfold.runtime.encodings import from_latin_1
 from pinfold.runtime.float_text import HOST_COST, MOST_DECIMALS, power_of_ten
 from pinfold.runtime.int_text import bits_per_digit, check_digit_count
 from pinfold.runtime.layouts import BigInt, ByteArray, Bytes, Str
-from pinfold.runtime.limits import charge, charge_bulk, refuse
+from pinfold.runtime.limits import charge, charge_bulk, pace, refuse
 from pinfold.runtime.protocol import repr_of
 from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_short, unwrap
 from pinfold.values.word import UNIT, Word, is_number
@@ -71,15 +72,17 @@ def _trimmed_ascii(value: Word) -> Str:
     charge_bulk(plain.length)
     start, stop = 0, plain.length
     while start < stop and _is_blank(plain.data[start]):
+        pace(start)
         start += 1
     while start < stop and _is_blank(plain.data[stop - 1]):
+        pace(stop)
         stop -= 1
     return strings.substring(plain, start, stop)
 
 
 def _to_ascii(string: Str) -> Str:
     plain = strings.new_string(string.length, False, True)
-    for index in range(string.length):
+    for index in paced(range(string.length)):
         char = strings.char_at(string, index)
         if char >= 128 and is_space(char):
             char = ord(" ")
@@ -104,6 +107,7 @@ def _sign_length(string: Str, index: int) -> int:
 def _end_of_digits(plain: Str, index: int, base: int) -> int:
     """Skips digits, which single underscores may separate."""
     while _digit_value(peek(plain, index)) < base:
+        pace(index)
         index += 1
         index += int(peek(plain, index) == ord("_") and _digit_value(peek(plain, index + 1)) < base)
     return index
@@ -135,7 +139,7 @@ def _read_digits(digits: Ptr[U8], length: int, base: int, negative: bool) -> Exa
     most_bits = length * (64 - leading_zeros(base - 1))
     if most_bits <= 62 or base == 10 and length <= 18:
         total = 0
-        for index in range(length):
+        for index in paced(range(length)):
             if _digit_value(digits[index]) != NOT_A_DIGIT:
                 total = total * base + _digit_value(digits[index])
         return ints.small(-total if negative else total)
@@ -148,7 +152,7 @@ def _read_digits(digits: Ptr[U8], length: int, base: int, negative: bool) -> Exa
 def _pack_in(target: Ptr[int], digits: Ptr[U8], length: int, size: int) -> int:
     fill_bytes(target, 0, 8 * ((length * size >> 6) + 2))
     position = 0
-    for index in reversed(range(length)):
+    for index in paced(reversed(range(length))):
         digit = _digit_value(digits[index])
         if digit != NOT_A_DIGIT:
             target[position >> 6] |= digit << (position & 63)
@@ -159,12 +163,12 @@ def _pack_in(target: Ptr[int], digits: Ptr[U8], length: int, size: int) -> int:
 
 def _multiply_in(target: Ptr[int], digits: Ptr[U8], length: int, base: int) -> int:
     count = 0
-    for index in range(length):
+    for index in paced(range(length)):
         count += int(_digit_value(digits[index]) != NOT_A_DIGIT)
     check_digit_count(count, True)
     used, chunk, factor = 1, 0, 1
     target[0] = 0
-    for index in range(length):
+    for index in paced(range(length)):
         if _digit_value(digits[index]) != NOT_A_DIGIT:
             chunk, factor = chunk * base + _digit_value(digits[index]), factor * base
         if factor >> 57 or index == length - 1:
@@ -264,7 +268,7 @@ def _read_by_host(plain: Str, start: int) -> float:
         refuse(text(f"pinfold does not read floats of more than {LONGEST_FLOAT} characters"))
     charge(HOST_COST)
     terminated, length = strings.new_string(plain.length + 1, False, True), 0
-    for index in range(start, plain.length):
+    for index in paced(range(start, plain.length)):
         terminated.data[length] = plain.data[index]
         length += int(plain.data[index] != ord("_"))
     terminated.data[length] = 0

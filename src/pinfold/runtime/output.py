@@ -1,6 +1,6 @@
 """The script's standard output: UTF-8 in a buffer, which is handed to the host when it fills."""
 
-from pinfold.dialect.vocabulary import U8, Ptr, box, builtin, builtin_class, context, inline, move_bytes, text
+from pinfold.dialect.vocabulary import U8, Ptr, box, builtin, builtin_class, context, inline, move_bytes, paced, text
 from pinfold.runtime import cpython, gil
 from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.byte_arrays import to_bytes_argument
@@ -69,7 +69,7 @@ def write(string: Str, /) -> int:
     if string.ascii:
         _write_encoded(string.data, string.length)
     else:
-        for index in range(string.length):
+        for index in paced(range(string.length)):
             _write_char(char_at(string, index))
     if context().line_buffered and string.length and char_at(string, string.length - 1) == ord("\n"):
         flush()
@@ -90,7 +90,7 @@ def write_error(string: Str, /) -> int:
     state = context()
     charge(HOST_CALL_COST)
     size = 0
-    for index in range(string.length):
+    for index in paced(range(string.length)):
         size += utf_8_size(char_at(string, index))
     if size > state.output_left:
         stop(Stop.OUTPUT)
@@ -113,7 +113,7 @@ def print_values(
     values: Rest, *, sep: Str | None = None, end: Str | None = None, file: Word = NONE, flush: bool = False
 ) -> None:
     charge(values.length)
-    for index in range(values.length):
+    for index in paced(range(values.length)):
         if index:
             _write_to(file, sep if sep else text(" "))
         _write_to(file, str_of(values.items[index]))

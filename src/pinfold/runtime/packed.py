@@ -18,6 +18,7 @@ from pinfold.dialect.vocabulary import (
     likely,
     move_bytes,
     new,
+    paced,
     text,
     ult,
     unbox,
@@ -246,7 +247,7 @@ def clear(self: Packed, /) -> None:
 @builtin("array.array.reverse")
 def reverse(self: Packed, /) -> None:
     charge_bulk(self.length * self.item_size)
-    for index in range(self.length >> 1):
+    for index in paced(range(self.length >> 1)):
         left, right = address(self, index), address(self, self.length - 1 - index)
         for offset in range(self.item_size):
             left[offset], right[offset] = right[offset], left[offset]

@@ -10,6 +10,7 @@ from pinfold.dialect.vocabulary import (
     holds,
     inline,
     move_bytes,
+    paced,
     scratch,
     text,
     ult,
@@ -93,7 +94,7 @@ def get_item(self: Packed, key: Word, /) -> Word:
     elif self.item_size == 1:
         pick_bytes(address(part, 0), address(self, span.start), span.step, span.count)
     else:
-        for index in range(span.count):
+        for index in paced(range(span.count)):
             _copy_item(part, index, self, span.start + index * span.step)
     return box(part)
 
@@ -121,7 +122,7 @@ def _set_slice(array: Packed, key: Slice, items: Packed) -> None:
     elif items.length == 0:
         _delete_every(array, min(span.start, span.start + (span.count - 1) * span.step), abs(span.step), span.count)
     elif items.length == span.count:
-        for index in range(span.count):
+        for index in paced(range(span.count)):
             _copy_item(array, span.start + index * span.step, items, index)
     else:
         source = text("bytes") if holds(box(array), ByteArray) else text("array")
@@ -132,7 +133,7 @@ def _set_slice(array: Packed, key: Slice, items: Packed) -> None:
 def _delete_every(array: Packed, first: int, step: int, count: int) -> None:
     charge_bulk(array.length * array.item_size)
     deleted = 0
-    for index in range(array.length):
+    for index in paced(range(array.length)):
         if deleted < count and index == first + deleted * step:
             deleted += 1
         else:

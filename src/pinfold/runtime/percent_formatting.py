@@ -20,7 +20,7 @@ from pinfold.runtime.formatting import (
 )
 from pinfold.runtime.int_text import bits_per_digit
 from pinfold.runtime.layouts import Bytes, Object, Str, Tuple
-from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.limits import charge, charge_bulk, pace
 from pinfold.runtime.number_parsing import int_of, peek
 from pinfold.runtime.protocol import repr_of, str_of
 from pinfold.runtime.quoting import ascii_of
@@ -68,6 +68,7 @@ def _interpolated(template: Str, values: Word, is_for_bytes: bool) -> Str:
     while True:
         start = reader.at
         while reader.at < template.length and char_at(template, reader.at) != ord("%"):
+            pace(reader.at)
             reader.at += 1
         write_part(writer, template, start, reader.at)
         if not _accept(reader, ord("%")):
@@ -132,6 +133,7 @@ def _next_value(reader: PercentReader) -> Word:
 def _read_key(reader: PercentReader) -> Str:
     start, depth = reader.at, 1
     while depth:
+        pace(reader.at)
         if reader.at == reader.template.length:
             _reject_field(reader, text("stray % or incomplete format key"))
         char = char_at(reader.template, reader.at)
@@ -157,6 +159,7 @@ def _read_count(reader: PercentReader, is_precision: bool) -> int:
         return to_index(value)
     count = 0
     while is_digit(peek(reader.template, reader.at)):
+        pace(reader.at)
         count = with_digit(count, char_at(reader.template, reader.at))
         reader.at += 1
     return count
@@ -167,6 +170,7 @@ def _read_spec(reader: PercentReader, spec: Spec) -> bool:
     reset(spec, ord(">"), 0)
     zeros = False
     while True:
+        pace(reader.at)
         if _accept(reader, ord("-")):
             spec.align = ord("<")
         elif _accept(reader, ord("+")):

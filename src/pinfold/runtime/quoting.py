@@ -1,6 +1,6 @@
 """Strings and bytes written as literals."""
 
-from pinfold.dialect.vocabulary import builtin, inline, text
+from pinfold.dialect.vocabulary import builtin, inline, paced, text
 from pinfold.runtime.characters import all_ascii, has_trait, is_printable
 from pinfold.runtime.encodings import from_latin_1
 from pinfold.runtime.layouts import Bytes, Str
@@ -37,7 +37,7 @@ def _write_escape(writer: Writer, char: int) -> None:
 def _quoted(string: Str, only_ascii: bool) -> Str:
     charge_bulk(string.length)
     has_apostrophe = has_quote = has_other = False
-    for index in range(string.length):
+    for index in paced(range(string.length)):
         char = char_at(string, index)
         has_apostrophe |= char == APOSTROPHE
         has_quote |= char == QUOTE

@@ -14,6 +14,7 @@ from pinfold.dialect.vocabulary import (
     leading_zeros,
     lshr,
     move_bytes,
+    paced,
     scratch,
     size_of,
     ult,
@@ -21,7 +22,7 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import ints
 from pinfold.runtime.layouts import BigInt, List, Str, Tuple
-from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.limits import charge, charge_bulk, pace
 from pinfold.runtime.sequences import count_of, is_sequence, items_of
 from pinfold.runtime.sorting import SortRecord, copy_record
 from pinfold.runtime.words import as_float, as_short, is_short
@@ -76,6 +77,7 @@ def _sort_from(
     while start < count:
         rank, end = records[start].key, start + 1
         while end < count and records[end].key == rank:
+            pace(end)
             end += 1
         continues = sorts == STRINGS and rank & 0xFF > CHUNK
         if end - start > 1 and (continues or path != WHOLE_KEY):
@@ -99,7 +101,7 @@ def _rank(records: Ptr[SortRecord], count: int, keys: Ptr[Word], path: int, offs
     """Gives the sorts of part that it met. Ints can be ranked among floats only if `as_floats`."""
     charge(count)
     sorts = 0
-    for position in range(count):
+    for position in paced(range(count)):
         record = records[position]
         part = _part_of(keys[record.index], path)
         if is_short(part) or has_tag(part, TAG_BOOL):
@@ -143,7 +145,7 @@ def _sort_by_rank(records: Ptr[SortRecord], spare: Ptr[SortRecord], count: int) 
         return
     charge_bulk(count)
     differences, descents = 0, 0
-    for position in range(1, count):
+    for position in paced(range(1, count)):
         differences |= records[position].key ^ records[0].key
         descents += int(ult(records[position].key, records[position - 1].key))
     if descents:
@@ -155,13 +157,13 @@ def _distribute(records: Ptr[SortRecord], spare: Ptr[SortRecord], count: int, sh
     """Sort by the highest digit in which the ranks differ, and then each bucket by the rest."""
     ends = scratch(int, 1 << DIGIT_BITS)
     fill_bytes(ends, 0, 8 * (mask + 1))
-    for position in range(count):
+    for position in paced(range(count)):
         ends[lshr(records[position].key, shift) & mask] += 1
     total = largest = 0
     for digit in range(mask + 1):
         largest = max(largest, ends[digit])
         ends[digit], total = total, total + ends[digit]
-    for position in range(count):
+    for position in paced(range(count)):
         digit = lshr(records[position].key, shift) & mask
         copy_record(spare[ends[digit]], records[position])
         ends[digit] += 1

@@ -1,6 +1,6 @@
 """`min`, `max`, `any` and `all`."""
 
-from pinfold.dialect.vocabulary import box, builtin, holds, inline, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, holds, inline, paced, text, unbox
 from pinfold.runtime import tuples, view_reductions
 from pinfold.runtime.calls import call1
 from pinfold.runtime.comparing import GT, LT, is_ordered, test
@@ -30,7 +30,7 @@ def _extreme(comparison: int, first: Word, second: Word, others: Tuple, key: Wor
             raise TypeError(f"Cannot specify a default for {name}() with multiple positional arguments")
         if key == NONE:
             best = second if test(comparison, second, first) else first
-            for index in range(others.length):
+            for index in paced(range(others.length)):
                 best = others.items[index] if test(comparison, others.items[index], best) else best
             return best
         first = tuples.concatenate(tuples.pair(first, second), box(others))

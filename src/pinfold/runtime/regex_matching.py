@@ -23,7 +23,7 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import bridge
 from pinfold.runtime.characters import CASE_BIT, is_upper
 from pinfold.runtime.layouts import Buffer, Str
-from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.limits import charge, charge_bulk, pace
 from pinfold.runtime.regex_automata import PAGE, Automaton, Instruction, first_page, instructions, is_member, leaders
 from pinfold.runtime.strings import char_at
 from pinfold.runtime.tuples import new_unfilled
@@ -97,9 +97,11 @@ def _end_of_run(automaton: Automaton, number: int, string: Str, start: int, stop
     if likely(not string.wide):
         members = first_page(automaton, number)
         while at < stop and members[string.data[at]]:
+            pace(at)
             at += 1
     else:
         while at < stop and is_member(automaton, number, char_at(string, at)):
+            pace(at)
             at += 1
     charge_bulk(at - start)
     return at
@@ -252,6 +254,7 @@ def _retreat(automaton: Automaton, string: Str) -> Retreat | None:
 def _next_candidate(automaton: Automaton, string: Str, start: int, end: int) -> int:
     at, may_start = start, leaders(automaton)
     while at < end and char_at(string, at) < PAGE and not may_start[char_at(string, at)]:
+        pace(at)
         at += 1
     charge_bulk(at - start)
     return at

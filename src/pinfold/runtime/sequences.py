@@ -1,6 +1,18 @@
 """What lists and tuples share. A list may change while its items are compared, so each is read afresh."""
 
-from pinfold.dialect.vocabulary import Ptr, box, holds, inline, likely, move_bytes, mul_overflows, text, unbox, unlikely
+from pinfold.dialect.vocabulary import (
+    Ptr,
+    box,
+    holds,
+    inline,
+    likely,
+    move_bytes,
+    mul_overflows,
+    paced,
+    text,
+    unbox,
+    unlikely,
+)
 from pinfold.runtime import strings
 from pinfold.runtime.arguments import to_clamped_index
 from pinfold.runtime.comparing import (
@@ -17,7 +29,7 @@ from pinfold.runtime.comparing import (
 )
 from pinfold.runtime.heap import LARGEST_OBJECT
 from pinfold.runtime.layouts import List, Str, Tuple
-from pinfold.runtime.limits import charge, charge_bulk, charge_in_parts, enter, leave, stop
+from pinfold.runtime.limits import charge, charge_bulk, charge_in_parts, enter, leave, pace, stop
 from pinfold.runtime.protocol import begin_printing, end_printing, repr_of
 from pinfold.runtime.words import is_short, unwrap
 from pinfold.runtime.writer import finish, new_writer, write
@@ -65,10 +77,10 @@ def repeated_length(length: int, times: int) -> int:
 def fill_repeating(target: Ptr[Word], total: int, source: Ptr[Word], count: int) -> None:
     if count == 1:
         item = source[0]
-        for index in range(total):
+        for index in paced(range(total)):
             target[index] = item
     elif count:
-        for start in range(0, total, count):
+        for start in paced(range(0, total, count)):
             move_bytes(target + start, source, 8 * count)
 
 
@@ -110,6 +122,7 @@ def _first_difference(left: Word, right: Word) -> int:
     enter()
     try:
         while index < min(count_of(left), count_of(right)):
+            pace(index)
             if not same_or_equal(items_of(left)[index], items_of(right)[index]):
                 break
             index += 1
@@ -153,12 +166,14 @@ def find(sequence: Word, item: Word, start: int, stop: int) -> int:
 
 @inline
 def _pass_unequal(items: Ptr[Word], item: Word, index: int, stop: int) -> int:
-    """Skip the short ints or short strings that plainly differ from this one. It never looks at the limits."""
+    """Skip the short ints or short strings that plainly differ from this one. It charges no fuel."""
     if is_short(item):
         while index < stop and items[index] != item and is_short(items[index]):
+            pace(index)
             index += 1
     elif holds(item, Str) and unbox(item, Str).length <= strings.LONGEST_FREE_COMPARISON:
         while index < stop and holds(items[index], Str):
+            pace(index)
             if strings.equal(unbox(items[index], Str), unbox(item, Str)):
                 break
             index += 1

@@ -4,7 +4,7 @@ Which operand is walked, and when a table is copied or resized, decides the orde
 of those choices is CPython's.
 """
 
-from pinfold.dialect.vocabulary import box, builtin, holds, unbox
+from pinfold.dialect.vocabulary import box, builtin, holds, paced, unbox
 from pinfold.runtime import dicts, set_methods, sets
 from pinfold.runtime.hashing import hash_element, hash_of
 from pinfold.runtime.iteration import iterate, next_item
@@ -138,7 +138,7 @@ def toggle(target: HashSet, other: Word) -> None:
         sets.clear(target)
     elif holds(other, Dict):
         keys = dicts.key_list(unbox(other, Dict))
-        for index in range(keys.length):
+        for index in paced(range(keys.length)):
             key = keys.items.words[index]
             if not discard_hashed(target, key, hash_element(key)):
                 sets.add(target, key)

@@ -18,6 +18,7 @@ from pinfold.dialect.vocabulary import (
     lshr,
     move_bytes,
     new,
+    paced,
     size_of,
     special,
     unbox,
@@ -206,10 +207,10 @@ def _refill(table: HashSet, size: int, source: HashSet) -> None:
     """Give the table a new buffer, with the keys of the source inserted in their order."""
     buffer = new(Buffer, 2 * size)
     slots = _slots(buffer)
-    for position in range(size):
+    for position in paced(range(size)):
         slots[position].key, slots[position].hash = UNIT, 0
     if source.length:
-        for position in range(source.mask + 1):
+        for position in paced(range(source.mask + 1)):
             if key_at(source, position) != UNIT:
                 slot = slots[_empty_slot(slots, size - 1, hash_at(source, position))]
                 slot.key, slot.hash = key_at(source, position), hash_at(source, position)

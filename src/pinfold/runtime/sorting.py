@@ -6,7 +6,7 @@ names an item by its index, so the collector need not trace it and a failure los
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import Ptr, Struct, bits, builtin, inline, keep_alive, new
+from pinfold.dialect.vocabulary import Ptr, Struct, bits, builtin, inline, keep_alive, new, paced
 from pinfold.runtime import lists, merge_sort, radix_sort
 from pinfold.runtime.calls import call
 from pinfold.runtime.layouts import Buffer, List
@@ -83,14 +83,14 @@ def _sort_private(items: List, key: Word, backwards: bool) -> None:
         _number(records, keys, backwards)
         merge_sort.sort(records, spare, count)
     keep_alive(keys)
-    unsorted = cast(Ptr[Word], spare)
-    copy_words(unsorted, items.items.words, count)
-    for index in range(count):
-        items.items.words[count - 1 - index if backwards else index] = unsorted[records[index].index]
+    ordered = cast(Ptr[Word], spare)
+    for index in paced(range(count)):
+        ordered[count - 1 - index if backwards else index] = items.items.words[records[index].index]
+    copy_words(items.items.words, ordered, count)
 
 
 def _number(records: Ptr[SortRecord], keys: List, backwards: bool) -> None:
     charge(keys.length)
-    for position in range(keys.length):
+    for position in paced(range(keys.length)):
         index = keys.length - 1 - position if backwards else position
         records[position].key, records[position].index = bits(keys.items.words[index]), index

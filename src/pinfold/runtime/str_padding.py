@@ -1,6 +1,6 @@
 """Padding strings to a width."""
 
-from pinfold.dialect.vocabulary import builtin, holds, literal, unbox
+from pinfold.dialect.vocabulary import builtin, holds, literal, paced, unbox
 from pinfold.runtime.layouts import Str
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.sequences import repeated_length
@@ -25,10 +25,10 @@ def _padded(string: Str, width: int, before: int, fill: int) -> Str:
         return string
     charge_bulk(repeated_length(1, width))
     result = new_string(width, string.wide or fill > 255, string.ascii and fill < 128)
-    for index in range(before):
+    for index in paced(range(before)):
         put_char(result, index, fill)
     copy_chars(result, before, string, 0, string.length)
-    for index in range(before + string.length, width):
+    for index in paced(range(before + string.length, width)):
         put_char(result, index, fill)
     return result
 

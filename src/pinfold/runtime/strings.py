@@ -14,6 +14,7 @@ from pinfold.dialect.vocabulary import (
     linked,
     move_bytes,
     new,
+    paced,
     scratch,
     text,
     udiv,
@@ -139,7 +140,7 @@ def copy_chars(target: Str, at: int, source: Str, start: int, count: int) -> Non
 
 
 def _copy_wide_chars(target: Str, at: int, source: Str, start: int, count: int) -> None:
-    for index in range(count):
+    for index in paced(range(count)):
         put_char(target, at + index, char_at(source, start + index))
 
 
@@ -170,7 +171,7 @@ def part_of(string: Str, start: int, stop: int) -> Str:
 
 
 def pick_bytes(target: Ptr[U8], source: Ptr[U8], step: int, count: int) -> None:
-    for index in range(count):
+    for index in paced(range(count)):
         target[index] = source[index * step]
 
 
@@ -182,10 +183,10 @@ def every(string: Str, start: int, step: int, count: int) -> Str:
         pick_bytes(narrow.data, string.data + start, step, count)
         return narrow
     all_bits = 0
-    for index in range(count):
+    for index in paced(range(count)):
         all_bits |= char_at(string, start + index * step)
     part = new_string(count, all_bits > 255, all_bits < 128)
-    for index in range(count):
+    for index in paced(range(count)):
         put_char(part, index, char_at(string, start + index * step))
     return part
 

@@ -5,7 +5,7 @@ once it has met anything but floats and ints,
 or a total of ints has left a machine word. An error of NaN stands for that state.
 """
 
-from pinfold.dialect.vocabulary import box, builtin, fabs, holds, inline, likely, literal, new, unbox, unlikely
+from pinfold.dialect.vocabulary import box, builtin, fabs, holds, inline, likely, literal, new, paced, unbox, unlikely
 from pinfold.runtime import bigint, floats, ints, packed, view_reductions
 from pinfold.runtime.arguments import to_float
 from pinfold.runtime.complexes import new_complex
@@ -103,7 +103,7 @@ def _correct_object(total: Word, error: float, upcoming: Word) -> Word:
 def _sum_of_bytes(array: ByteArray, total: int) -> Word:
     charge(array.length)
     data = packed.address(array, 0)
-    for index in range(array.length):
+    for index in paced(range(array.length)):
         total += data[index]
     return box(total)
 

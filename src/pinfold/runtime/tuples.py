@@ -8,6 +8,7 @@ from pinfold.dialect.vocabulary import (
     inline,
     literal,
     new,
+    paced,
     text,
     ult,
     unbox,
@@ -37,7 +38,7 @@ def new_unfilled(length: int) -> Tuple:
 def new_tuple(length: int) -> Tuple:
     """A tuple of `None`s, to be filled at leisure."""
     made = new_unfilled(length)
-    for index in range(length):
+    for index in paced(range(length)):
         made.items[index] = NONE
     return made
 
@@ -91,7 +92,7 @@ def get_item(source: Tuple, index: int, may_be_negative: bool = True) -> Word:
 def every(source: Tuple, start: int, step: int, count: int) -> Tuple:
     charge_bulk(count)
     part = new_unfilled(count)
-    for index in range(count):
+    for index in paced(range(count)):
         part.items[index] = source.items[start + index * step]
     return part
 

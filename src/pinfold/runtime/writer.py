@@ -1,6 +1,6 @@
 """Building a string piece by piece."""
 
-from pinfold.dialect.vocabulary import inline, new, unlikely
+from pinfold.dialect.vocabulary import inline, new, paced, unlikely
 from pinfold.runtime.layouts import Object, Str
 from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.sequences import repeated_length
@@ -49,7 +49,7 @@ def write_repeated(writer: Writer, char: int, count: int) -> None:
     if count > 0:
         charge_bulk(repeated_length(1, count))
         make_room(writer, count, char > 255)
-        for _ in range(count):
+        for _ in paced(range(count)):
             write_char(writer, char)
 
 
@@ -60,7 +60,7 @@ def write(writer: Writer, string: Str) -> None:
 def write_part(writer: Writer, string: Str, start: int, stop: int) -> None:
     charge_bulk(stop - start)
     if string.wide:
-        for index in range(start, stop):
+        for index in paced(range(start, stop)):
             write_char(writer, char_at(string, index))
         return
     make_room(writer, stop - start, False)
