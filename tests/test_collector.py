@@ -1,3 +1,4 @@
+import contextlib
 import sys
 
 import pytest
@@ -102,3 +103,66 @@ for number in range(ROUNDS):
 def test_a_class_does_not_keep_its_subclasses_alive(rounds, gc_stress):
     limits = pinfold.Limits(memory="2MB")
     assert pinfold.run(SUBCLASSES, inputs={"ROUNDS": rounds}, limits=limits, gc_stress=gc_stress).value == [True] * 5
+
+
+def test_marking_survives_a_full_grey_stack():
+    source = """
+head = None
+for n in range(15_000):
+    head = ([n], [str(n)], head)
+for _ in range(5000):
+    [0] * 1000
+total = 0
+while head:
+    number, text, head = head
+    total += text == [str(number[0])]
+total
+"""
+    assert pinfold.run(source, limits=pinfold.Limits(memory="4MiB")).value == 15_000
+
+
+def test_the_holes_in_a_heap_make_room_for_one_large_object():
+    source = "kept = [bytes(20_000) for _ in range(700)][::50]\nlen(bytes(13 << 20))"
+    assert pinfold.run(source, limits=pinfold.Limits(memory="16MiB")).value == 13 << 20
+
+
+def test_pages_that_are_half_garbage_are_used_at_the_limit():
+    source = "kept = []\nfor n in range(300_000):\n    kept += [((n, n), (n, 0))[n % 2]][: n % 5 < 2]\nlen(kept)"
+    assert pinfold.run(source, limits=pinfold.Limits(memory="7MiB")).value == 120_000
+
+
+GIVING_UP = """
+rows = [[str(n), (n, [n]), bytes(n % 97 * 10)] for n in range(30_000)]
+def churn(rounds):
+    for n in range(rounds):
+        rows[n % 30_000], rows[-n % 29_000] = rows[-n % 29_000], rows[n % 30_000][:]
+        [0] * 2000
+    return rounds
+def total():
+    return sum(int(text) == n == inner[0] and len(data) == n % 97 * 10 for text, (n, inner), data in rows)
+"""
+
+
+@pytest.mark.parametrize("resets", [False, True])
+def test_a_collection_that_outlasts_the_timeout_is_ended_by_later_calls(resets):
+    with pinfold.compile(GIVING_UP).start() as box:
+        churn, context = box.function("churn"), box._context
+
+        def is_in_time(nanoseconds, rounds):
+            context["time_per_call"] = nanoseconds
+            with contextlib.suppress(pinfold.LimitExceeded):
+                return churn(rounds) == rounds
+            return False
+
+        for _ in range(5):
+            for _ in range(1000):
+                context["allowance"] = 0
+                if not is_in_time(300_000, 1) and context["marks_are_partial"]:
+                    break
+            assert context["marks_are_partial"]
+            if resets:
+                box.reset()
+            assert any(is_in_time(100_000, 0) for _ in range(5000))
+            assert is_in_time(10**10, 3000)
+        assert context.call("count_heap_faults") == 0
+        assert box.function("total")() == 30_000

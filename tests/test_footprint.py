@@ -98,27 +98,63 @@ print(resident() - before, sys.getrefcount(fx) - references, len(gc.get_objects(
     assert growth < 1_000_000 and references == 0 and objects < 100
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        "head = None\nwhile True: head = [head]",
-        "xs = []\nwhile True: xs.append((len(xs),))",
-        "table = {}\nwhile True: table[len(table)] = None",
-        "kept = []\nfor size in range(14, 99): kept = kept[::2] + [bytes(2**size) for _ in range(2**25 >> size or 1)]",
-        "import sys\nsys.setrecursionlimit(10**9)\ndef f(xs): return f([xs]) + 1\nf(0)",
-    ],
-    ids="chain wide table fragments stack".split(),
-)
-def test_a_runaway_grows_the_process_by_at_most_half_as_much_again_as_its_limit(python, source):
-    host = f"""
-import contextlib, pinfold
+RUNAWAYS = {
+    "chain": "head = None\nwhile True: head = [head]",
+    "comb": "head = None\nwhile True: head = ((head,), (head,), (head,), (head,), head)",
+    "wide": "xs = []\nwhile True: xs.append((len(xs),))",
+    "table": "table = {}\nwhile True: table[len(table)] = None",
+    "large holes": "for size in range(14, 99): kept = kept[::2] + [bytes(2**size) for _ in range(2**25 >> size or 1)]",
+    "small holes": """
+for size in [600, 1300, 2700, 5500, 11_000, 23_000, 47_000] + [10**6] * 9:
+    kept += [bytes(size) for _ in range((LIMIT * 7 // 8 - sum(map(len, kept))) // size)][:: 1 if size == 10**6 else 4]
+while True: kept.append(bytes(10**6))""",
+    "pages": "for n in range(1, 999): kept += [(n,) * 2 * n for _ in range(LIMIT // 64 // n)][:: 250 // n or 1]",
+    "stack": "def f(xs): return f([xs]) + 1\nf(0)",
+    "stack and heap": "kept = b'x' * (LIMIT * 15 // 16)\ndef f(n): return f(n + 1) + 1\nf(0)",
+    "host's copies": "kept = b'x' * (LIMIT * 7 // 8)\nkept.swapcase()",
+}
+
+GROWTH = """
+import pinfold
 from pinfold.host.platform import enlarge_main_stack
-def kilobytes(name): return int(open("/proc/self/status").read().split(name)[1].split()[0])
+def kilobytes(name): return int(open(f"/proc/{{pid}}/status").read().split(name)[1].split()[0])
+def mark():
+    global pid, before
+    pid = box._connection.process.id if {isolation!r} == "process" else "self"
+    before = kilobytes("VmRSS:")
 enlarge_main_stack()
-program = pinfold.compile({source!r})
-before = kilobytes("VmRSS:")
-with contextlib.suppress(pinfold.LimitExceeded):
-    program.run(limits=pinfold.Limits(memory="64MiB"))
-print(kilobytes("VmHWM:") - before)
+source = "import sys; sys.setrecursionlimit(10**9); LIMIT, kept = 64 << 20, []\\n" + {source!r}
+box = pinfold.Sandbox(pinfold.compile(source), limits=pinfold.Limits(memory="64MiB"), isolation={isolation!r})
+mark()
+try:
+    box.run()
+    box._take_snapshot()
+    for _ in range(2):
+        box.function("again")()
+        box.reset()
+    box.function("last")()
+except pinfold.LimitExceeded as error:
+    print(error.limit, kilobytes("VmHWM:") - before)
 """
-    assert 16 << 10 < int(python(host)) <= 96 << 10
+
+WITH_A_SNAPSHOT = """
+kept = [b'x' * size for size in range(100, 9000)]
+def deep(n): return n and deep(n - 1) + 1
+def again():
+    kept.clear()
+    kept.append(b'x' * (LIMIT * 3 // 4))
+def last():
+    again()
+    deep(10**9)
+deep(200_000)
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "isolation"),
+    [(name, "inline") for name in [*RUNAWAYS, "snapshot"]] + [("small holes", "process"), ("snapshot", "process")],
+)
+def test_a_runaway_grows_the_process_by_at_most_half_as_much_again_as_its_limit(python, name, isolation):
+    limit, kilobytes = python(GROWTH.format(source=RUNAWAYS.get(name, WITH_A_SNAPSHOT), isolation=isolation)).split()
+    print(f"{int(kilobytes) / (64 << 10):.2f} times the limit")
+    assert limit in ("memory", "stack") and 16 << 10 < int(kilobytes) <= 96 << 10

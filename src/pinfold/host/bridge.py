@@ -84,7 +84,8 @@ def _padding(data: bytes, width: object = 0, *_: object) -> Cost:
 
 
 def _expanding_tabs(data: bytes, tabsize: int) -> Cost:
-    return _padding(data, data.count(b"\t") * tabsize)
+    nanoseconds, memory = _padding(data, data.count(b"\t") * tabsize)
+    return (3 * nanoseconds, memory)
 
 
 def _parsing(source: Sized, *_: object) -> Cost:

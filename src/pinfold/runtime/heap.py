@@ -327,7 +327,9 @@ def _end_collection(is_timed: bool) -> None:
     loans.end_unreachable()
     state.least_allowance = min(2 * state.least_allowance, USUAL_ALLOWANCE)
     roomy = min(ROOM_PER_LIVE_BYTE * state.live_bytes, ROOMY_ALLOWANCE)
-    state.allowance = max(max(state.least_allowance, roomy), state.live_bytes)
+    # Survivors that were strewn over all of the limit would leave no room for a large object.
+    cautious = max((state.memory_limit - state.live_bytes) // 3, state.memory_limit >> LEAST_FREE_SHIFT)
+    state.allowance = min(max(max(state.least_allowance, roomy), state.live_bytes), cautious)
     regions.tidy(True, state.allowance + MOST_KEPT, False, is_timed)
     end_slice()  # Collecting costs no fuel, but it does take time.
 
