@@ -12,6 +12,7 @@ from pinfold.dialect.vocabulary import (
     leading_zeros,
     likely,
     move_bytes,
+    paced,
     text,
     unbox,
     words,
@@ -20,7 +21,7 @@ from pinfold.runtime import bridge
 from pinfold.runtime.byte_strings import bytes_from, new_bytes
 from pinfold.runtime.characters import all_ascii
 from pinfold.runtime.layouts import Bytes, Str
-from pinfold.runtime.limits import charge_bulk
+from pinfold.runtime.limits import charge_bulk, pace
 from pinfold.runtime.str_chunks import HIGH_BITS
 from pinfold.runtime.strings import char_at, equal, is_ascii, new_string, put_char, word_count
 from pinfold.values.word import Word
@@ -81,15 +82,15 @@ def put_utf_8(target: Ptr[U8], char: int) -> None:
 
 def _to_utf_8(string: Str) -> Bytes | None:
     size = 0 if string.wide else string.length
-    for index in range(0 if string.wide else word_count(string)):
+    for index in paced(range(0 if string.wide else word_count(string))):
         size += count_ones(cast(Ptr[int], string.data)[index] & HIGH_BITS)
-    for index in range(string.length if string.wide else 0):
+    for index in paced(range(string.length if string.wide else 0)):
         if is_surrogate(char_at(string, index)):
             return None
         size += utf_8_size(char_at(string, index))
     charge_bulk(2 * size)
     encoded, at = new_bytes(size), 0
-    for index in range(string.length):
+    for index in paced(range(string.length)):
         char = char_at(string, index)
         if likely(char < 0x80):
             encoded.data[at], at = char, at + 1
@@ -132,6 +133,7 @@ def _from_utf_8(source: Bytes) -> Str | None:
     charge_bulk(4 * source.length)
     at = length = all_bits = 0
     while at < source.length:
+        pace(length)
         char = _utf_8_at(source, at)
         if char < 0:
             return None
@@ -139,7 +141,7 @@ def _from_utf_8(source: Bytes) -> Str | None:
         all_bits |= char
         length += 1
     string, at = new_string(length, all_bits > 255, False), 0
-    for index in range(length):
+    for index in paced(range(length)):
         char = _utf_8_at(source, at)
         put_char(string, index, char)
         at += utf_8_size(char)

@@ -13,6 +13,7 @@ from pinfold.dialect.vocabulary import (
     keep_alive,
     likely,
     move_bytes,
+    paced,
     text,
     ult,
     unbox,
@@ -128,7 +129,7 @@ def join(self: Str, iterable: Word, /) -> Str:
     sequence = parts_to_join(iterable)
     count, parts = count_of(sequence), items_of(sequence)
     length, wide, ascii = 0, self.wide, self.ascii
-    for index in range(count):
+    for index in paced(range(count)):
         if not holds(parts[index], Str):
             return join(self, box(_plain_parts(sequence)))
         part = unbox(parts[index], Str)
@@ -140,7 +141,7 @@ def join(self: Str, iterable: Word, /) -> Str:
     length += repeated_length(self.length, count - 1)
     charge(count + (length >> 2) >> 1)
     joined = new_joined(length, wide, ascii)
-    for index in reversed(range(count)):
+    for index in paced(reversed(range(count))):
         length = put_before(joined, length, unbox(parts[index], Str))
         if self.length and index:
             length = put_before(joined, length, self)
@@ -151,7 +152,7 @@ def join(self: Str, iterable: Word, /) -> Str:
 
 def _plain_parts(sequence: Word) -> List:
     parts = lists.list_of(sequence)
-    for index in range(parts.length):
+    for index in paced(range(parts.length)):
         part = parts.items.words[index]
         if not holds(unwrap(part), Str):
             raise TypeError(f"sequence item {index}: expected str instance, {class_of(part).name} found")

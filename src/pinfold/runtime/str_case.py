@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import Ptr, box, builtin, inline, lshr, text, unbox
+from pinfold.dialect.vocabulary import Ptr, box, builtin, inline, lshr, paced, text, unbox
 from pinfold.runtime import bridge
 from pinfold.runtime.characters import CASE_BIT, all_ascii, is_letter, is_lower
 from pinfold.runtime.layouts import Str
@@ -38,7 +38,7 @@ def _flipped_copy(string: Str, lowers: bool, raises: bool) -> Str:
     if length == 0:
         return string
     result = new_narrow(length, True)
-    for index in range(length + 7 >> 3):
+    for index in paced(range(length + 7 >> 3)):
         cast(Ptr[int], result.data)[index] = _flipped_chunk(cast(Ptr[int], string.data)[index], lowers, raises)
     return result
 
@@ -103,7 +103,7 @@ def title(self: Str, /) -> Str:
     if not all_ascii(self):
         return _ask_host(text("str.title"), self)
     result, in_word = _flipped_copy(self, True, False), False
-    for index in range(result.length):
+    for index in paced(range(result.length)):
         char = result.data[index]
         if is_letter(char) and not in_word:
             result.data[index] = char ^ CASE_BIT

@@ -16,6 +16,7 @@ from pinfold.dialect.vocabulary import (
     leading_zeros,
     likely,
     lshr,
+    paced,
     text,
     trailing_zeros,
     ult,
@@ -24,7 +25,7 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import libc
 from pinfold.runtime.layouts import Str, Tuple
-from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.limits import charge, charge_bulk, pace
 from pinfold.runtime.sequences import repeated_length
 from pinfold.runtime.str_chunks import LOW_BITS, WINDOW, eight_at, few_before, last_chunk, matches, zero_bytes
 from pinfold.runtime.strings import (
@@ -62,6 +63,7 @@ def _occurs_at_length(string: Str, at: int, needle: Str) -> bool:
             charge_bulk(length)
             return few_before(string.data, at + length, length - index) == eight_at(needle.data, index)
     while index < length and char_at(string, at + index) == char_at(needle, index):
+        pace(index)
         index += 1
     charge_bulk(index)
     return index == length
@@ -108,12 +110,13 @@ def _first_place(string: Str, needle: Str, at: int, end: int) -> int:
     """The first place before `end` where the needle starts, or else `end`."""
     if string.wide | needle.wide:
         while at < end and not _is_found_at(string, at, needle):
+            pace(at)
             at += 1
         return at
     if needle.length == 1:
         found = bits(libc.memchr(string.data + at, needle.data[0], end - at))
         return found - bits(string.data) if found else end
-    for start in range(at, end, WINDOW):
+    for start in paced(range(at, end, WINDOW)):
         place = _first_in_window(string, needle, start, min(start + WINDOW, end))
         if place >= 0:
             return place
@@ -147,9 +150,11 @@ def _last_place(string: Str, needle: Str, start: int, end: int) -> int:
     """The last place before `end` where the needle starts, or else one before `start`."""
     if unlikely(string.wide | needle.wide):
         while end > start and not _is_found_at(string, end - 1, needle):
+            pace(end)
             end -= 1
         return end - 1
     while end > start:
+        pace(end // WINDOW)
         first = max(end - WINDOW, start)
         candidates = _candidates(string, needle, first, end)
         while candidates:
@@ -174,7 +179,7 @@ def _occurrences(string: Str, needle: Str, start: int, stop: int, most: int) -> 
     total = 0
     if needle.length == 1 and not (string.wide | needle.wide) and most >= stop - start:
         charge_bulk(stop - start)
-        for at in range(start, stop, WINDOW):
+        for at in paced(range(start, stop, WINDOW)):
             total += count_ones(matches(string.data, at, min(at + WINDOW, stop), needle.data[0], 1))
         return total
     while total < most:
@@ -325,7 +330,7 @@ def _with_char_replaced(string: Str, old: int, new: int) -> Str:
     charge_bulk(length)
     result = new_string(length, False, string.ascii and new < 0x80)
     source, target = cast(Ptr[int], string.data), cast(Ptr[int], result.data)
-    for index in range(word_count(string)):
+    for index in paced(range(word_count(string))):
         target[index] = source[index] ^ lshr(zero_bytes(source[index] ^ old * LOW_BITS), 7) * (old ^ new)
     for index in range(length, length + 7 & -8):  # The padding matches a zero character.
         result.data[index] = 0
@@ -344,7 +349,7 @@ def replace(self: Str, old: Str, new: Str, /, count: int = -1) -> Str:
     charge_bulk(length)
     result = new_string(length, self.wide | new.wide, self.ascii & new.ascii)
     start = at = 0
-    for index in range(times):
+    for index in paced(range(times)):
         place = search(self, old, start, self.length) if old.length else index
         copy_chars(result, at, self, start, place - start)
         at += place - start

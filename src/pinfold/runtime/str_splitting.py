@@ -4,7 +4,7 @@ from pinfold.dialect.vocabulary import box, builtin, count_ones, inline, text, t
 from pinfold.runtime import lists
 from pinfold.runtime.characters import is_line_break, is_space
 from pinfold.runtime.layouts import List, Str, Tuple
-from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.limits import charge, charge_bulk, pace
 from pinfold.runtime.str_chunks import WINDOW, low_bits, matches
 from pinfold.runtime.str_searching import search, search_backwards
 from pinfold.runtime.strings import char_at, is_ascii, part_of, substring
@@ -42,6 +42,7 @@ def _add_piece(pieces: List, string: Str, start: int, stop: int) -> None:
 def _skip(string: Str, at: int, end: int, step: int, spaces: bool) -> int:
     """Move towards `end` over spaces, or over everything else."""
     while at != end and is_space(char_at(string, at)) == spaces:
+        pace(at)
         at += step
     return at
 
@@ -65,6 +66,7 @@ def _split_at_char(string: Str, separator: int) -> List:
             start = stop + 1
             found &= found - 1
         first += WINDOW
+        pace(first // WINDOW)
         if first >= string.length:
             _add_piece(pieces, string, start, string.length)
             return pieces
@@ -88,6 +90,7 @@ def _split_at_spaces(string: Str) -> List:
         if end == string.length:
             break
         first, end = end, min(end + WINDOW, string.length)
+        pace(first // WINDOW)
         spaces = _spaces(string, first, end)
     if start >= 0:
         _add_piece(pieces, string, start, end)
@@ -156,6 +159,7 @@ def split_lines(self: Str, /, keepends: bool = False) -> List:
     while start < length:
         stop = start
         while stop < length and not is_line_break(char_at(self, stop)):
+            pace(stop)
             stop += 1
         following = min(stop + 1, length)
         if following < length and char_at(self, stop) == ord("\r") and char_at(self, following) == ord("\n"):
@@ -205,8 +209,10 @@ def _is_trimmed(char: int, chars: Str | None) -> bool:
 def _trimmed(string: Str, chars: Str | None, left: bool, right: bool) -> Str:
     start, stop = 0, string.length
     while left and start < stop and _is_trimmed(char_at(string, start), chars):
+        pace(start)
         start += 1
     while right and start < stop and _is_trimmed(char_at(string, stop - 1), chars):
+        pace(stop)
         stop -= 1
     if stop - start == string.length:
         return string
