@@ -120,7 +120,7 @@ def test_older_generators_are_stale():
         assert [next(new), next(new)] == [1, 2]
 
 
-@pytest.mark.parametrize("make", ["[0] * 600_000", "[(n, n) for n in range(100_000)]"])
+@pytest.mark.parametrize("make", ["[0] * 800_000", "[(n, n) for n in range(130_000)]"])
 def test_state_that_the_snapshot_holds_can_be_replaced(make):
     source = f"data = {make}\ndef swap():\n    global data\n    data = None\n    data = {make}\n    return len(data)"
     with pinfold.compile(source + "\ndef size(): return len(data)").start(limits=pinfold.Limits(memory="8MiB")) as box:
@@ -132,11 +132,18 @@ def test_state_that_the_snapshot_holds_can_be_replaced(make):
 
 
 def test_a_snapshot_is_counted_once_it_has_used_up_its_share():
-    program, limits = pinfold.compile("data = bytes(6 << 20)"), pinfold.Limits(memory="8MiB")
+    program, limits = pinfold.compile("data = b'x' * (24 << 20)"), pinfold.Limits(memory="32MiB")
     program.run(limits=limits)
     with pytest.raises(pinfold.LimitExceeded, match="the copy that `reset` needs") as caught:
         program.start(limits=limits)
     assert caught.value.limit == "memory"
+
+
+def test_blank_memory_takes_no_room_in_the_snapshot_and_comes_back():
+    source = "data = bytearray(28 << 20)\ndef swap(at): old, data[at] = data[at], 1; return old"
+    with pinfold.compile(source).start(limits=pinfold.Limits(memory="32MiB")) as box:
+        swap = box.function("swap")
+        assert [swap(1 << 20), swap(1 << 20), box.reset(), swap(1 << 20)] == [0, 1, None, 0]
 
 
 def test_opaque_objects_follow_the_state():

@@ -93,6 +93,7 @@ def _allocate_slowly(size: int, kind: int, layout: int) -> Object:
             stop(Stop.MEMORY)
     elif state.allowance < size or state.stressed:
         collect()
+        state.allowance += size  # However large this object is, the next need not collect again.
     if size > LARGEST_SMALL or state.stressed:
         return _with_header(cast(Object, _large_block(size).body), kind, 0, layout)
     size_class = (size + GRANULE - 1) >> 4

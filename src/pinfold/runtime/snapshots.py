@@ -40,14 +40,16 @@ from pinfold.runtime.layouts import (
 )
 from pinfold.values.memory import LEAST_STACK, SNAPSHOT_SHARE
 
-LEAST_SHARE = 1 << 20
+LEAST_SHARE = 8 << 20
+PIECE = 64 << 10  # of a large object, which is left out if it is all zeros
+ZEROS = -1
 STACK_IN_USE = 64 << 10  # more than `take` and the C library need
 
 
 class Patch(Struct):
     address: Ptr[U8]
     size: int
-    use: int  # that of the block that starts at the address, or else `LARGE`
+    use: int  # that of the block that starts at the address, or `ZEROS`, which has no contents, or else `LARGE`
     contents: Tail[U8]
 
 
@@ -130,7 +132,9 @@ def restore() -> None:
     offset = 0
     while offset < saved.size:
         patch = cast(Patch, saved.patches + offset)
-        if patch.use == regions.PAGE:
+        if patch.use == ZEROS:
+            fill_bytes(patch.address, 0, PIECE)
+        elif patch.use == regions.PAGE:
             fill_bytes(patch.address, 0, heap.PAGE_SIZE)
         elif patch.use == regions.ABSENT:
             regions.give_back(bits(patch.address), cast(Block, patch.contents).size)
@@ -185,10 +189,20 @@ def _save_memory(saved: Snapshot) -> None:
         region = region.next
     block = regions.first_block(state.regions)
     while block:
-        _save(saved, cast(Ptr[U8], block), block.size if block.use == regions.LARGE else size_of(Block), block.use)
+        _save(saved, cast(Ptr[U8], block), size_of(Block), block.use)
         if block.use == regions.PAGE:
             _save_survivors(saved, block)
+        elif block.use == regions.LARGE:
+            _save_pieces(saved, block)
         block = regions.block_after(block)
+
+
+def _save_pieces(saved: Snapshot, block: Block) -> None:
+    """Room that has never been used, such as most of an arena, is then no part of the snapshot's size."""
+    for offset in range(0, block.stride, PIECE):
+        piece, size = block.body + offset, min(block.stride - offset, PIECE)
+        is_blank = size == PIECE and piece[0] == 0 and libc.memcmp(piece, piece + 1, size - 1) == 0
+        _save(saved, piece, 0 if is_blank else size, ZEROS if is_blank else regions.LARGE)
 
 
 def _save_survivors(saved: Snapshot, page: Block) -> None:
