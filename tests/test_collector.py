@@ -1,4 +1,5 @@
 import contextlib
+import random
 import sys
 
 import pytest
@@ -166,3 +167,42 @@ def test_a_collection_that_outlasts_the_timeout_is_ended_by_later_calls(resets):
             assert is_in_time(10**10, 3000)
         assert context.call("count_heap_faults") == 0
         assert box.function("total")() == 30_000
+
+
+JUMBLE = """
+import random
+held = {}
+def made(number, size):
+    return [(number, str(n)) for n in range(size >> 6)] if number % 3 == 0 else bytes([number % 251]) * size
+def jumble(seed, rounds):
+    random.seed(seed)
+    largest = random.randrange(8, 23)
+    for _ in range(rounds):
+        number, size = random.randrange(400), random.randrange(1 << random.randrange(largest))
+        held[number] = size, made(number, size)
+def thin_out():
+    for number in range(random.randrange(2), 400, 2):
+        held.pop(number, None)
+def is_whole():
+    return all(
+        len(value) == size == value.count(number % 251) if number % 3 else all(row[0] == number for row in value)
+        for number, (size, value) in held.items()
+    )
+for seed in range(3):
+    jumble(seed, 100)
+    thin_out()
+"""
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_objects_of_every_size_stay_whole_through_limits_and_resets(seed):
+    chance = random.Random(seed)
+    with pinfold.compile(JUMBLE).start(limits=pinfold.Limits(memory=f"{12 << seed}MiB")) as box:
+        for _ in range(40):
+            box._context["time_per_call"] = chance.choice([10**5, 10**6, 10**7, 10**10])
+            with contextlib.suppress(pinfold.LimitExceeded):
+                box.function("jumble")(chance.randrange(10**6), 500)
+            box._context["time_per_call"] = 10**10
+            chance.choice([box.reset, box.function("thin_out"), box.function("thin_out")])()
+            assert box.function("is_whole")() and box._context.call("count_heap_faults") == 0
+            assert box.usage.peak_memory <= box.limits.memory

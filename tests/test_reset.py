@@ -140,7 +140,7 @@ def test_a_snapshot_is_counted_once_it_has_used_up_its_share():
 
 
 def test_blank_memory_takes_no_room_in_the_snapshot_and_comes_back():
-    source = "data = bytearray(28 << 20)\ndef swap(at): old, data[at] = data[at], 1; return old"
+    source = "data = bytearray(1) * (28 << 20)\ndef swap(at): old, data[at] = data[at], 1; return old"
     with pinfold.compile(source).start(limits=pinfold.Limits(memory="32MiB")) as box:
         swap = box.function("swap")
         assert [swap(1 << 20), swap(1 << 20), box.reset(), swap(1 << 20)] == [0, 1, None, 0]
