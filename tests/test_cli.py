@@ -171,7 +171,7 @@ def test_a_prompt_is_shown_before_its_answer_is_awaited(script):
 
 
 def test_a_fault_of_pinfolds_own_is_not_a_traceback(monkeypatch, capsys):
-    monkeypatch.setattr(cli.run, "read_runnable", lambda path: {}["oops"])
+    monkeypatch.setattr("pinfold.cli.run.read_runnable", lambda path: {}["oops"])
     assert cli.main(["run", "job.py"]) == 70
     errors = capsys.readouterr().err
     assert errors.startswith("pinfold: internal error: KeyError") and "Traceback" not in errors

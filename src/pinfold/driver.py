@@ -16,9 +16,9 @@ from typing import TYPE_CHECKING
 
 from pinfold.codegen import cache
 from pinfold.codegen.llvm import ObjectCode, compile_module
-from pinfold.codegen.runtime_build import PACKAGE, RuntimeImage, digest_of, object_for, sources_in
+from pinfold.codegen.runtime_build import RuntimeImage, digest_of, object_for, sources_in
 from pinfold.errors import CompileError, Diagnostic
-from pinfold.syntax.flow import CLOSED, Boundary
+from pinfold.syntax.outline import CLOSED, Boundary
 from pinfold.values.locks import fork_safe_lock
 lazy from pinfold.bounds.program import BoundedCode, compile_bounded
 lazy from pinfold.codegen.modules import largest_frame, unit_modules
@@ -34,7 +34,8 @@ lazy from pinfold.syntax.units import translate_unit
 
 if TYPE_CHECKING:
     from pinfold.lower.functions import LoweredUnit
-    from pinfold.syntax.flow import Exported, Exports, Span, Surface, UnitFlow
+    from pinfold.syntax.flow import UnitFlow
+    from pinfold.syntax.outline import Exported, Exports, Span, Surface
     from pinfold.values.flat.proofs import Proof
     from pinfold.values.frames import FunctionInfo
 
@@ -70,13 +71,13 @@ class CompiledUnit:
 @once
 def libraries() -> dict[str, Path]:
     """The library's modules. Each one's unit number is its place here, counting from 1."""
-    paths = (path for path in sources_in("library") if path.suffix == ".py" and path.stem != "__init__")
+    paths = (path for path in map(Path, sources_in("library")) if path.suffix == ".py" and path.stem != "__init__")
     return {re.sub(r"^(collections|math|string)_", r"\1.", path.stem): path for path in paths}
 
 
 @once
 def _compiler_digest() -> str:
-    return digest_of([*sources_in("syntax", "bounds", "infer", "lower", "library"), PACKAGE / "driver.py"])
+    return digest_of([*sources_in("syntax", "bounds", "infer", "lower", "library"), __file__])
 
 
 def _has_debug_slots() -> bool:

@@ -7,33 +7,43 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
 import pinfold
-from pinfold.cli import build, check, debug, explain, mapping, run
 from pinfold.cli.exits import Status, UsageError, complain
-from pinfold.errors import WorkerCrashed
+lazy from pinfold.errors import WorkerCrashed
 
 _OBJECTS_PER_COLLECTION = 200_000
 
+# Each command's module in this package, and its summary.
+_COMMANDS = {
+    "run": ("run", "run a script"),
+    "check": ("check", "report all the problems in scripts"),
+    "explain": ("explain", "show a script's inferred types"),
+    "debug": ("debug", "open a saved crash in the debugger"),
+    "map": ("mapping", "run a function over a table's rows"),
+    "build": ("build", "save a script as a .pfm module"),
+}
 
-def _parser() -> argparse.ArgumentParser:
+
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    """Only a command that the arguments may name is imported."""
     parser = argparse.ArgumentParser(prog="pinfold", description="Run untrusted Python at native speed, within limits.")
     parser.add_argument("--version", action="version", version=f"pinfold {pinfold.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    run.declare(commands.add_parser("run", help="run a script", allow_abbrev=False))
-    check.declare(commands.add_parser("check", help="report all the problems in scripts", allow_abbrev=False))
-    explain.declare(commands.add_parser("explain", help="show a script's inferred types", allow_abbrev=False))
-    debug.declare(commands.add_parser("debug", help="open a saved crash in the debugger", allow_abbrev=False))
-    mapping.declare(commands.add_parser("map", help="run a function over a table's rows", allow_abbrev=False))
-    build.declare(commands.add_parser("build", help="save a script as a .pfm module", allow_abbrev=False))
+    for name, (module, summary) in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, allow_abbrev=False)
+        if name in arguments:
+            import_module(f"{__name__}.{module}").declare(command)
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        options = _parser().parse_args(arguments)
+        options = _parser(arguments).parse_args(arguments)
         return int(options.command(options))
     except UsageError as error:
         complain(str(error))

@@ -10,6 +10,7 @@ lazy from pathlib import Path
 
 from pinfold.cli.exits import Status, UsageError, complain, tell, tell_lines
 from pinfold.cli.limits import declare_limits, hint_at_limit, limits_in
+from pinfold.cli.loading import load_llvm
 from pinfold.cli.scripts import read_runnable
 from pinfold.errors import BoundsError, CompileError, LimitExceeded, ScriptError
 lazy from pinfold.cli.supervisor import Supervisor
@@ -72,6 +73,7 @@ def _check_dump_path(path: Path, script: str) -> None:
 
 def _compile(options: argparse.Namespace, path: str) -> Program:
     script = read_runnable(path)  # Loading LLVM takes a while, so this comes first.
+    load_llvm()
     try:
         inference = inference_mode(options.inference)
     except ValueError as error:

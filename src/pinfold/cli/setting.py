@@ -13,7 +13,7 @@ lazy from pinfold.bounds.refusals import UNDECLARED_COST
 lazy from pinfold.host.functions import HostFunction, provisions
 lazy from pinfold.host.program import Program, compile
 lazy from pinfold.host.routines import describe_host
-lazy from pinfold.syntax.flow import Boundary
+lazy from pinfold.syntax.outline import Boundary
 
 _TYPES = {"bool": bool, "int": int, "float": float}
 _FLOAT_BITS = {"32": 32, "64": 64, "none": None}

@@ -10,12 +10,12 @@ import hashlib
 import os
 import pickle
 import stat
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import cast
+lazy import tempfile
 
-import platformdirs
+lazy import platformdirs
 
 _KEY_DIGITS = 40
 _CHECKSUM_BYTES = hashlib.sha256().digest_size

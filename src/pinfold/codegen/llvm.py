@@ -1,9 +1,11 @@
 """LLVM, through llvmlite: assembly to object code, and object code into the process."""
 
+import ctypes
 import itertools
 import re
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import Enum
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -24,7 +26,10 @@ class Effort(Enum):
 class ObjectCode(NamedTuple):
     image: bytes
     imports: tuple[str, ...]  # the symbols that it declares and does not define
+    directory: tuple[str, ...] = ()  # for a bundle, the symbols whose addresses are at `DIRECTORY`
 
+
+DIRECTORY = "bundle.directory"
 
 _LIBRARIES_PER_JIT = 32
 
@@ -37,6 +42,7 @@ def processor() -> tuple[str, str, str]:
     """The triple, name and features that object code is made for."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    llvm.initialize_native_asmparser()
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
@@ -61,8 +67,9 @@ def _optimise(module: Any, machine: Any) -> None:
     manager.detach()
 
 
-def compile_module(text: str, effort: Effort) -> ObjectCode:
-    """Object code for a module's assembly."""
+@contextmanager
+def _prepared(text: str, effort: Effort) -> Iterator[tuple[Any, Any]]:
+    """The module, optimised, and the machine that is to generate its code."""
     with _lock, llvm.create_context() as context:
         machine = _machine(0 if effort is Effort.NONE else 2)
         head = f'target triple = "{processor()[0]}"\ntarget datalayout = "{machine.target_data}"\n'
@@ -72,9 +79,26 @@ def compile_module(text: str, effort: Effort) -> ObjectCode:
             module.verify()
             if effort is not Effort.NONE:
                 _optimise(module, machine)
-            values = (*module.functions, *module.global_variables)
-            imports = tuple(value.name for value in values if value.is_declaration)
-            return ObjectCode(bytes(machine.emit_object(module)), imports)
+            yield module, machine
+
+
+def _symbols(module: Any) -> tuple[Any, ...]:
+    return *module.functions, *module.global_variables
+
+
+def compile_module(text: str, effort: Effort) -> ObjectCode:
+    """Object code for a module's assembly."""
+    with _prepared(text, effort) as (module, machine):
+        imports = tuple(value.name for value in _symbols(module) if value.is_declaration)
+        return ObjectCode(bytes(machine.emit_object(module)), imports)
+
+
+def compile_to_assembly(text: str) -> tuple[str, tuple[str, ...]]:
+    """The processor's own assembly, and the symbols that it exports."""
+    with _prepared(text, Effort.FULL) as (module, machine):
+        defined = (value for value in _symbols(module) if not value.is_declaration)
+        exports = tuple(value.name for value in defined if value.linkage == llvm.Linkage.external)
+        return machine.emit_assembly(module), exports
 
 
 def _new_jit() -> Any:
@@ -109,31 +133,29 @@ class Library:
         for code in objects:
             builder.add_object_img(code.image)
         named = [symbols.functions_in(code.image) for code in objects] if symbols.WANTED else []
-        for symbol in {
-            *exports,
-            *(found.name for functions in named for found in functions if found.is_global),
-        }:
+        for symbol in {*exports, *(found.name for functions in named for found in functions if found.is_global)}:
             builder.export_symbol(symbol)
         self._found: dict[str, int] = {}
         with _lock:
             number = next(_library_numbers)
             self._name: str = f"pinfold{number}"  # ORC never lets a name be used again
             jit = _lasting_jit() if lasts else _jit_for_scripts(number // _LIBRARIES_PER_JIT)
-            if jit is _lasting_jit():
-                for library in uses:
-                    builder.add_jit_library(library._name)
-            else:
-                for symbol in {symbol for code in objects for symbol in code.imports}:
-                    if address := next(filter(None, (library._find(symbol) for library in uses)), 0):
-                        builder.import_symbol(symbol, address)
+            for symbol in {symbol for code in objects for symbol in code.imports}:
+                if address := next(filter(None, (library._find(symbol) for library in uses)), 0):
+                    builder.import_symbol(symbol, address)
             self._tracker = builder.link(jit, self._name)
         weakref.finalize(self, _unload, self._tracker, jit).atexit = False
+        for listed in filter(None, (code.directory for code in objects)):
+            addresses = (ctypes.c_uint64 * len(listed)).from_address(self.address(DIRECTORY))
+            self._found.update(zip(listed, addresses, strict=True))
         if named:
-            symbols.write_perf_map(named, self.address)
+            symbols.write_perf_map(
+                named, lambda found: self.address(found.name) if found.is_global else self._found.get(found.name)
+            )
 
     def address(self, symbol: str) -> int:
-        """The address of one of the exports."""
-        return int(self._tracker[symbol])
+        """The address of one of the exports, or of anything in a bundle's directory."""
+        return self._found.get(symbol) or int(self._tracker[symbol])
 
     def _find(self, symbol: str) -> int:
         """The address of any symbol of a lasting library, or zero."""

@@ -1,26 +1,33 @@
-"""Builds the runtime: one object for each of its modules.
+"""Builds the runtime: each of its modules by itself, and then a bundle of them all.
 
 The whole is keyed on its source and the compiler's. After an edit the front end runs again, which takes
-about a second, but LLVM runs only for the modules whose text has changed.
+a few seconds, but LLVM runs only for the modules whose text has changed.
 """
 
 from __future__ import annotations
 
+import os
+import pickle
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache as once
+from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 import llvmlite
 
 from pinfold.codegen import cache, symbols
-from pinfold.codegen.functions import function_fragment
 from pinfold.codegen.llvm import Effort, ObjectCode, compile_module, processor
-from pinfold.codegen.text import Fragment, c_entry_fragment, data_fragment, module_text
-from pinfold.ir.interface import Interface
-from pinfold.ir.ops import Inlining
+from pinfold.values.kinds import NativeKind
+from pinfold.values.structs import HostEntry, StructLayout
+lazy from pinfold.codegen.bundling import Listing, bundle, listing_of
+lazy from pinfold.codegen.functions import function_fragment
+lazy from pinfold.codegen.text import C_PREFIX, Fragment, c_entry_fragment, data_fragment, module_text
 lazy from pinfold.dialect.program import lower_runtime
+lazy from pinfold.ir.interface import Interface, Layout
+lazy from pinfold.ir.ops import Inlining, Signature
 lazy from pinfold.passes import run_passes
 
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -29,22 +36,47 @@ PACKAGE = Path(__file__).resolve().parent.parent
 Progress = Callable[[int, int], None]
 
 _WORTH_REPORTING = 8
+_ENTRY_MODULE = "entry."
 
 
 @dataclass(frozen=True, eq=False)
 class RuntimeImage:
+    """Unpickling what only the compiler reads would take longer than a short script does, so that waits for a use."""
+
     key: str
-    interface: Interface
-    inline: dict[str, Fragment]
-    objects: list[ObjectCode]
+    code: ObjectCode
+    layouts: dict[str, StructLayout]
+    entries: dict[str, HostEntry]
+    builtin_names: dict[int, str]
+    c_entries: dict[str, str]  # the symbol by which C calls each `@c_entry` function
+    _pickled: bytes
+
+    @cached_property
+    def _for_compiler(self) -> tuple[Interface, dict[str, Fragment]]:
+        return cast(tuple[Interface, dict[str, Fragment]], pickle.loads(self._pickled))
+
+    @property
+    def interface(self) -> Interface:
+        return self._for_compiler[0]
+
+    @property
+    def inline(self) -> dict[str, Fragment]:
+        return self._for_compiler[1]
 
 
-def sources_in(*folders: str) -> list[Path]:
-    return sorted(path for folder in folders for path in (PACKAGE / folder).rglob("*.py*") if path.suffix != ".pyc")
+def sources_in(*folders: str) -> list[str]:
+    """Every start reads hundreds of these, and `pathlib` would take longer than the reading."""
+    found = (entry for folder in folders for entry in os.walk(PACKAGE / folder))
+    return sorted(f"{folder}/{name}" for folder, _, names in found for name in names if name.endswith((".py", ".pyi")))
 
 
-def digest_of(paths: Iterable[Path]) -> str:
-    return cache.digest(*(part for path in paths for part in (path.name, path.read_bytes())))
+def digest_of(paths: Iterable[str]) -> str:
+    return cache.digest(*(part for path in paths for part in (os.path.basename(path), _read(path))))
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.read()
 
 
 @once
@@ -55,11 +87,20 @@ def toolchain() -> str:
 
 
 def object_for(text: str, effort: Effort) -> ObjectCode:
-    return cache.cached(_object_key(text, effort), lambda: compile_module(text, effort))
+    return cache.cached("object-" + cache.digest(toolchain(), effort.value, text), lambda: compile_module(text, effort))
 
 
-def _object_key(text: str, effort: Effort) -> str:
-    return "object-" + cache.digest(toolchain(), effort.value, text)
+def _listings(texts: list[str], progress: Progress) -> list[Listing]:
+    recipe = cache.digest(toolchain(), (PACKAGE / "codegen" / "bundling.py").read_bytes())
+    keys = {text: "listing-" + cache.digest(recipe, text) for text in texts}
+    listings = {text: cast(Listing | None, cache.read(key)) for text, key in keys.items()}
+    missing = [text for text, listing in listings.items() if listing is None]
+    for done, text in enumerate(missing, 1):
+        listings[text] = listing_of(text)
+        cache.write(keys[text], listings[text])
+        if len(missing) >= _WORTH_REPORTING:
+            progress(done, len(missing))
+    return list(filter(None, listings.values()))
 
 
 def runtime_image(progress: Progress) -> RuntimeImage:
@@ -70,7 +111,7 @@ def runtime_image(progress: Progress) -> RuntimeImage:
 
 def runtime_modules() -> dict[str, Path]:
     """The dialect's sources, by dotted name."""
-    paths = [PACKAGE / "values" / "word.py", *sources_in("runtime")]
+    paths = [PACKAGE / "values" / "word.py", *map(Path, sources_in("runtime"))]
     return {f"pinfold.{path.parent.name}.{path.stem}": path for path in paths if path.stem != "__init__"}
 
 
@@ -91,10 +132,26 @@ def _build(key: str, progress: Progress) -> RuntimeImage:
             if function.signature.inlining is not Inlining.NEVER:
                 inline[function.signature.symbol] = function_fragment(function, inline=True)
     texts = [module_text(fragments, inline) for fragments in modules]
-    missing = [text for text in texts if cache.read(_object_key(text, Effort.FULL)) is None]
-    objects = {}
-    for done, text in enumerate(missing, 1):
-        objects[text] = object_for(text, Effort.FULL)
-        if len(missing) >= _WORTH_REPORTING:
-            progress(done, len(missing))
-    return RuntimeImage(key, lowered.interface, inline, [objects.get(t) or object_for(t, Effort.FULL) for t in texts])
+    interface = lowered.interface
+    entries = (found for name, found in interface.functions.items() if name.startswith(_ENTRY_MODULE))
+    return RuntimeImage(
+        key,
+        bundle(_listings(texts, progress)),
+        {name: _for_host(layout) for name, layout in interface.layouts.items()},
+        dict(_host_entry(found) for found in entries if not found.raises),
+        {builtin.number: name for name, builtin in interface.builtins.items()},
+        {signature.symbol: C_PREFIX + signature.symbol for signature in interface.c_entries},
+        pickle.dumps((interface, inline)),
+    )
+
+
+def _for_host(layout: Layout) -> StructLayout:
+    fields = {name: (field.offset, field.access.size) for name, field in layout.fields.items()}
+    return StructLayout(
+        layout.name, layout.size, fields, layout.number if layout.heap_kind else None, layout.class_name
+    )
+
+
+def _host_entry(signature: Signature) -> tuple[str, HostEntry]:
+    entry = HostEntry(signature.symbol, len(signature.params), signature.result is NativeKind.BOOL)
+    return signature.symbol.removeprefix(_ENTRY_MODULE), entry

@@ -31,13 +31,13 @@ TYPES = {
 _ESCAPES = [chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:02X}" for byte in range(256)]
 
 
-def _quoted(data: bytes) -> str:
-    return f'"{"".join([_ESCAPES[byte] for byte in data])}"'
+def quoted(data: bytes) -> str:
+    return f'"{data.decode("latin-1").translate(_ESCAPES)}"'
 
 
 @cache
 def symbol_text(symbol: str) -> str:
-    return "@" + _quoted(symbol.encode())
+    return "@" + quoted(symbol.encode())
 
 
 @cache
@@ -47,7 +47,7 @@ def access_text(access: Access) -> str:
         return text
     node = '!{!"pinfold"}'
     for name in access.region.split("/"):
-        node = f"!{{!{_quoted(name.encode())}, {node}, i64 0}}"
+        node = f"!{{!{quoted(name.encode())}, {node}, i64 0}}"
     return f"{text}, !tbaa !{{{node}, {node}, i64 0}}"
 
 
@@ -98,7 +98,7 @@ class Speller:
             elif not isinstance(part, bytes):
                 type_, value = "ptr", self.address(part)
             elif part:
-                type_, value = f"[{len(part)} x i8]", f"c{_quoted(part)}" if any(part) else "zeroinitializer"
+                type_, value = f"[{len(part)} x i8]", f"c{quoted(part)}" if any(part) else "zeroinitializer"
             else:
                 continue
             types.append(type_)

@@ -31,10 +31,11 @@ def functions_in(image: bytes) -> list[Symbol]:
     ]
 
 
-def write_perf_map(objects: Sequence[list[Symbol]], address_of: Callable[[str], int]) -> None:
+def write_perf_map(objects: Sequence[list[Symbol]], address_of: Callable[[Symbol], int | None]) -> None:
+    """One known address in a section gives those of the rest."""
     with open(f"/tmp/perf-{os.getpid()}.map", "a") as file:
         for symbols in objects:
-            bases = {found.section: address_of(found.name) - found.offset for found in symbols if found.is_global}
+            bases = {found.section: address - found.offset for found in symbols if (address := address_of(found))}
             for found in symbols:
                 if found.section in bases:
                     print(f"{bases[found.section] + found.offset:x} {found.size:x} {found.name}", file=file)

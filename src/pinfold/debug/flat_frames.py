@@ -11,7 +11,7 @@ from pinfold.errors import Frame
 from pinfold.host.arenas import NativeArena
 from pinfold.host.routines import LinkedRoutine
 from pinfold.host.structs import Struct, read_words
-from pinfold.syntax.flow import Span
+from pinfold.syntax.outline import Span
 from pinfold.syntax.source import column_of, split_lines, text_of
 from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.proofs import Local, Proof

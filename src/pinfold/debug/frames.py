@@ -11,7 +11,7 @@ from pinfold.debug.report import MODULE_BODY
 from pinfold.debug.stand_ins import is_definition
 from pinfold.errors import Frame
 from pinfold.host.structs import Struct, read_words
-from pinfold.syntax.flow import Span
+from pinfold.syntax.outline import Span
 from pinfold.syntax.source import column_of, split_lines, text_of
 from pinfold.values.frames import (
     BOUNDED_UNIT,

@@ -44,10 +44,9 @@ _CODE_KINDS = HeapKind.CLOSURE, HeapKind.DESCRIPTOR
 class HeapReader:
     def __init__(self, context: NativeContext, is_thorough: bool = False) -> None:
         """A thorough reader is for a person's debugger, where more is worth the wait."""
-        interface = context.engine.image.interface
         self.context = context
-        self._layouts = interface.layouts
-        self._by_number = {layout.number: layout for layout in interface.layouts.values() if layout.heap_kind}
+        self._layouts = context.engine.image.layouts
+        self._by_number = {layout.number: layout for layout in self._layouts.values() if layout.number is not None}
         self._copies: dict[int, Any] = {}
         self._field_names: dict[int, list[str]] = {}
         self._origins: dict[int, str] = {}
@@ -68,11 +67,6 @@ class HeapReader:
         (address,) = read_words(self.context.address_of("units"), 1)
         unit = self.struct("Unit", address)
         return read_words(unit.address_of("globals"), unit["count"]) if address else []
-
-    @cached_property
-    def _builtin_names(self) -> dict[int, str]:
-        builtins = self.context.engine.image.interface.builtins
-        return {found.number: name for name, found in builtins.items()}
 
     def name(self, address: int) -> str:
         """A string that names something."""
@@ -137,7 +131,7 @@ class HeapReader:
             case words.TAG_FUNCTION:
                 return self._word(self.globals[payload])
             case words.TAG_MODULE_FN:
-                name = self._builtin_names[payload]
+                name = self.context.engine.image.builtin_names[payload]
                 return ScriptObject("built-in function", contents=(name.removeprefix("builtins."),), origin=name)
             case words.TAG_REF:  # Its frame may be gone, so it is not followed.
                 return ScriptObject("Ref")

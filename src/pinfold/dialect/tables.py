@@ -44,19 +44,19 @@ def static_tables(declarations: Declarations) -> Iterator[Static]:
     yield shared("singleton.NotImplemented", runtime.record("NotImplementedObject"))
     yield shared("singleton.Ellipsis", runtime.record("EllipsisObject"))
 
+    # These stay private, since the linker's time grows with the square of an object's shared symbols.
+    codes = {name: Static(f"code.{name}", _code(builtin, runtime)) for name, builtin in runtime.builtins.items()}
     for name, base in runtime.class_bases.items():
         text = runtime.string(name.rpartition(".")[2])
         others: dict[str, Part] = {"parent": class_symbol(base)} if base else {}
         if name in runtime.builtins:
-            others["constructor"] = Extern(f"code.{name}")
+            others["constructor"] = codes[name]
         parts = runtime.record("Class", name=text, qualified_name=runtime.string(name), is_builtin=True, **others)
         yield shared(class_symbol(name).symbol, parts)
     yield shared("table.classes", (*map(class_symbol, runtime.class_bases), _NULL))
 
-    for builtin in runtime.builtins.values():
-        yield shared(f"code.{builtin.name}", _code(builtin, runtime))
-    codes = {builtin.number: (Extern(f"code.{builtin.name}"),) for builtin in runtime.builtins.values()}
-    yield shared("table.builtins", _sparse(codes, BUILTIN_COUNT, _NULL))
+    numbered = {builtin.number: (codes[name],) for name, builtin in runtime.builtins.items()}
+    yield shared("table.builtins", _sparse(numbered, BUILTIN_COUNT, _NULL))
 
     managed = [struct for struct in declarations.structs.values() if struct.layout.heap_kind]
     layouts = {struct.layout.number: _layout_record(struct, runtime) for struct in managed}

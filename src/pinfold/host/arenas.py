@@ -20,7 +20,7 @@ from pinfold.values.word import UNIT, get_payload
 
 
 def struct_at(name: str, address: int) -> Struct:
-    return Struct(engine().image.interface.layouts[name], address)
+    return Struct(engine().image.layouts[name], address)
 
 
 def _bytes_at(address: int, size: int) -> memoryview:

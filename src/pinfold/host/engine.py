@@ -7,26 +7,19 @@ from collections.abc import Callable
 from typing import Any
 
 from pinfold.codegen import cache
-from pinfold.codegen.llvm import Library
+from pinfold.codegen.llvm import DIRECTORY, Library
 from pinfold.codegen.runtime_build import RuntimeImage, runtime_image
-from pinfold.codegen.text import C_PREFIX
 from pinfold.driver import CompiledUnit, compile_library, libraries
 from pinfold.host.platform import check_interpreter
 from pinfold.host.structs import Struct
-from pinfold.values.kinds import NativeKind
 from pinfold.values.locks import fork_safe_lock
-
-_ENTRY_MODULE = "entry."
 
 
 class Engine:
     def __init__(self) -> None:
         check_interpreter()
         self.image = _prepared_runtime()
-        functions = self.image.interface.functions
-        self._entries = {name: found for name, found in functions.items() if name.startswith(_ENTRY_MODULE)}
-        c_entries = [C_PREFIX + signature.symbol for signature in self.image.interface.c_entries]
-        self._runtime = Library(self.image.objects, [*self._entries, *c_entries], lasts=True)
+        self._runtime = Library([self.image.code], [DIRECTORY], lasts=True)
         self._libraries: dict[str, Library] = {}
         self._natives: dict[str, Callable[..., int]] = {}
         self._shared = NativeContext(self)
@@ -36,18 +29,17 @@ class Engine:
     def native(self, name: str) -> Callable[..., int]:
         """A function of `runtime/entry.py`. It runs with the GIL held, and passes on a pending exception."""
         if name not in self._natives:
-            signature = self._entries[_ENTRY_MODULE + name]
-            assert not signature.raises
-            result: Any = ctypes.c_uint8 if signature.result is NativeKind.BOOL else ctypes.c_uint64
-            prototype = ctypes.PYFUNCTYPE(result, *[ctypes.c_uint64] * (2 + len(signature.params)))
-            function = prototype(self._runtime.address(signature.symbol))
+            entry = self.image.entries[name]
+            result: Any = ctypes.c_uint8 if entry.gives_bool else ctypes.c_uint64
+            prototype = ctypes.PYFUNCTYPE(result, *[ctypes.c_uint64] * (2 + entry.parameter_count))
+            function = prototype(self._runtime.address(entry.symbol))
             # LLVM defines only the lowest bit of a bool result.
-            self._natives[name] = (lambda *args: function(*args) & 1) if result is ctypes.c_uint8 else function
+            self._natives[name] = (lambda *args: function(*args) & 1) if entry.gives_bool else function
         return self._natives[name]
 
     def c_entry(self, symbol: str) -> int:
         """The address by which C calls one of the runtime's `@c_entry` functions."""
-        return self._runtime.address(C_PREFIX + symbol)
+        return self._runtime.address(self.image.c_entries[symbol])
 
     def link(self, unit: CompiledUnit) -> Library:
         uses = [self._runtime, *map(self.library, unit.imports)]
@@ -78,7 +70,7 @@ class NativeContext(Struct):
     """The memory of one instance's `Context`."""
 
     def __init__(self, engine: Engine) -> None:
-        layout = engine.image.interface.layouts["Context"]
+        layout = engine.image.layouts["Context"]
         self.engine = engine
         self._memory = (ctypes.c_uint64 * (layout.size // 8))()
         super().__init__(layout, ctypes.addressof(self._memory))

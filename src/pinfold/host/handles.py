@@ -63,7 +63,7 @@ def base_type(struct: str, slots: Mapping[int, int | None], methods: Mapping[str
     table = (_MethodDef * (len(methods) + 1))(*entries)
     pairs = *slots.items(), (_TP_METHODS, ctypes.addressof(table))
     listed = (_Slot * (len(pairs) + 1))(*(_Slot(*pair) for pair in pairs))
-    size = engine().image.interface.layouts[struct].size
+    size = engine().image.layouts[struct].size
     spec = _TypeSpec(f"pinfold.{struct}".encode(), size, 0, _BASETYPE | _DISALLOW_INSTANTIATION, listed)
     made = _new_type(spec)
     made._definitions = spec, table
@@ -78,7 +78,7 @@ def _function_type() -> Any:
 def new_function(box: Sandbox, name: str, slot: int, annotations: int) -> Callable[..., Any]:
     """A builtin function that calls the global in this slot."""
     handle = allocate(_function_type())
-    fields = Struct(engine().image.interface.layouts["FunctionHandle"], id(handle))
+    fields = Struct(engine().image.layouts["FunctionHandle"], id(handle))
     fields["slot"], fields["annotations"] = slot, annotations
     return builtin_function(handle, box, name, "exported.call_function")
 
@@ -86,7 +86,7 @@ def new_function(box: Sandbox, name: str, slot: int, annotations: int) -> Callab
 def builtin_function(handle: Any, box: Sandbox, name: str, entry: str) -> Callable[..., Any]:
     """The handle, which starts with a `FunctionHandle`, becomes its `self`. It keeps the box alive."""
     handle._box, handle._name = box, name.encode()
-    fields = Struct(engine().image.interface.layouts["FunctionHandle"], id(handle))
+    fields = Struct(engine().image.layouts["FunctionHandle"], id(handle))
     fields["context"] = box._context.address
     definition = _MethodDef.from_address(fields.address_of("definition"))
     definition.name, definition.flags = handle._name, _METH_FASTCALL_WITH_KEYWORDS
@@ -106,7 +106,7 @@ def new_reference(box: Sandbox, context: NativeContext, slot: int) -> Callable[[
     """What serves the requests of a reference whose path starts at the global in this slot."""
     handle = allocate(_reference_type())
     handle._box = box
-    fields = Struct(engine().image.interface.layouts["ReferenceHandle"], id(handle))
+    fields = Struct(engine().image.layouts["ReferenceHandle"], id(handle))
     fields["context"], fields["slot"], fields["epoch"], fields["root"] = context.address, slot, context["epoch"], -1
     serve: Callable[[tuple[Any, ...]], Any] = handle.serve
     return serve
@@ -145,7 +145,7 @@ def _close(self: Any) -> None:
 
 
 def _fields_of(generator: object) -> Struct:
-    return Struct(engine().image.interface.layouts["RootedHandle"], id(generator))
+    return Struct(engine().image.layouts["RootedHandle"], id(generator))
 
 
 def iterator_slots(advance: str) -> dict[int, int | None]:

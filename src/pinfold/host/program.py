@@ -17,7 +17,7 @@ from pinfold.host.functions import provisions
 from pinfold.host.limits import Limits, Usage
 from pinfold.host.sandbox import Isolation, Sandbox
 from pinfold.host.streams import Input, Output
-from pinfold.syntax.flow import Boundary, RowLoop
+from pinfold.syntax.outline import Boundary, RowLoop
 from pinfold.values.flat.targets import HOST, Target
 lazy from pinfold.host import modules, routines
 lazy from pinfold.tables.mapping import MapOptions, map_table

@@ -8,7 +8,7 @@ from pinfold.values.references import ModuleBinding, RefTarget, Request, TypedFi
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from pinfold.syntax.flow import Surface
+    from pinfold.syntax.outline import Surface
 
 
 class Ref[T]:

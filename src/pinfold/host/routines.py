@@ -153,7 +153,7 @@ class LinkedRoutine:
         return self.keep(array, ctypes.addressof(array))
 
     def record(self, name: str, **fields: int) -> int:
-        made = struct_at(name, self._words([0] * (engine().image.interface.layouts[name].size // 8)))
+        made = struct_at(name, self._words([0] * (engine().image.layouts[name].size // 8)))
         for field, value in fields.items():
             made[field] = value
         return made.address

@@ -12,7 +12,6 @@ from pinfold.host.engine import NativeContext, engine
 from pinfold.host.functions import outline_exception
 from pinfold.host.limits import Limits, Usage
 from pinfold.host.platform import STACK_KEY, stack_limit
-from pinfold.host.references import Ref
 from pinfold.values.instances import Status
 from pinfold.values.memory import LEAST_STACK, STACK_SHARE
 from pinfold.values.word import NONE, UNIT
@@ -20,6 +19,7 @@ lazy from pinfold.debug.frames import FrameReader
 lazy from pinfold.debug.heap import HeapReader
 lazy from pinfold.host import bounded, routines
 lazy from pinfold.host.failures import failure
+lazy from pinfold.host.references import Ref
 lazy from pinfold.isolation.sandbox import IsolatedSandbox
 
 if TYPE_CHECKING:

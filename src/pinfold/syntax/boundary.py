@@ -6,8 +6,9 @@ from collections.abc import Collection
 from pinfold.syntax.annotations import Annotations
 from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.declarations import Declarations
-from pinfold.syntax.flow import Exported, Global, Literal, Operand
+from pinfold.syntax.flow import Global, Literal, Operand
 from pinfold.syntax.folding import constant_value
+from pinfold.syntax.outline import Exported
 from pinfold.syntax.rewriting import templates
 from pinfold.syntax.scopes import Scope, Variable
 from pinfold.syntax.source import Source

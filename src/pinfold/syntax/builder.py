@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from pinfold.ir.graphs import reverse_postorder
 from pinfold.syntax.boundness import drop_needless_checks
 from pinfold.syntax.environment import Environment
-from pinfold.syntax.flow import FlowBlock, FunctionFlow, Native, Operand, Span, Step, UnitFlow, Var
+from pinfold.syntax.flow import FlowBlock, FunctionFlow, Native, Operand, Step, UnitFlow, Var
+from pinfold.syntax.outline import Span
 from pinfold.syntax.scopes import Scope, Scopes, Variable
 from pinfold.syntax.source import Source
 from pinfold.values.frames import Inlined

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from pinfold.ir.interface import Interface
-from pinfold.syntax.flow import Exports, Literal, Native
+from pinfold.syntax.flow import Literal, Native
+from pinfold.syntax.outline import Exports
 
 # How library modules import each other's parts, and the runtime's private builtins.
 _LIBRARY_PREFIX = "pinfold.library."

@@ -36,7 +36,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pinfold.ir.interface import Shape
-from pinfold.values.flat.targets import HOST, Target
+from pinfold.syntax.outline import Exported, Exports, Span, Surface
 from pinfold.values.frames import Inlined
 
 
@@ -71,16 +71,6 @@ class Global(NamedTuple):
     unit: int
     slot: int
     name: str
-
-
-class Span(NamedTuple):
-    """Lines count from 1, and offsets count UTF-8 bytes from 0."""
-
-    line: int
-    offset: int
-    end_line: int
-    end_offset: int
-    within: Inlined | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -131,58 +121,6 @@ class ClassFlow:
     base_count: int
     attribute_names: tuple[str, ...]
     fields: tuple[str, ...]  # the attributes that its methods assign on `self`
-
-
-class Exports(NamedTuple):
-    """What a library module offers: literals, and slots among its globals."""
-
-    module: str
-    unit: int
-    constants: dict[str, Any]
-    slots: dict[str, int]
-    public: frozenset[str]
-    attributes: frozenset[str]  # the names of all the attributes that it defines
-    classes: frozenset[str]  # the members that a class statement makes
-
-
-class RowLoop(NamedTuple):
-    """The code that `Program.map` adds to a script, as a template that calls `FUNCTION`."""
-
-    text: str
-    function: str
-    line: int  # where that is defined
-    scattered: tuple[str, ...] | None  # the columns that it is to take in place of a row
-
-
-class Boundary(NamedTuple):
-    """The globals that the host may call, where None leaves the choice to the script, and those that it provides."""
-
-    exports: tuple[str, ...] | None = ()
-    provided: tuple[str, ...] = ()
-    is_open: bool = False  # The host may take references to globals and fields.
-    row_loop: RowLoop | None = None
-    target: Target = HOST  # These two are for bounded code.
-    host_names: tuple[Any, ...] = ()  # a `HostName` for each
-
-
-CLOSED = Boundary()  # that of a whole program, or of a library module
-
-
-class Exported(NamedTuple):
-    """The slots of a global that the host may call, and of the description of its annotations."""
-
-    slot: int
-    annotations: int | None
-
-
-@dataclass(slots=True)
-class Surface:
-    """What the host may refer to. What it may assign maps to the place of a description in `annotations`."""
-
-    slots: dict[str, int] = field(default_factory=dict)
-    writable_globals: dict[str, int] = field(default_factory=dict)
-    writable_fields: dict[int, dict[str, int]] = field(default_factory=dict)  # by the tag of the class
-    annotations: tuple[tuple[Any, ...], ...] = ()
 
 
 @dataclass(slots=True, eq=False)

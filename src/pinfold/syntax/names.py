@@ -10,7 +10,8 @@ import importlib
 
 from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.environment import LibraryMember, Member
-from pinfold.syntax.flow import Exports, Global, Literal, Native, Operand, Var
+from pinfold.syntax.flow import Global, Literal, Native, Operand, Var
+from pinfold.syntax.outline import Exports
 from pinfold.syntax.rewriting.modules import SYNTAX_ONLY
 from pinfold.syntax.scopes import Scope, ScopeKind, Variable
 

@@ -6,7 +6,7 @@ import warnings
 from functools import cached_property
 
 from pinfold.errors import CompileError, Diagnostic
-from pinfold.syntax.flow import Span
+from pinfold.syntax.outline import Span
 from pinfold.syntax.sizes import MAX_NODES, oversized_node
 
 MAX_CHARACTERS = 4 << 20

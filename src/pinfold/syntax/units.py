@@ -9,8 +9,9 @@ from pinfold.syntax.builder import FlowBuilder, Translation
 from pinfold.syntax.declarations import Declarations
 from pinfold.syntax.definitions import translate_function
 from pinfold.syntax.environment import Environment
-from pinfold.syntax.flow import Boundary, Exported, Exports, Literal, Operand, UnitFlow
+from pinfold.syntax.flow import Literal, Operand, UnitFlow
 from pinfold.syntax.folding import NOT_CONSTANT, constant_value
+from pinfold.syntax.outline import Boundary, Exported, Exports
 from pinfold.syntax.residence import place_in_frames
 from pinfold.syntax.rewriting.modules import rewrite_module
 from pinfold.syntax.rewriting.row_loops import add_row_loop

@@ -21,7 +21,7 @@ class Builder:
 
     def __init__(self, shape: Shape, room: Any = None, column: Struct | None = None) -> None:
         """`room` is a buffer with eight bytes for each row, in which numbers are written."""
-        layout = engine().image.interface.layouts["Column"]
+        layout = engine().image.layouts["Column"]
         self._shape, self._room = shape, room if shape.kind in _LENT_KINDS else None
         # This has the children's structs, and then the column's own unless its parent has that.
         self._memory = ctypes.create_string_buffer(layout.size * (len(shape.parts) + 1))

@@ -16,7 +16,7 @@ lazy from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 lazy import pyarrow as pa
 
 from pinfold.errors import TableError
-from pinfold.syntax.flow import RowLoop
+from pinfold.syntax.outline import RowLoop
 from pinfold.tables.binding import Binding
 from pinfold.tables.shapes import DEEPEST
 from pinfold.tables.signatures import Signature

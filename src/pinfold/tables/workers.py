@@ -32,7 +32,7 @@ class Job:
         self.fatal: ScriptError | None = None  # what has ended the batch early
         self.stdout = self.stderr = ""
         self._room = batch.chunk.room if room is None else room
-        layout = engine().image.interface.layouts["Job"]
+        layout = engine().image.layouts["Job"]
         self._memory = ctypes.create_string_buffer(layout.size)
         self.fields = fields = Struct(layout, ctypes.addressof(self._memory))
         fields["table"], fields["row"], fields["end"] = batch.chunk.address, batch.start, batch.end

@@ -1,7 +1,6 @@
 """The formats that compiled code, the collector, the host and the debugger share."""
 
 from pinfold.values.kinds import HeapKind, NativeKind
-from pinfold.values.references import RefTarget
 from pinfold.values.slots import COLLECTED, UNINIT, DebugSlotKind, Reference, Scalar
 from pinfold.values.word import (
     CANONICAL_NAN,
@@ -32,6 +31,7 @@ lazy from pinfold.values.flat.hints import layout_of
 lazy from pinfold.values.flat.layouts import Layout
 lazy from pinfold.values.flat.scalars import read_scalar_le, write_scalar_le
 lazy from pinfold.values.flat.targets import Target
+lazy from pinfold.values.references import RefTarget
 
 __all__ = [
     "CANONICAL_NAN",

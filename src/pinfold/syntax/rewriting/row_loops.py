@@ -2,7 +2,7 @@
 
 import ast
 
-from pinfold.syntax.flow import RowLoop
+from pinfold.syntax.outline import RowLoop
 from pinfold.syntax.rewriting import templates
 
 
