@@ -1,5 +1,7 @@
 """What inference must prove about small programs, and that it never changes a result."""
 
+from pathlib import Path
+
 import pytest
 from random_programs import batches, disagreement, script_of
 
@@ -67,6 +69,13 @@ for shape in [A(), B()]: measure(shape)
         "A",
         "B",
     ]
+
+
+@pytest.mark.parametrize("name", ["enums", "dataclasses_followed"])
+def test_every_class_is_followed(name):
+    source = (Path(__file__).parent / "language" / "inference" / f"{name}.py").read_text("utf-8")
+    *_, lowered = driver.lower_source(source, engine().image)
+    assert len(lowered.analysis.classes) == source.count("\nclass ")
 
 
 def test_past_the_cap_on_work_the_program_is_compiled_dynamically(monkeypatch):

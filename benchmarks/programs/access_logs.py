@@ -5,13 +5,14 @@ import re
 from collections import defaultdict
 
 LINE = re.compile(r'(\d+\.\d+\.\d+\.\d+) \[(\d\d):(\d\d)\] "(GET|POST) ([^ ?"]+)(?:\?([^"]*))?" (\d{3}) (\d+)')
+QUERY = "?page=%d&sort=name"
 PATHS = ["/", "/cart", "/api/items", "/api/users", "/login", "/static/app.js", "/search"]
 
 
 def lines(count, seed):
     for _ in range(count):
         seed = (seed * 1664525 + 1013904223) % 2**32
-        query = "?page=%d&sort=name" % (seed % 9) if seed % 3 == 0 else ""
+        query = QUERY % (seed % 9) if seed % 3 == 0 else ""
         request = "{} {}{}".format("POST" if seed % 5 == 0 else "GET", PATHS[seed % 7], query)
         status = 500 if seed % 47 == 0 else 404 if seed % 19 == 0 else 200
         yield f'10.0.{seed >> 30}.{seed >> 20 & 63} [{seed % 24:02}:{seed % 59:02}] "{request}" {status} {seed % 4999}'

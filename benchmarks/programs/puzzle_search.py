@@ -1,6 +1,6 @@
 """Search over immutable states: sliding tiles by A*, Sudoku with sets, and a memoised knapsack."""
 
-from functools import lru_cache
+from functools import cache
 from heapq import heappop, heappush
 
 SOLVED = (1, 2, 3, 4, 5, 6, 7, 8, 0)
@@ -54,7 +54,7 @@ def fill(grid):
 
 
 def best_load(items, room):
-    @lru_cache(maxsize=None)
+    @cache
     def best(index, left):
         if index == len(items):
             return 0

@@ -181,7 +181,7 @@ def _compile(
     entries = (f"start.{module}", *(proof.symbols if proof else ()))
     # A library's objects are cached by their text too, since most edits to the runtime leave that as it was.
     generate = compile_module if flow.is_script else object_for
-    objects = tuple(generate(*job) for job in unit_modules(functions, runtime.inline, entries))
+    objects = tuple(generate(*job) for job in unit_modules(functions, runtime.inline, entries, flow.is_script))
     debug_metadata = tuple(lowered.infos), tuple(flow.spans), tuple(flow.global_names)
     return CompiledUnit(
         exports,

@@ -29,6 +29,8 @@ _WEIGHTS = {
     "unroll": ", !llvm.loop !0",
 }
 _UNROLLED_LOOP = '!0 = distinct !{!0, !{!"llvm.loop.unroll.count", i32 8}}'
+# LLVM's usual limit is 225, but it counts the error paths, which are most of a small function.
+_EAGER_INLINING = ' "function-inline-threshold"="700"'
 _INLINE_PREFIX = "inline."
 _ISOLATED = access_text(Access(region="isolated"))
 
@@ -72,6 +74,8 @@ class _FunctionWriter:
         # A loop gains nothing by being inlined, and its caller's values would crowd its registers.
         if signature.cold or (function.script and any(block.in_loop for block in function.blocks)):
             attributes += " noinline" * (not inline)
+        elif function.script:
+            attributes += _EAGER_INLINING
         result = "i1" if inline and signature.raises else result_type(signature)
         head = f"define {'internal ' * inline}{result} {symbol_text(symbol)}({', '.join(params)}) {attributes} {{"
         text = "\n".join([head, *self.prologue, *self.lines, "}"])
@@ -197,10 +201,12 @@ class _FunctionWriter:
             return False
         if self.function.heat is Heat.SPRAWLING:
             return not callee.raises
+        if block.in_loop or self.function.heat is Heat.HOT:
+            return True
         if callee.inlining is Inlining.IN_LOOPS:
-            return block.in_loop
+            return False
         # What cannot fail is usually smaller than a call to it.
-        return block.in_loop or self.function.heat is Heat.REPEATED or not callee.raises
+        return self.function.heat is Heat.REPEATED or not callee.raises
 
     def _write_call(self, op: Op, args: list[str], block: Block) -> None:
         callee: Signature = op.attr

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pinfold.codegen.functions import function_fragment
 from pinfold.codegen.llvm import Effort
-from pinfold.codegen.text import Fragment, internal, module_text
+from pinfold.codegen.text import Fragment, internal, module_text, share_strings
 from pinfold.ir.ops import Function, Heat
 
 # LLVM's time grows faster than a function's size. Past the first of these counts of operations a function
@@ -14,6 +14,9 @@ _TOO_LONG = 15000
 
 # Once so many of a unit's operations have been optimised, the rest are not.
 _MOST_OPTIMISED = 150_000
+
+# In a unit with more hot operations than this, only those in loops have the runtime's larger fast paths inline.
+_MOST_HOT = 12_000
 
 # No operation needs more of the native stack than this, even unoptimised.
 _STACK_BYTES_PER_OP = 16
@@ -29,17 +32,22 @@ def largest_frame(functions: Sequence[Function]) -> int:
 
 
 def unit_modules(
-    functions: Sequence[Function], inline: Mapping[str, Fragment], entries: Sequence[str]
+    functions: Sequence[Function], inline: Mapping[str, Fragment], entries: Sequence[str], is_script: bool
 ) -> Iterator[tuple[str, Effort]]:
     """Only `entries` can be called from outside the unit."""
     groups: dict[Effort, list[Fragment]] = {}
     room = _MOST_OPTIMISED
+    is_large = sum(_size(function) for function in functions if function.heat is Heat.HOT) > _MOST_HOT
     for function in functions:
+        if function.heat is Heat.HOT and is_large:
+            function.heat = Heat.REPEATED
         if function.heat is not Heat.COLD and (size := _size(function)) > min(_LONG, room):
             function.heat = Heat.COLD if size > min(_TOO_LONG, room) else Heat.SPRAWLING
         room -= 0 if function.heat is Heat.COLD else size
         effort = Effort.NONE if function.heat is Heat.COLD else Effort.FULL
         groups.setdefault(effort, []).append(function_fragment(function))
+    if is_script and len(groups) > 1:  # Library modules are linked together, so their names would clash.
+        groups[Effort.FULL], groups[Effort.NONE] = share_strings(groups[Effort.FULL], groups[Effort.NONE])
     for effort, fragments in groups.items():
         others = (fragment for group in groups.values() if group is not fragments for fragment in group)
         exported = set(entries).union(*(fragment.needs for fragment in others))

@@ -70,6 +70,10 @@ def _declaration(signature: Signature) -> str:
     return f"declare {result_type(signature)} {name}({', '.join(params)}) nounwind{' cold' * signature.cold}"
 
 
+def data_declaration(symbol: str) -> str:
+    return f"{symbol_text(symbol)} = external global i8, align 8"
+
+
 class Speller:
     """Spells constants, and notes what each needs declared."""
 
@@ -82,7 +86,7 @@ class Speller:
             if isinstance(target, Signature):
                 self.needs[symbol] = _declaration(target)
             elif isinstance(target, Extern) or target.shared:
-                self.needs[symbol] = f"{symbol_text(symbol)} = external global i8, align 8"
+                self.needs[symbol] = data_declaration(symbol)
             else:
                 self.needs[symbol] = self.definition(target)
         return symbol_text(symbol)

@@ -5,10 +5,10 @@ stands by itself, metadata included, so the runtime's inline functions are kept 
 into whichever module calls them.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from pinfold.codegen.spelling import TYPES, Speller, result_type, symbol_text
+from pinfold.codegen.spelling import TYPES, Speller, data_declaration, result_type, symbol_text
 from pinfold.ir.ops import (
     Signature,
     Static,
@@ -42,6 +42,21 @@ def module_text(fragments: Iterable[Fragment], inline: Mapping[str, Fragment]) -
 def internal(function: Fragment) -> Fragment:
     """The same definition, hidden from other modules so that LLVM may change or drop it."""
     return function._replace(text=function.text.replace("define ", "define internal ", 1))
+
+
+def share_strings(owners: list[Fragment], users: list[Fragment]) -> tuple[list[Fragment], list[Fragment]]:
+    """Make a literal that two modules both have one object, since a dict finds that very key the soonest."""
+    owned, used = ({symbol for found in group for symbol in found.needs} for group in (owners, users))
+    shared = {symbol for symbol in owned & used if symbol.startswith("str.")}
+
+    def rewritten(found: Fragment, change: Callable[[str, str], str]) -> Fragment:
+        changed = {symbol: change(symbol, found.needs[symbol]) for symbol in shared & found.needs.keys()}
+        return found._replace(needs=found.needs | changed)
+
+    return (
+        [rewritten(found, lambda _, text: text.replace(" = private ", " = ", 1)) for found in owners],
+        [rewritten(found, lambda symbol, _: data_declaration(symbol)) for found in users],
+    )
 
 
 def c_entry_fragment(callee: Signature, context_offset: int, frame_offset: int) -> Fragment:

@@ -2,7 +2,22 @@
 
 from pinfold.infer import classes, intervals, natives, protocols
 from pinfold.infer.lattice import parts_of
-from pinfold.infer.types import BOOL, BOOL_BIT, FLOAT, FLOAT_BIT, Closure, FixedTuple, Instances, Method, Ty
+from pinfold.infer.types import (
+    BOOL,
+    BOOL_BIT,
+    FLOAT,
+    FLOAT_BIT,
+    NONE_BIT,
+    Alias,
+    Closure,
+    FixedTuple,
+    Instances,
+    Method,
+    NativeValue,
+    ScriptClass,
+    Ty,
+    of_atom,
+)
 from pinfold.infer.world import World
 
 BITWISE = ("and", "or", "xor")
@@ -56,9 +71,18 @@ def _by_method(world: World, receivers: Ty, name: str, *args: Ty) -> list[Ty]:
     return results
 
 
+def _has_only_classes(ty: Ty) -> bool:
+    return not (ty.ints or ty.scalars & ~NONE_BIT) and all(
+        isinstance(atom, ScriptClass | Alias) or (isinstance(atom, NativeValue) and atom.is_class) for atom in ty.atoms
+    )
+
+
 def binary(world: World, stem: str, in_place: bool, left: Ty, right: Ty) -> Ty:
     if left.is_any or right.is_any:
         return protocols.unknown(world, left, right)
+    if stem == "or" and (both := left.either(right)).atoms and _has_only_classes(both):
+        named = world.union(atom.names if isinstance(atom, Alias) else of_atom(atom) for atom in both.atoms)
+        return world.join(named, world.lattice.structured(Alias(named)))  # A class united with itself is that class.
     results = [_numbers(world, stem, left, right)]
     if left.atoms or right.atoms:
         results += _by_method(world, left, f"__i{stem}__", right) if in_place else []

@@ -26,6 +26,7 @@ from pinfold.infer.types import (
     Memoised,
     Method,
     NativeValue,
+    Plain,
     ScriptClass,
     Series,
     SuperProxy,
@@ -88,11 +89,14 @@ def call(world: World, callee: Ty, args: Sequence[Ty], names: Sequence[str]) -> 
         return result_of(world, direct.spec)
     if isinstance(atom, LibraryValue) and (getter := library.getter_made_by(world.step, atom)):
         return getter
+    if isinstance(atom, Instances) and not names:
+        if (result := call_special(world, callee, "__call__", *args)) is not None:
+            return result
     if isinstance(atom, ScriptClass) and atom.item_names:
         if direct := plan_method(world, classes.class_attribute(world, atom.mro, "__new__"), [callee, *args], names):
             world.plan = Construction(atom, direct)
             return result_of(world, direct.spec)
-    elif isinstance(atom, ScriptClass):
+    elif isinstance(atom, ScriptClass) and not atom.members:
         instance = of_atom(Instances(atom))
         initialiser = classes.class_attribute(world, atom.mro, "__init__")
         direct = plan_method(world, initialiser, [instance, *args], names)
@@ -119,12 +123,15 @@ def _call_atom(world: World, atom: Atom, args: Sequence[Ty], names: Sequence[str
             return _call_atom(world, function, [receiver, *args], names)
         case NativeValue(name):
             return natives.call_native(world, name, args, names)
-        case LibraryValue(name):
-            return library.call(world, name, args, names)
+        case LibraryValue():
+            return library.call(world, atom, args, names)
         case Getter():
             return library.call_getter(world, atom, args)
         case Memoised():
             return library.call_memoised(world, atom, args, names)
+        case ScriptClass() if atom.members:
+            protocols.unknown(world, *args)
+            return of_atom(Instances(atom))
         case ScriptClass(mro=mro) if atom.item_names:
             maker = classes.class_attribute(world, mro, "__new__")
             return call_dynamically(world, maker, [of_atom(atom), *args], names)
@@ -137,6 +144,8 @@ def _call_atom(world: World, atom: Atom, args: Sequence[Ty], names: Sequence[str
             method = classes.class_attribute(world, cls.mro, "__call__")
             if isinstance(closure := only_atom(method), Closure):
                 return _call_atom(world, closure, [of_atom(atom), *args], names)
+        case Plain("str") | FixedTuple():
+            return NEVER
     return protocols.unknown(world, of_atom(atom), *args)
 
 
@@ -167,7 +176,7 @@ def _spread_into(world: World, atom: Atom, first: list[Ty], items: Ty, named: Ty
     """`first` has the receiver, if there is one."""
     if isinstance(atom, Method) and not first:
         return _spread_into(world, atom.function, [atom.receiver], items, named)
-    if isinstance(atom, ScriptClass) and not first:
+    if isinstance(atom, ScriptClass) and not (first or atom.members):
         made = of_atom(atom if atom.item_names else Instances(atom))
         method = classes.class_attribute(world, atom.mro, "__new__" if atom.item_names else "__init__")
         if isinstance(closure := only_atom(method), Closure):
@@ -202,7 +211,7 @@ def call_special(world: World, owner: Ty, name: str, *args: Ty) -> Ty | None:
     if not cases or any(case.receiver is not Receiver.OWNER for case in cases):
         return None
     result = world.union([result_of(world, case.call.spec) for case in cases])
-    if not name.endswith("item__") and (result.is_any or protocols.implemented(result) != result):
+    if not name.endswith(("item__", "call__")) and (result.is_any or protocols.implemented(result) != result):
         return None
     world.plan = SpecialCall(cases)
     return result

@@ -5,15 +5,16 @@ could change how attributes work, and never has a function assigned to it later.
 it and its instances are simply unknown values.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from pinfold.infer import calls, library, protocols
+from pinfold.infer import calls, enums, library, protocols
 from pinfold.infer.initialisation import always_set
 from pinfold.infer.lattice import nested_types, only_atom, parts_of
 from pinfold.infer.results import AttributeCase
 from pinfold.infer.types import (
     ANY,
     NEVER,
+    SOME_CLASS,
     STR,
     Closure,
     Descriptor,
@@ -36,40 +37,49 @@ from pinfold.ir.interface import Builtin, Flavour, Interface
 from pinfold.syntax.flow import ClassFlow
 
 OBJECT = NativeValue("object", True)
-NAMED_TUPLE = LibraryValue("collections._NamedTuple", True)
+NAMED_TUPLE = LibraryValue("collections._NamedTuple", is_class=True)
+UNKNOWN_DOC: Ty = of_atom(LibraryValue("dataclasses._UnknownDoc()"))
 
 _MOST_MERGED = 32  # ancestors of a class with several bases, since merging them takes cubic time
 
 _HOOKS = frozenset(
-    "__getattr__ __setattr__ __delattr__ __new__ __init_subclass__ __class_getitem__ __get__ __set__ __delete__"
-    " __set_name__ __class__ __abstractmethods__".split()
+    "__getattr__ __new__ __init_subclass__ __class_getitem__ __get__ __set__ __delete__ __set_name__ __class__"
+    " __abstractmethods__ __class_items__".split()
 )
-_TUPLE_HOOKS = "__init__ __iter__ __getitem__ __len__ __contains__ _make _replace".split()
+_TUPLE_HOOKS = "__init__ __iter__ __getitem__ __len__ __contains__ __setattr__ _make _replace".split()
 
 
 def define(world: World, flow: ClassFlow, bases: Sequence[Ty], values: Sequence[Ty]) -> Ty:
-    if flow not in world.given_up and flow not in world.classes:
-        mro, item_names = _linearised(bases), _item_names(flow, bases, values)
-        if mro is not None and (item_names or _has_no_hook(flow, bases)) and world.runs_once():
-            cls = world.classes[flow] = ScriptClass(flow, item_names=item_names)
-            cls.mro = (cls, *mro)
-            inherited = ["", *item_names] if item_names else []
-            inherited += (
-                name for base in bases if isinstance(atom := only_atom(base), ScriptClass) for name in atom.slots
-            )
-            cls.slots = {name: index for index, name in enumerate(dict.fromkeys((*inherited, *flow.fields)))}
-            cls.attributes = {name: TypeCell(ty) for name, ty in zip(flow.attribute_names, values, strict=True)}
-            _declare_late_attributes(world, cls)
-            cls.always_set = always_set(cls, _is_data)
+    attributes = {name: ty for name, ty in zip(flow.attribute_names, values, strict=True) if ty != UNKNOWN_DOC}
+    members = enums.members_among(world, bases, attributes)
+    ancestors = () if members else _linearised(bases)
+    is_new = flow not in world.given_up and flow not in world.classes
+    if is_new and ancestors is not None and _is_plain(bases, attributes) and world.runs_once():
+        cls = world.classes[flow] = ScriptClass(flow, item_names=_item_names(bases, attributes), members=tuple(members))
+        cls.mro = (cls, *ancestors)
+        _lay_out(world, cls, bases, attributes | dict.fromkeys(members, of_atom(Instances(cls))))
     if flow not in world.classes:
         return protocols.unknown(world, *bases, *values)
     cls = world.classes[flow]
-    if _linearised(bases) != cls.mro[1:]:
+    if ancestors != cls.mro[1:] or tuple(members) != cls.members:
         world.escapes.lose(cls)
-    for name, value in zip(flow.attribute_names, values, strict=True):
-        _assign_to_class(world, cls, name, value)
+    for name, value in attributes.items():
+        if name not in members:
+            _assign_to_class(world, cls, name, value)
+    if members:
+        enums.make_members(world, cls, members)
     world.plan = cls
     return of_atom(cls)
+
+
+def _lay_out(world: World, cls: ScriptClass, bases: Sequence[Ty], attributes: Mapping[str, Ty]) -> None:
+    inherited = ["", *cls.item_names] if cls.item_names else []
+    inherited += (name for base in bases if isinstance(atom := only_atom(base), ScriptClass) for name in atom.slots)
+    fields = () if cls.members else dict.fromkeys((*inherited, *cls.flow.fields))
+    cls.slots = {name: index for index, name in enumerate(fields)}
+    cls.attributes = {name: TypeCell(ty) for name, ty in attributes.items()}
+    _declare_late_attributes(world, cls)
+    cls.always_set = always_set(cls, _is_data)
 
 
 def _declare_late_attributes(world: World, cls: ScriptClass) -> None:
@@ -85,21 +95,24 @@ def _declare_late_attributes(world: World, cls: ScriptClass) -> None:
 
 def _is_late(world: World, cls: ScriptClass, name: str) -> bool:
     """Whether it is first assigned after the class statement, as in `Point.ORIGIN = Point(0, 0)`."""
-    return (holder := _holder(cls, name)) is not None and name in world.late_attributes.get(holder.flow, ())
+    return (holder := cls.holder_of(name)) is not None and name in world.late_attributes.get(holder.flow, ())
 
 
-def _has_no_hook(flow: ClassFlow, bases: Sequence[Ty]) -> bool:
-    return _HOOKS.isdisjoint(flow.attribute_names) and of_atom(NAMED_TUPLE) not in bases
+def _is_plain(bases: Sequence[Ty], attributes: Mapping[str, Ty]) -> bool:
+    if of_atom(NAMED_TUPLE) in bases:
+        return bool(_item_names(bases, attributes))
+    return _HOOKS.isdisjoint(attributes) and all(
+        isinstance(only_atom(attributes[name]), Closure) for name in attributes.keys() & {"__setattr__", "__delattr__"}
+    )
 
 
-def _item_names(flow: ClassFlow, bases: Sequence[Ty], values: Sequence[Ty]) -> tuple[str, ...]:
+def _item_names(bases: Sequence[Ty], attributes: Mapping[str, Ty]) -> tuple[str, ...]:
     """For a named tuple that leaves alone all that makes it a tuple: the parameters of its generated `__new__`."""
-    attributes = dict(zip(flow.attribute_names, values, strict=True))
-    maker = only_atom(attributes.pop("__new__", NEVER))
+    maker = only_atom(attributes.get("__new__", NEVER))
     if list(bases) != [of_atom(NAMED_TUPLE)] or not isinstance(maker, Closure):
         return ()
     names = tuple(maker.flow.shape.names[1:])
-    return names if attributes.keys().isdisjoint({*_HOOKS, *_TUPLE_HOOKS, *names}) else ()
+    return names if (attributes.keys() - {"__new__"}).isdisjoint({*_HOOKS, *_TUPLE_HOOKS, *names}) else ()
 
 
 def _linearised(bases: Sequence[Ty]) -> tuple[ScriptClass, ...] | None:
@@ -107,7 +120,7 @@ def _linearised(bases: Sequence[Ty]) -> tuple[ScriptClass, ...] | None:
     atoms = [only_atom(base) for base in bases]
     if atoms in ([OBJECT], [NAMED_TUPLE]):
         return ()
-    if not all(isinstance(atom, ScriptClass) and not atom.item_names for atom in atoms):
+    if not all(isinstance(atom, ScriptClass) and not (atom.item_names or atom.members) for atom in atoms):
         return None
     parents = [atom for atom in atoms if isinstance(atom, ScriptClass)]
     if len(parents) < 2:
@@ -132,7 +145,8 @@ def _is_data(ty: Ty) -> bool:
 def _is_one_function(ty: Ty) -> bool:
     atom = only_atom(ty)
     if isinstance(atom, Descriptor):
-        return all(not inner or isinstance(only_atom(inner), Closure) for inner in nested_types(atom))
+        held = nested_types(atom)
+        return atom.name == "staticmethod" or all(not ty or isinstance(only_atom(ty), Closure) for ty in held)
     return isinstance(atom, Closure)
 
 
@@ -154,18 +168,14 @@ def class_attribute(world: World, mro: Sequence[ScriptClass], name: str) -> Ty:
     return world.read(cell) if cell else NEVER
 
 
-def _holder(cls: ScriptClass, name: str) -> ScriptClass | None:
-    return next((base for base in cls.mro if name in base.attributes), None)
-
-
 def _note_constant(cls: ScriptClass, name: str, found: Ty) -> None:
-    if _is_data(found) and not name.startswith("__") and (holder := _holder(cls, name)):
+    if _is_data(found) and not name.startswith("__") and (holder := cls.holder_of(name)):
         holder.constants.add(name)
 
 
 def constant_holder(cls: ScriptClass, name: str) -> ScriptClass | None:
     """Once the analysis is over: the class whose statement gave this attribute the only value that it ever has."""
-    holder = _holder(cls, name)
+    holder = cls.holder_of(name)
     return holder if holder and name in holder.constants - holder.reassigned else None
 
 
@@ -225,9 +235,7 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
         return world.read(atom.items)
     if isinstance(atom, SuperProxy):
         return world.union([_get_inherited(world, atom.after, part, name) for part in parts_of(atom.receiver)])
-    if isinstance(atom, ScriptClass | Closure | NativeValue) and name in ("__name__", "__qualname__"):
-        if isinstance(atom, Closure):  # A script may have assigned it, but only on a function that has escaped.
-            return _unfollowed(world, owner, name)
+    if (isinstance(atom, ScriptClass | NativeValue) or atom == SOME_CLASS) and name in ("__name__", "__qualname__"):
         return STR
     if isinstance(atom, ScriptClass):
         found = class_attribute(world, atom.mro, name)
@@ -275,8 +283,9 @@ def _get_from_instance(world: World, atom: Instances, name: str, cases: list[Att
     if name == "__class__":
         return of_atom(cls)
     if cls.item_names and name == "_replace":
-        return world.lattice.structured(Method(LibraryValue(library.REPLACE, False), instance))
-    if not found and (name.startswith("__") or (cls.item_names and name not in cls.item_names)):
+        return world.lattice.structured(Method(library.REPLACE_ITEMS, instance))
+    is_inherited = name not in cls.item_names if cls.item_names else name.startswith("_" if cls.members else "__")
+    if not found and is_inherited:
         return _unfollowed(world, instance, name)
     own = world.read(world.escapes.field(cls, name))
     if name in cls.always_set:  # The instance's own value hides the class's, such as a dataclass's default.
@@ -306,12 +315,12 @@ def _get_inherited(world: World, after: ScriptClass, receiver: Ty, name: str) ->
     return bound(world, found, cls, receiver if isinstance(atom, Instances) else None)
 
 
-def set_attribute(world: World, owner: Ty, name: str, value: Ty) -> list[AttributeCase]:
+def set_attribute(world: World, owner: Ty, name: str, value: Ty, obeys_hook: bool = True) -> list[AttributeCase]:
     cases: list[AttributeCase] = []
     for part in (owner,) if owner.is_any else map(of_atom, owner.atoms):
         atom = only_atom(part)
         if isinstance(atom, ScriptClass):
-            if not _is_data(value) or atom.item_names:
+            if not _is_data(value) or atom.item_names or atom.members:
                 world.escapes.lose(atom)
             atom.reassigned.add(name)
             _assign_to_class(world, atom, name, value)
@@ -320,8 +329,10 @@ def set_attribute(world: World, owner: Ty, name: str, value: Ty) -> list[Attribu
         elif not isinstance(atom, Instances):
             world.escapes.note_store(name)
             protocols.unknown(world, part, value)
-        elif atom.cls.item_names:
+        elif atom.cls.item_names or atom.cls.members:
             world.escapes.lose(atom.cls)
+        elif obeys_hook and atom.cls.holder_of("__setattr__"):
+            protocols.invoke(world, atom, "__setattr__", STR, value)
         elif descriptor := _property_in(class_attribute(world, atom.cls.mro, name)):
             calls.call_dynamically(world, descriptor.setter, [part, value], ())
         else:

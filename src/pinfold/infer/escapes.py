@@ -7,7 +7,7 @@ It can do anything at all with a class, so the analysis starts again without any
 
 from typing import TYPE_CHECKING
 
-from pinfold.infer.lattice import nested_types
+from pinfold.infer.lattice import nested_types, only_atom
 from pinfold.infer.types import (
     ANY,
     Atom,
@@ -50,6 +50,8 @@ class Escapes:
         self._stored_names: set[str] = set()
         self._carried: set[Atom] | None = set()
         self._is_reflective = False
+        self._enums: set[ScriptClass] = set()
+        self._enums_are_open = False
 
     def escape(self, ty: Ty) -> None:
         fresh = ty.atoms - self._escaped
@@ -86,6 +88,7 @@ class Escapes:
                     self.leak(atom.factory)
             case Closure():
                 self._open_entry(atom, ANY)
+                self.leak(atom.wrapped)
             case Method(function) | Memoised(function):
                 self.escape(of_atom(function))
             case Generators(spec):
@@ -101,7 +104,9 @@ class Escapes:
                 self.lose(after)
             case Instances(cls):
                 self._escape_instances(cls)
-            case LibraryValue(name, is_class) if is_class or name.endswith("._replace"):
+            case LibraryValue(name) if name.startswith("enum."):
+                self.open_enums()
+            case LibraryValue(_, is_class, is_curious) if is_class or is_curious:
                 self.allow_reflection()
             case NativeValue(name) if name in REFLECTIVE_BUILTINS or name.startswith("object."):
                 self.allow_reflection()
@@ -129,7 +134,8 @@ class Escapes:
             self._expose_field(name, cell)
         for base in cls.mro:
             for name, cell in base.attributes.items():
-                if name not in ("__init__", "__new__"):
+                # It takes reflection to reach one that is overridden, or that the compiler has added and named.
+                if name not in ("__init__", "__new__") and name.isidentifier() and cls.holder_of(name) is base:
                     self._expose_attribute(cls, cell)
 
     def _expose_attribute(self, cls: ScriptClass, cell: TypeCell) -> None:
@@ -141,14 +147,16 @@ class Escapes:
             name = atom.name if isinstance(atom, Descriptor) else "method"
             first = {"staticmethod": ANY, "classmethod": of_atom(cls)}.get(name, of_atom(Instances(cls)))
             for ty in nested_types(atom) or (of_atom(atom),):
-                for closure in ty.atoms:
-                    assert isinstance(closure, Closure)
+                if isinstance(closure := only_atom(ty), Closure):
                     self._open_entry(closure, first)
+                else:
+                    self.escape(ty)
 
     def field(self, cls: ScriptClass, name: str) -> TypeCell:
         """The cell for an attribute of a class's instances."""
         if name not in cls.fields:
             cls.fields[name] = TypeCell()
+            self._world.tell_readers(cls.layout)
             if cls in self.classes:
                 self._expose_field(name, cls.fields[name])
         return cls.fields[name]
@@ -164,6 +172,20 @@ class Escapes:
             self.allow_reflection()
         if name == "args":
             self._open_errors()
+        enum = self._world.unit.imports.get("enum")
+        if enum and name in enum.attributes and name.startswith("_") and name not in ("__name__", "__qualname__"):
+            self.open_enums()
+
+    def note_enum(self, cls: ScriptClass) -> None:
+        self._enums.add(cls)
+        if self._enums_are_open:
+            self.lose(cls)
+
+    def open_enums(self) -> None:
+        """The script can reach the library's classes or tables behind its enums."""
+        self._enums_are_open = True
+        for cls in self._enums:
+            self.lose(cls)
 
     def carry(self, key: Ty) -> None:
         """A key may end up in a `KeyError`, from which it escapes if the script ever looks inside one."""

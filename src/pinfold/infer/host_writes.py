@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pinfold.infer.types import ANY, BOOL, BYTES, FLOAT, INT, NONE, STR, Instances, ScriptClass, Ty, TypeCell
+from pinfold.infer.types import ANY, BOOL, BYTES, FLOAT, INT, NONE, STR, Instances, ScriptClass, Ty, TypeCell, of_atom
 from pinfold.values.annotations import Sort
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ def allow_host_writes(world: World) -> None:
     while surface.writable_fields and (fresh := [cls for cls in _within_reach(world) if cls not in seeded]):
         seeded.update(fresh)
         for cls in fresh:
+            if cls.holder_of("__setattr__"):
+                world.escape(of_atom(Instances(cls)))
             for base in cls.mro:
                 for name, place in surface.writable_fields.get(base.flow.tag, {}).items():
                     _seed(world, world.escapes.field(cls, name), place)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import Closure, ScriptClass, Ty
-from pinfold.syntax.flow import FlowBlock, Step, Var
+from pinfold.syntax.flow import FlowBlock, Literal, Native, Step, Var
 
 
 def always_set(cls: ScriptClass, is_data: Callable[[Ty], bool]) -> frozenset[str]:
@@ -24,18 +24,28 @@ def always_set(cls: ScriptClass, is_data: Callable[[Ty], bool]) -> frozenset[str
         if block.handler:
             assigned_at[block.handler] = assigned & assigned_at.get(block.handler, assigned)
         for step in block.steps:
-            if step.kind == "return" or _exposes(step, flow.params[0], plain, assigned):
+            if (name := _stored_field(cls, step, flow.params[0])) in plain:
+                assigned |= {name}
+            elif step.kind == "return" or _exposes(step, flow.params[0], assigned):
                 result &= assigned
-            elif step.kind == "set_attribute" and step.args[0] is flow.params[0]:
-                assigned |= {step.attr}
         for target in block.steps[-1].targets:
             assigned_at[target] = assigned & assigned_at.get(target, assigned)
     return result
 
 
-def _exposes(step: Step, instance: Var, plain: frozenset[str], assigned: frozenset[str]) -> bool:
-    if step.dst is instance or any(arg is instance for arg in step.args[1:]):
-        return True
-    if not step.args or step.args[0] is not instance:
-        return False
-    return not (step.kind in ("get_attribute", "set_attribute") and step.attr in (plain if step.args[1:] else assigned))
+def _stored_field(cls: ScriptClass, step: Step, instance: Var) -> str:
+    """The attribute of the instance that the step assigns some other value to, by no hook. Empty if there is none."""
+    match step.kind, step.args:
+        case "set_attribute", (owner, value) if not cls.holder_of("__setattr__"):
+            name: str = step.attr
+        case "call", (Native("object.__setattr__"), owner, Literal(str(name)), value):
+            pass
+        case _:
+            return ""
+    return name if owner is instance and value is not instance else ""
+
+
+def _exposes(step: Step, instance: Var, assigned: frozenset[str]) -> bool:
+    if step.kind == "get_attribute" and step.attr in assigned:
+        return step.dst is instance
+    return step.dst is instance or any(arg is instance for arg in step.args)

@@ -9,6 +9,7 @@ from pinfold.infer.types import (
     FLOAT_BIT,
     NEVER,
     NONE_BIT,
+    Alias,
     Atom,
     Descriptor,
     FixedTuple,
@@ -24,7 +25,7 @@ MOST_TUPLE_LENGTHS = 3
 LONGEST_FIXED_TUPLE = 12
 DEEPEST_NESTING = 4
 
-_STRUCTURED = (FixedTuple, Series, Method, Descriptor, SuperProxy)
+_STRUCTURED = (FixedTuple, Series, Method, Descriptor, SuperProxy, Alias)
 
 
 class Lattice:
@@ -94,6 +95,8 @@ def _family(atom: Atom) -> object:
             return type(atom), name
         case Method(key) | SuperProxy(key):
             return type(atom), key
+        case Alias():
+            return Alias
     return atom
 
 
@@ -101,7 +104,7 @@ def nested_types(atom: Atom) -> tuple[Ty, ...]:
     match atom:
         case FixedTuple(parts):
             return parts
-        case Series(_, inner) | Method(_, inner) | SuperProxy(_, inner):
+        case Series(_, inner) | Method(_, inner) | SuperProxy(_, inner) | Alias(inner):
             return (inner,)
         case Descriptor(_, function, setter):
             return function, setter
@@ -120,6 +123,8 @@ def _with_nested(atom: Atom, nested: list[Ty]) -> Atom:
             return Method(function, *nested)
         case SuperProxy(after):
             return SuperProxy(after, *nested)
+        case Alias():
+            return Alias(*nested)
     return atom
 
 

@@ -6,7 +6,7 @@ A rule is a promise about the library's code, as a flow is about a builtin's.
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from pinfold.infer import arithmetic, calls, classes, flows, native_rules, natives, protocols
+from pinfold.infer import arithmetic, calls, classes, copies, enums, flows, native_rules, natives, protocols
 from pinfold.infer.constants import constant_type
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import (
@@ -31,29 +31,42 @@ from pinfold.infer.world import World
 from pinfold.syntax.flow import Literal, Step
 
 DEFAULTDICT, COUNTER, RANDOM = "collections.defaultdict", "collections.Counter", "random.Random"
-ITEMGETTER = "operator.itemgetter"
-ATTRGETTER = "operator.attrgetter"  # a class in CPython, and like one it reflects if it escapes
-REPLACE = "collections._NamedTuple._replace"
+ITEMGETTER, ATTRGETTER = "operator.itemgetter", "operator.attrgetter"
+REPLACE_ITEMS = LibraryValue("collections._NamedTuple._replace", is_curious=True)
 
 # These modules and members never take the class of a script's object, store to its fields or look inside a
 # `KeyError`. The methods of their classes do all that to `self`, so a class counts only while it is just called.
 _INCURIOUS = frozenset(
-    "bisect heapq itertools json math random re string sys time collections.defaultdict collections.Counter"
-    " collections.namedtuple collections._NamedTuple typing.NamedTuple"
-    " collections.OrderedDict functools.reduce functools.cache functools.lru_cache functools.cmp_to_key"
-    " functools.partial operator.itemgetter operator.attrgetter operator.add operator.sub operator.mul operator.truediv"
-    " operator.floordiv operator.mod operator.and_ operator.or_ operator.xor operator.neg".split()
+    "bisect cmath enum heapq itertools json math operator random re string sys time collections.defaultdict"
+    " collections.Counter collections.namedtuple collections._NamedTuple collections.OrderedDict"
+    " dataclasses._UnknownDoc functools.reduce functools.cache functools.lru_cache functools.cmp_to_key"
+    " functools.partial typing.NamedTuple".split()
+)
+# These do, unless a rule covers the call.
+_CURIOUS = frozenset(
+    "copy.copy copy.deepcopy dataclasses.replace functools.total_ordering functools.wraps operator.attrgetter"
+    " operator.methodcaller".split()
 )
 # Not even the methods of these classes do any of that, other than those whose very names count as reflection.
-_HARMLESS = frozenset("enum.Enum enum.IntEnum enum.StrEnum enum.auto enum.unique json.JSONDecodeError re.error".split())
+_HARMLESS = frozenset("dataclasses.FrozenInstanceError json.JSONDecodeError re.error".split())
 _SHARED_METHODS = ("get", "keys", "values", "items", "pop", "setdefault", "popitem", "clear")
 _DRAWS = "random getrandbits randrange randint choice shuffle sample choices uniform gauss expovariate seed".split()
 
-_RULES: dict[str, native_rules.Rule] = {}
+_RULES: dict[str, native_rules.Rule] = {
+    "copy.copy": lambda world, original: copies.copy(world, original),
+    "copy.deepcopy": lambda world, original: copies.deep_copy(world, original),
+    "dataclasses._UnknownDoc": lambda world: classes.UNKNOWN_DOC,
+    "enum.auto": lambda world: enums.AUTO,
+    "enum.unique": lambda world, cls: cls if isinstance(atom := only_atom(cls), ScriptClass) and atom.members else None,
+}
+_RULES_FOR_ANY_KEYWORDS: dict[str, native_rules.Rule] = {
+    REPLACE_ITEMS.name: lambda *call: copies.replace_items(*call),
+    "dataclasses.replace": lambda *call: copies.replace_fields(*call),
+}
 
 
-def _rule(*names: str) -> Callable[[native_rules.Rule], None]:
-    return lambda rule: _RULES.update(dict.fromkeys(names, rule))
+def _rule(*names: str) -> Callable[[native_rules.Rule], native_rules.Rule]:
+    return lambda rule: _RULES.update(dict.fromkeys(names, rule)) or rule
 
 
 def load(world: World, module: str, member: str) -> Ty:
@@ -62,26 +75,29 @@ def load(world: World, module: str, member: str) -> Ty:
         return of_atom(NativeValue(name, True))
     if name in _HARMLESS:
         return ANY
-    is_class = name == ATTRGETTER or member in world.unit.imports[module].classes
-    if module not in _INCURIOUS and name not in _INCURIOUS:
+    is_class = name in (ATTRGETTER, "operator.methodcaller") or member in world.unit.imports[module].classes
+    if name in _CURIOUS:
+        return of_atom(LibraryValue(name, is_class, is_curious=True))
+    if name in ("enum.Flag", "enum.IntFlag") or (module not in _INCURIOUS and name not in _INCURIOUS):
         world.escapes.allow_reflection()
     return of_atom(LibraryValue(name, is_class)) if is_class or name in (*_RULES, ITEMGETTER) else ANY
 
 
-def call(world: World, name: str, args: Sequence[Ty], names: Sequence[str]) -> Ty:
-    if name == ATTRGETTER:
-        world.escapes.allow_reflection()
-    if name == REPLACE:
-        for instance in protocols.instances_in(args[0]):
-            for field, ty in zip(names, args[len(args) - len(names) :], strict=True):
-                world.widen(world.escapes.field(instance.cls, field), ty)
-        return args[0]
+def call(world: World, callee: LibraryValue, args: Sequence[Ty], names: Sequence[str]) -> Ty:
+    name = callee.name
     if name.startswith(f"{RANDOM}."):  # Its methods do what the module's functions do, and keep `self` to themselves.
         name, args = name.replace(RANDOM, "random"), args[1:]
         if name in world.runtime.builtins:
             return natives.call_native(world, name, args, names)
-    result = native_rules.by_rule(world, _RULES.get(name), args, names)
-    return protocols.unknown(world, *args) if result is None else result
+    if name in _RULES_FOR_ANY_KEYWORDS:
+        result = _RULES_FOR_ANY_KEYWORDS[name](world, args, names)
+    else:
+        result = native_rules.by_rule(world, _RULES.get(name), args, names)
+    if result is not None:
+        return result
+    if callee.is_curious or name.startswith("enum."):
+        world.escape(of_atom(callee))
+    return protocols.unknown(world, *args)
 
 
 def getter_made_by(step: Step, callee: LibraryValue) -> Ty | None:
@@ -120,8 +136,30 @@ def _cache(world: World, function: Ty) -> Ty | None:
 def _lru_cache(world: World, first: Ty = NEVER, *, maxsize: Ty = NEVER) -> Ty | None:
     size = first or maxsize
     if size.is_any or size.atoms:
-        return call(world, "functools.cache", [size], ())
-    return of_atom(LibraryValue("functools.cache", False))
+        return _cache(world, size)
+    return of_atom(LibraryValue("functools.cache"))
+
+
+@_rule("functools.wraps")
+def _wraps(world: World, wrapped: Ty) -> Ty:
+    return world.lattice.structured(Method(LibraryValue("functools.wraps()", is_curious=True), wrapped))
+
+
+@_rule("functools.wraps()")
+def _wrap_in(world: World, wrapped: Ty, wrapper: Ty) -> Ty | None:
+    are_functions = wrapped.only_atoms and all(isinstance(atom, Closure) for atom in wrapped.atoms)
+    if not (are_functions and isinstance(closure := only_atom(wrapper), Closure)):
+        return None
+    world.widen(closure.wrapped, wrapped)
+    return wrapper
+
+
+@_rule("functools.total_ordering")
+def _total_ordering(world: World, cls: Ty) -> Ty | None:
+    """A comparison is taken to call any of the six methods. With several bases, an added one could hide another."""
+    steps = (step for flow in world.unit.functions for block in flow.blocks for step in block.steps)
+    has_diamonds = any(step.kind == "class" and step.attr.base_count > 1 for step in steps)
+    return cls if isinstance(atom := only_atom(cls), ScriptClass) and not (atom.item_names or has_diamonds) else None
 
 
 def method_of(world: World, atom: LibraryInstances, name: str) -> Ty | None:
@@ -131,7 +169,7 @@ def method_of(world: World, atom: LibraryInstances, name: str) -> Ty | None:
     if atom.name == "dict" and name in _SHARED_METHODS:
         return world.lattice.structured(Method(NativeValue(f"dict.{name}", False), of_atom(atom)))
     if (qualified := f"{atom.subclass}.{name}") in _RULES or (atom.subclass == RANDOM and name in _DRAWS):
-        return world.lattice.structured(Method(LibraryValue(qualified, False), of_atom(atom)))
+        return world.lattice.structured(Method(LibraryValue(qualified), of_atom(atom)))
     return None
 
 
@@ -153,7 +191,7 @@ def _counter(world: World, source: Ty = NEVER) -> Ty:
     made = world.library_instances(COUNTER, "dict")
     world.escapes.leak(made.values)
     world.widen(made.values, INT)
-    call(world, f"{COUNTER}.update", [of_atom(made), source], ())
+    _add_counts(world, of_atom(made), source)
     return of_atom(made)
 
 
@@ -240,5 +278,5 @@ def _operator(stem: str) -> native_rules.Rule:
     return lambda world, left, right: arithmetic.binary(world, stem, False, left, right)
 
 
-for _name in ("add", "sub", "mul", "and_", "or_", "xor"):
+for _name in "add sub mul truediv floordiv mod and_ or_ xor lshift rshift".split():
     _RULES[f"operator.{_name}"] = _operator(_name.rstrip("_"))

@@ -10,6 +10,7 @@ from pinfold.infer.lattice import filtered, only_atom
 from pinfold.infer.types import (
     NONE,
     NONE_BIT,
+    SOME_CLASS,
     Atom,
     Closure,
     FixedTuple,
@@ -70,7 +71,7 @@ def _from_test(world: World, test: Step, outcome: bool, types: list[Ty]) -> Lear
             (test.args[1], Ty(0, intervals.satisfying(MIRRORED[comparison], right, left))),
         ]
     if test.kind == "call" and test.args[0] == Native("builtins.isinstance") and len(types) == 3:
-        if classes := _named_classes(types[2]):
+        if classes := named_classes(types[2]):
             return [
                 (test.args[1], filtered(types[1], lambda part: _is_instance(world, part, classes) is not (not outcome)))
             ]
@@ -78,17 +79,17 @@ def _from_test(world: World, test: Step, outcome: bool, types: list[Ty]) -> Lear
 
 
 def _is_one_object(ty: Ty) -> bool:
-    return ty == NONE or isinstance(only_atom(ty), NativeValue)
+    return ty == NONE or isinstance(only_atom(ty), NativeValue | ScriptClass)
 
 
 def _identical(ty: Ty, single: Ty, outcome: bool) -> Ty:
     """The part of a type that is, or is not, one particular object."""
-    if outcome and ty.is_any:
+    if outcome and (ty.is_any or (SOME_CLASS in ty.atoms and single != NONE)):
         return single
     return filtered(ty, lambda part: (part == single) == outcome)
 
 
-def _named_classes(ty: Ty) -> list[Atom] | None:
+def named_classes(ty: Ty) -> list[Atom] | None:
     """The classes in the second argument of `isinstance`, if they are known for sure."""
     atom = only_atom(ty)
     atoms = [only_atom(part) for part in atom.parts] if isinstance(atom, FixedTuple) else [atom]

@@ -13,7 +13,9 @@ from pinfold.infer.types import (
     INT,
     NEVER,
     SIZE,
+    SOME_CLASS,
     STR,
+    Closure,
     Container,
     Descriptor,
     FixedTuple,
@@ -159,7 +161,9 @@ def _iterator(world: World, iterable: Ty) -> Ty:
 
 @_rule("builtins.abs")
 def _absolute(world: World, value: Ty) -> Ty:
-    return arithmetic.unary(world, "abs", value)
+    is_direct = world.step.kind == "call" and world.step.args[0] == Native("builtins.abs")
+    direct = calls.call_special(world, value, "__abs__") if is_direct else None
+    return arithmetic.unary(world, "abs", value) if direct is None else direct
 
 
 @_rule("builtins.divmod")
@@ -234,13 +238,13 @@ def _below(world: World, first: Ty, second: Ty | None = None) -> Ty | None:
 
 @_rule("type")
 def _type(world: World, value: Ty) -> Ty | None:
-    found = []
+    found = [of_atom(SOME_CLASS)] * value.is_any
     for part in parts_of(value):
         atom = only_atom(part)
         if not (isinstance(atom, Instances) or part.class_name):
             return None
         found.append(of_atom(atom.cls if isinstance(atom, Instances) else NativeValue(str(part.class_name), True)))
-    return None if value.is_any else world.union(found)
+    return world.union(found)
 
 
 @_rule("_native.wrap")
@@ -300,11 +304,27 @@ def _has_named(world: World, owner: Ty, _: Ty) -> Ty | None:
     return types.BOOL if name else None
 
 
+@_rule("object.__setattr__")
+def _set_named(world: World, owner: Ty, _: Ty, value: Ty) -> Ty | None:
+    if not (name := _literal_name(world, "object.__setattr__")):
+        return None
+    world.plan = classes.set_attribute(world, owner, name, value, obeys_hook=False)
+    return types.NONE
+
+
+@_rule("_native.context_method")
+def _context_method(world: World, manager: Ty, _: Ty) -> Ty | None:
+    if not isinstance(atom := only_atom(manager), Instances):
+        return None
+    method = classes.class_attribute(world, atom.cls.mro, str(_literal_name(world, "_native.context_method")))
+    return classes.bound(world, method, atom.cls, manager) if isinstance(only_atom(method), Closure) else None
+
+
 @_rule("_native.field_reference")
 def _field_reference(world: World, owner: Ty, _: Ty) -> Ty:
     name = str(_literal_name(world, "_native.field_reference"))
     followed = [atom.cls for atom in protocols.instances_in(owner)]
-    is_field = all(name in cls.slots and not classes.class_attribute(world, cls.mro, name) for cls in followed)
+    is_field = all(name in cls.slots and not (cls.holder_of(name) or cls.holder_of("__setattr__")) for cls in followed)
     if is_field and not owner.is_any:
         return world.union([world.reference_to(world.escapes.field(cls, name)) for cls in followed])
     world.escapes.note_load(name)

@@ -1,6 +1,7 @@
 """Infers a whole script."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
+from math import inf
 
 from pinfold.infer.blocks import BlockAnalyser
 from pinfold.infer.definedness import safe_loads
@@ -31,7 +32,7 @@ def infer(unit: UnitFlow, runtime: Interface, libraries: Collection[str]) -> Ana
             return without_inference(unit)
         if not (world.lost or world.undeclared):
             _mark_hot(world)
-            cells = world.storage, world.closures, world.globals
+            cells = world.storage, world.closures, world.globals, list(world.classes.values())
             return Analysis(unit, world.entries, safe_loads(world), *cells, lost_at)
         for flow, name in sorted(world.undeclared, key=lambda pair: pair[1]):
             late_attributes.setdefault(flow, []).append(name)
@@ -49,16 +50,27 @@ def _mark_hot(world: World) -> None:
         return [callee for _, found in world.progress[spec].callees.values() for callee in found]
 
     order = {spec: index for index, spec in enumerate(reverse_postorder(body, callees))}
-    pending = [spec for spec in world.entries.values() if spec is not body]
-    pending += [version.spec for entry in pending for version in entry.view_versions]
-    for caller in order:
+    entries = [spec for spec in world.entries.values() if spec is not body]
+    entries += [version.spec for entry in entries for version in entry.view_versions]
+    exported = {atom for each in world.unit.exported.values() for atom in world.globals[each.slot].ty.atoms}
+    called_often = [spec for spec in entries if world.closures[spec.flow] not in exported]
+    for caller in dict.fromkeys((*order, *_reached(entries, callees))):
         for in_loop, found in world.progress[caller].callees.values():
-            pending += [callee for callee in found if in_loop or order[callee] <= order[caller]]
-    repeated: set[Specialisation] = set()
-    while pending:
-        if (spec := pending.pop()) not in repeated:
-            repeated.add(spec)
-            pending += callees(spec)
+            called_often += [callee for callee in found if in_loop or order.get(callee, inf) <= order.get(caller, -inf)]
+    hot, repeated = _reached(called_often, callees), _reached(entries, callees)
     for spec in world.progress:
         loops = any(block.in_loop and block.steps[0] in (spec.facts or ()) for block in spec.flow.blocks)
         spec.heat = Heat.REPEATED if spec in repeated else Heat.LOOPS if loops else Heat.COLD
+        if spec in hot:
+            spec.heat = Heat.HOT
+
+
+def _reached(
+    roots: Iterable[Specialisation], callees: Callable[[Specialisation], list[Specialisation]]
+) -> dict[Specialisation, None]:
+    pending, found = list(roots), dict[Specialisation, None]()
+    while pending:
+        if (spec := pending.pop()) not in found:
+            found[spec] = None
+            pending += callees(spec)
+    return found

@@ -4,6 +4,7 @@ The runtime reaches a script's special methods through their entries, so each of
 of its arguments to the entries that it might call. Nothing has to escape for that.
 """
 
+from collections.abc import Sequence
 from typing import TypeGuard
 
 from pinfold.infer import calls, classes
@@ -15,15 +16,20 @@ from pinfold.infer.types import (
     NONE,
     SIZE,
     STR,
+    Alias,
     Atom,
     Character,
+    Closure,
     Container,
     FixedTuple,
     Generators,
     Instances,
     LibraryInstances,
+    LibraryValue,
+    NativeValue,
     NumberView,
     Plain,
+    ScriptClass,
     Series,
     Ty,
     of_atom,
@@ -100,6 +106,10 @@ def _items_of_atom(world: World, atom: Atom) -> Ty:
             return _PLAIN_ITEMS[name]
         case Instances() as instance:
             return invoke(world, instance, "__getitem__", SIZE)
+        case ScriptClass() as cls if cls.members:
+            return of_atom(Instances(cls))
+        case Closure():
+            return NEVER
     return unknown(world, of_atom(atom))
 
 
@@ -129,7 +139,7 @@ def mapping_part(world: World, mapping: Ty, values: bool) -> Ty:
     for atom in mapping.atoms:
         if is_dict(atom):
             found.append(world.read(atom.values if values else atom.items))
-        elif isinstance(atom, Instances):
+        elif isinstance(atom, Instances | ScriptClass | LibraryValue):
             found.append(unknown(world, of_atom(atom)))
     return world.union(found)
 
@@ -153,26 +163,32 @@ def put(world: World, target: Ty, item: Ty, value: Ty = NEVER) -> None:
                 compare(world, world.read(atom.items), item)
 
 
-def _contents(world: World, ty: Ty) -> list[Ty]:
-    found = [inner for atom in ty.atoms for inner in nested_types(as_tuple(world, atom))]
-    for atom in ty.atoms:
-        if isinstance(atom, Container):
-            found += world.read(atom.items), world.read(atom.values)
-    return found
+def _contents(world: World, atom: Atom) -> Sequence[Ty]:
+    if isinstance(atom, Container):
+        return world.read(atom.items), world.read(atom.values)
+    return nested_types(as_tuple(world, atom))
+
+
+def layers_of(world: World, ty: Ty, with_fields: bool = False) -> list[Ty]:
+    """The type itself, and that of everything inside its containers, however deep."""
+    layers, seen = [ty], set[Atom]()
+    for layer in layers:
+        fresh = layer.atoms - seen
+        seen |= fresh
+        world.spend(len(fresh) // 4)
+        for atom in fresh:
+            layers += _contents(world, atom)
+            if with_fields and isinstance(atom, Instances):
+                world.read(atom.cls.layout)
+                layers += map(world.read, atom.cls.fields.values())
+    return layers
 
 
 def _reachable(world: World, ty: Ty) -> tuple[list[Instances], bool]:
     """The instances in a value or inside its containers, and whether anything there is unknown."""
-    seen: set[Atom] = set()
-    pending, meets_unknown = [ty], False
-    while pending:
-        ty = pending.pop()
-        meets_unknown |= ty.is_any
-        if fresh := ty.atoms - seen:
-            seen |= fresh
-            world.spend(len(fresh) // 4)
-            pending += _contents(world, Ty(0, None, fresh))
-    return [atom for atom in seen if isinstance(atom, Instances)], meets_unknown
+    layers = layers_of(world, ty)
+    instances = dict.fromkeys(atom for layer in layers for atom in instances_in(layer))
+    return list(instances), any(layer.is_any for layer in layers)
 
 
 def _may_be_hashable(atom: Atom) -> bool:
@@ -181,12 +197,8 @@ def _may_be_hashable(atom: Atom) -> bool:
 
 def is_plain_data(world: World, ty: Ty) -> bool:
     """Whether it holds only numbers, text and the builtin containers, or else values that have escaped already."""
-    layers, seen = [ty], set[Atom]()
-    for layer in layers:
-        if fresh := layer.atoms - seen:
-            seen |= fresh
-            layers += _contents(world, Ty(0, None, fresh))
-    return all(type(atom) in (Plain, Character, Container, FixedTuple, Series) for atom in seen)
+    atoms = (atom for layer in layers_of(world, ty) for atom in layer.atoms)
+    return all(type(atom) in (Plain, Character, Container, FixedTuple, Series) for atom in atoms)
 
 
 def _compares(world: World, instance: Instances) -> bool:
@@ -208,20 +220,12 @@ def compare(world: World, left: Ty, right: Ty) -> Ty:
             invoke(world, instance, "__repr__")
             if _compares(world, instance):
                 # Inside a container it meets whatever is in the same place in the other, however deep.
-                operand = _flattened(world, other) if any(_contents(world, own)) else other
+                is_nested = any(any(_contents(world, atom)) for atom in own.atoms)
+                operand = world.union(set(layers_of(world, other))) if is_nested else other
                 results += [invoke(world, instance, f"__{stem}__", operand) for stem in COMPARISONS]
     result = implemented(world.union(results))
     test(world, result)
     return result
-
-
-def _flattened(world: World, ty: Ty) -> Ty:
-    layers, seen = [ty], set()
-    for layer in layers:
-        if layer not in seen:
-            seen.add(layer)
-            layers += _contents(world, layer)
-    return world.union(seen)
 
 
 def show(world: World, ty: Ty) -> None:
@@ -262,6 +266,11 @@ def get_item(world: World, container: Ty, key: Ty) -> Ty:
                 found.append(atom.parts[index] if -len(atom.parts) <= index < len(atom.parts) else NEVER)
             else:
                 found.append(_items_of_atom(world, atom))
+        elif isinstance(atom, NativeValue) and atom.is_class:
+            found.append(world.lattice.structured(Alias(world.join(of_atom(atom), key))))
+        elif isinstance(atom, ScriptClass) and atom.members:
+            world.escape(key)
+            found.append(of_atom(Instances(atom)))
         else:
             found.append(unknown(world, of_atom(atom), key))
     return world.union(found)
@@ -316,6 +325,8 @@ def contains(world: World, container: Ty, item: Ty) -> None:
         if isinstance(atom, Instances) and classes.class_attribute(world, atom.cls.mro, "__contains__"):
             test(world, invoke(world, atom, "__contains__", item))
         elif part.class_name in _PLAIN_ITEMS or isinstance(atom, NumberView):
+            world.escape(item)
+        elif isinstance(atom, ScriptClass) and atom.members:
             world.escape(item)
         else:
             compare(world, items_of(world, part), item)

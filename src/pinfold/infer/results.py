@@ -1,6 +1,6 @@
 """What inference hands to lowering."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -91,6 +91,7 @@ class Analysis:
     storage: Mapping[Var, TypeCell] = field(default_factory=dict)  # of the locals that live in their frames
     closures: dict[FunctionFlow, Closure] = field(default_factory=dict)
     globals: list[TypeCell] = field(default_factory=list)
+    classes: Sequence[ScriptClass] = ()
     lost_at: dict[ClassFlow, Step] = field(default_factory=dict)  # where each class that is left dynamic escaped
 
 

@@ -227,6 +227,7 @@ class Closure(Atom):
     captures: list[TypeCell]
     is_made_once: bool
     definition: Step
+    wrapped: TypeCell = field(default_factory=TypeCell)  # what `functools.wraps` has put among its attributes
 
     @property
     def is_on_heap(self) -> bool:
@@ -238,7 +239,8 @@ class LibraryValue(Atom):
     """A class of the library's, or a function or a method of it that has a rule."""
 
     name: str
-    is_class: bool
+    is_class: bool = False
+    is_curious: bool = False  # A call that no rule covers may take an object's class, or store to any of its fields.
 
     @property
     def is_on_heap(self) -> bool:
@@ -281,7 +283,12 @@ class ScriptClass(Atom):
     constants: set[str] = field(default_factory=set)  # the attributes that are read, and hold data
     reassigned: set[str] = field(default_factory=set)
     item_names: tuple[str, ...] = ()  # for a named tuple, whose items are also its fields
+    members: tuple[str, ...] = ()  # for an enum
     always_set: frozenset[str] = frozenset()  # the fields that are assigned before anything can read them
+    layout: TypeCell = field(default_factory=TypeCell)  # has no type, but its readers are told of each new field
+
+    def holder_of(self, name: str) -> ScriptClass | None:
+        return next((base for base in self.mro if name in base.attributes), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -304,6 +311,17 @@ class Descriptor(Atom):
     name: str
     function: Ty
     setter: Ty = Ty()
+
+
+@dataclass(frozen=True, slots=True)
+class Alias(Atom):
+    """A union of classes, or a generic class with arguments. Nothing gets at what it `names` unless it escapes."""
+
+    names: Ty
+
+    @property
+    def is_on_heap(self) -> bool:
+        return False
 
 
 @dataclass(frozen=True, slots=True)
@@ -331,3 +349,6 @@ SIZE = of_ints(0, LARGEST_SIZE)
 STR = of_atom(Plain("str"))
 CHAR = of_atom(Character("str"))
 BYTES = of_atom(Plain("bytes"))
+
+# The class of an unknown value. Scripts mostly just compare it or print its name, and neither is reflection.
+SOME_CLASS = LibraryValue("object", is_class=True, is_curious=True)

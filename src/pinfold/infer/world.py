@@ -139,10 +139,13 @@ class World:
         if _outline(joined) != _outline(cell.ty):
             cell.widened_by = self.reader.progress.spec, self.step
         cell.ty = joined
-        for reader in cell.readers:
-            self.revisit(*reader)
+        self.tell_readers(cell)
         if cell.leaks:
             self.escape(joined)
+
+    def tell_readers(self, cell: TypeCell) -> None:
+        for reader in cell.readers:
+            self.revisit(*reader)
 
     def revisit(self, progress: Progress, block: int) -> None:
         if block not in progress.dirty:

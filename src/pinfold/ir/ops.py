@@ -68,8 +68,13 @@ class Heat(Enum):
 
     COLD = 0
     LOOPS = 1  # called a few times, but it loops
-    REPEATED = 2
-    SPRAWLING = 3  # hot, but too long to be worth making longer
+    REPEATED = 2  # called many times from outside the unit
+    HOT = 3  # called from a loop, and so treated as part of it
+    SPRAWLING = 4  # hot, but too long to be worth making longer
+
+    @property
+    def repeats(self) -> bool:
+        return self in (Heat.REPEATED, Heat.HOT)
 
 
 class Inlining(Enum):

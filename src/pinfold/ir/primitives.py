@@ -69,6 +69,26 @@ def _bytes_within() -> Primitive:
     return Primitive((ADDRESS, INT, INT), INT, spread(name="low", number=1) + spread(name="count", number=2) + test)
 
 
+def _on_four_limbs(operation: str, second: NativeKind, carried: str) -> Primitive:
+    """Stores the low 256 bits of `first OPERATION second CARRIED carry`, and gives the next 64.
+
+    Only for arithmetic on one wide int does LLVM keep the carries in the processor's flags.
+    """
+    operand = "load i256, ptr {2}, align 8" if second is ADDRESS else "zext i64 {2} to i256"
+    llvm = f"""{{r}}.a = load i256, ptr {{1}}, align 8
+{{r}}.b = {operand}
+{{r}}.x = zext i256 {{r}}.a to i320
+{{r}}.y = zext i256 {{r}}.b to i320
+{{r}}.c = zext i64 {{3}} to i320
+{{r}}.p = {operation} i320 {{r}}.x, {{r}}.y
+{{r}}.t = {carried} i320 {{r}}.p, {{r}}.c
+{{r}}.l = trunc i320 {{r}}.t to i256
+store i256 {{r}}.l, ptr {{0}}, align 8
+{{r}}.h = lshr i320 {{r}}.t, 256
+{{r}} = trunc i320 {{r}}.h to i64"""
+    return Primitive((ADDRESS, ADDRESS, second, INT), INT, llvm)
+
+
 def _intrinsic(name: str, params: tuple[NativeKind, ...], result: NativeKind | None, flag: bool) -> Primitive:
     spelling = {INT: "i64", FLOAT: "double", ADDRESS: "ptr", None: "void"}
     types = [spelling[kind] for kind in params] + ["i1"] * flag
@@ -123,6 +143,9 @@ PRIMITIVES: dict[str, Primitive] = {
     "sub_overflows": _overflows("ssub"),
     "mul_overflows": _overflows("smul"),
     "mul_high": _multiply_high("zext"),
+    "add_four": _on_four_limbs("add", ADDRESS, "add"),
+    "subtract_four": _on_four_limbs("sub", ADDRESS, "sub"),
+    "scale_four": _on_four_limbs("mul", INT, "add"),
     "leading_zeros": _intrinsic("ctlz.i64", (INT,), INT, flag=True),
     "trailing_zeros": _intrinsic("cttz.i64", (INT,), INT, flag=True),
     "count_ones": _intrinsic("ctpop.i64", (INT,), INT, flag=False),

@@ -1,5 +1,7 @@
 """Attributes."""
 
+from collections.abc import Callable, Sequence
+
 from pinfold.infer.classes import constant_holder
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import AttributeCase, Specialisation
@@ -11,8 +13,9 @@ from pinfold.lower.calls import call_directly
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.definitions import class_constant
 from pinfold.lower.dispatch import by_class, without_none
+from pinfold.lower.natives import Argument, shortcut
 from pinfold.lower.values import WORD, Val, natural
-from pinfold.syntax.flow import Step
+from pinfold.syntax.flow import Literal, Native, Step
 from pinfold.values.word import UNIT
 
 
@@ -65,19 +68,40 @@ def _get_attribute(code: Lowering, step: Step) -> Val | None:
 @rule("set_attribute")
 def _set_attribute(code: Lowering, step: Step) -> None:
     (owner, value), name = code.args(), step.attr
-    cases: list[AttributeCase] = code.plan or []
 
     def dynamically() -> None:
         code.apply("attributes.set_cached", owner, code.string(name), value, code.new_cache())
+
+    if name == "value" and owner.ty.class_name == "pinfold.Ref":
+        references.store_through(code, owner, value)
+    else:
+        _store(code, owner, name, value, dynamically)
+
+
+@shortcut("object.__setattr__")
+def _set_past_hook(code: Lowering, builtin: str, args: Sequence[Argument]) -> Val | None:
+    match code.step.args:
+        case Native(), _, Literal(str(name)), _:
+            owner, text, value = map(code.real, args)
+        case _:
+            return None
+
+    def dynamically() -> None:
+        code.apply("attributes.store_constant_name", owner, text, value)
+
+    _store(code, owner, name, value, dynamically)
+    return code.literal(None)
+
+
+def _store(code: Lowering, owner: Val, name: str, value: Val, dynamically: Callable[[], None]) -> None:
+    cases: list[AttributeCase] = code.plan or []
 
     def write(slot: int | None, instance: Val) -> None:
         assert slot is not None
         offset, access = _field(code, name, slot)
         code.builder.store(instance.value, offset, code.word(value), access)
 
-    if name == "value" and owner.ty.class_name == "pinfold.Ref":
-        references.store_through(code, owner, value)
-    elif cases:
+    if cases:
         by_class(code, without_none(code, owner, name), [(case.cls, case.slot) for case in cases], write, dynamically)
     else:
         dynamically()

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 
 from pinfold.infer import types
+from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import Construction, DirectCall
-from pinfold.infer.types import Closure
+from pinfold.infer.types import Closure, Method, NativeValue
 from pinfold.ir import boxing
 from pinfold.ir.builder import WORDS, integer
 from pinfold.ir.ops import Value
+from pinfold.lower.containers import Parts
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert
 from pinfold.lower.cursors import Cursor
 from pinfold.lower.definitions import function_object
-from pinfold.lower.natives import Argument, call_native, callee_name
+from pinfold.lower.natives import Argument, call_builtin, call_native, callee_name
 from pinfold.lower.values import WORD, Val, natural
 from pinfold.syntax.flow import Literal, Step
 
@@ -28,9 +30,18 @@ def _call(code: Lowering, step: Step) -> Argument:
         return call_directly(code, plan, code.args(1), code.arg(0))
     if isinstance(plan, Construction):
         return _construct(code, plan, code.arg(0), code.args(1))
-    args = [found if isinstance(found := code.raw_arg(at), Cursor) else code.arg(at) for at in range(1, len(step.args))]
+    args = [
+        found if isinstance(found := code.raw_arg(at), Cursor | Parts) else code.arg(at)
+        for at in range(1, len(step.args))
+    ]
     if (name := callee_name(code, step)) and (result := call_native(code, name, args, step.attr)):
         return result
+    method = only_atom(code.fact.args[0]) if code.fact else None
+    if isinstance(method, Method) and isinstance(method.function, NativeValue):
+        receiver = Val(code.load_field(code.pointer(code.arg(0)), "BoundMethod", "receiver"), method.receiver)
+        builtin = code.runtime.builtins[method.function.name]
+        if result := call_builtin(code, builtin, [receiver, *map(code.real, args)], step.attr):
+            return result
     return code.apply("calls.call", code.arg(0), *argument_array(code, list(map(code.real, args)), step.attr))
 
 

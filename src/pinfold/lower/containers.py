@@ -15,7 +15,7 @@ from pinfold.lower.integers import span
 from pinfold.lower.natives import call_builtin
 from pinfold.lower.operators import code_point, wrapped_table
 from pinfold.lower.values import BOOL, CHAR, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, kind_of, natural
-from pinfold.syntax.flow import Literal, Step
+from pinfold.syntax.flow import Literal, Native, Step
 
 _BUILDERS = {"list": "lists.from_words", "dict": "dicts.from_pairs", "concatenate": "strings.concatenate_all"}
 _SEQUENCES = {"list": "lists.get_item", "tuple": "tuples.get_item", "str": "strings.get_char"}
@@ -34,10 +34,14 @@ class Parts(Virtual):
 
 
 def tuple_result(code: Lowering, parts: Sequence[Val | Virtual]) -> Val | Virtual:
-    """The current step's result, which is not made if all that happens to it is unpacking."""
+    """The current step's result, which is not made if it is only unpacked, or only lists classes to test for."""
     use = code.only_use(code.step.dst)
     virtual = Parts(parts)
-    return virtual if use and use.kind == "unpack" else virtual.materialise(code)
+    return (
+        virtual
+        if use and (use.kind == "unpack" or use.args[0] == Native("builtins.isinstance"))
+        else virtual.materialise(code)
+    )
 
 
 @rule("tuple")

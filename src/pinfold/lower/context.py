@@ -9,7 +9,7 @@ from pinfold.infer.results import Analysis, Fact, Specialisation
 from pinfold.infer.types import NativeValue, Ty
 from pinfold.ir.builder import WORDS, Builder, integer, zero
 from pinfold.ir.interface import Interface, class_symbol, entry_signature
-from pinfold.ir.ops import CONTEXT, Access, Block, Const, Function, Heat, Reg, Signature, Value
+from pinfold.ir.ops import CONTEXT, Access, Block, Const, Function, Reg, Signature, Value
 from pinfold.lower.checks import assert_type
 from pinfold.lower.conversions import convert
 from pinfold.lower.values import (
@@ -110,7 +110,7 @@ class Lowering:
 
     @property
     def is_hot(self) -> bool:
-        return self.builder.block.in_loop or self.spec.heat is Heat.REPEATED
+        return self.builder.block.in_loop or self.spec.heat.repeats
 
     def only_use(self, var: Var | None) -> Step | None:
         """The one step that uses a temporary, if there is just one."""

@@ -60,6 +60,19 @@ def unless_ended(code: Lowering, item: Val, done: Block) -> Val:
     return item
 
 
+class AnyCursor(Cursor):
+    """Over a value of unknown class, which needs no iterator if it turns out to be a list or a tuple."""
+
+    def __init__(self, code: Lowering, iterable: Val) -> None:
+        self.source = code.apply("iteration.sequence_or_iterator", iterable)
+        self.index = _counter(code, integer(0))
+
+    def advance(self, code: Lowering, done: Block) -> Val:
+        index = code.builder.snapshot(self.index)
+        code.builder.assign(self.index, code.builder.primitive("add", index, integer(1)))
+        return unless_ended(code, code.apply("iteration.item_at_or_next", self.source, index), done)
+
+
 class SequenceCursor(Cursor):
     CLASSES = ("list", "tuple", "str", "bytes")
 
@@ -216,4 +229,9 @@ def cursor_over(code: Lowering, iterable: Val | Virtual) -> Cursor:
         return ViewCursor(code, val, items)
     if name in ("dict", "set"):
         return TableCursor(code, val)
+    if name == "range":
+        bounds = [natural(code.load_field(code.pointer(val), "Range", end)) for end in ("start", "stop", "step")]
+        return RangeCursor(code, bounds[0], bounds[1], bounds[2], types.INT)
+    if val.ty.is_any or not {"list", "tuple"}.isdisjoint(val.ty.class_names()):
+        return AnyCursor(code, val)
     return ObjectCursor(code.frozen(val) if name == "generator" else code.apply("iteration.iterate", val))

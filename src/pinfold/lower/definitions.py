@@ -63,6 +63,11 @@ def class_constant(code: Lowering, holder: ScriptClass, name: str) -> Val:
     return natural(code.builder.load(WORD, code.reserved((holder.flow, name), 8), 0, _STASH))
 
 
+def put_aside(code: Lowering, cls: ScriptClass, name: str, value: Val) -> None:
+    if constant_holder(cls, name):
+        code.builder.store(code.reserved((cls.flow, name), 8), 0, value.value, _STASH)
+
+
 @rule("class")
 def _class(code: Lowering, step: Step) -> Val:
     flow: ClassFlow = step.attr
@@ -70,6 +75,6 @@ def _class(code: Lowering, step: Step) -> Val:
     args = [natural(code.word(arg)) for arg in code.args()]
     names = code.heap_literal(flow.fields), code.heap_literal(flow.attribute_names)
     for index, name in enumerate(flow.attribute_names, flow.base_count):
-        if code.plan and constant_holder(code.plan, name):
-            code.builder.store(code.reserved((flow, name), 8), 0, args[index].value, _STASH)
+        if code.plan:
+            put_aside(code, code.plan, name, args[index])
     return code.apply("classes.new_class", *described, *names, code.pack(args), integer(flow.base_count))

@@ -5,7 +5,7 @@ from functools import partial
 
 from pinfold.infer.types import NONE_BIT, Instances, ScriptClass
 from pinfold.ir.builder import integer
-from pinfold.ir.ops import Block
+from pinfold.ir.ops import Block, Value
 from pinfold.lower.context import Lowering
 from pinfold.lower.values import Val
 from pinfold.values.word import NONE
@@ -20,6 +20,12 @@ def without_none(code: Lowering, owner: Val, name: str) -> Val:
     code.apply("attributes.raise_missing", code.literal(None), code.string(name))
     builder.block = present
     return Val(owner.value, owner.ty._replace(scalars=owner.ty.scalars & ~NONE_BIT))
+
+
+def has_class(code: Lowering, val: Val, name: str) -> Value:
+    """Whether a value is exactly of a builtin class that has one layout."""
+    layout = next(layout for layout in code.runtime.layouts.values() if layout.class_name == name)
+    return code.apply("words.has_layout", val, integer(layout.number)).value
 
 
 def by_class[Way: Hashable](

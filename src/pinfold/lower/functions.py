@@ -21,6 +21,7 @@ from pinfold.lower import (  # noqa: F401  Importing these registers their rules
     operators,
     references,
     shortcuts,
+    type_tests,
     variables,
 )
 from pinfold.lower.accumulators import find_accumulators

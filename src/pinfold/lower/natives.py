@@ -34,8 +34,12 @@ def callee_name(code: Lowering, call: Step) -> str | None:
     return atom.name if isinstance(atom, NativeValue) else None
 
 
+def by_shortcut(code: Lowering, name: str, args: Sequence[Argument], names: Sequence[str]) -> Argument | None:
+    return _SHORTCUTS[name](code, name, args) if name in _SHORTCUTS and not names else None
+
+
 def call_native(code: Lowering, name: str, args: Sequence[Argument], names: Sequence[str]) -> Argument | None:
-    if name in _SHORTCUTS and not names and (result := _SHORTCUTS[name](code, name, args)):
+    if result := by_shortcut(code, name, args, names):
         return result
     builtin = code.runtime.builtins.get(name)
     return builtin and call_builtin(code, builtin, [code.real(arg) for arg in args], names)

@@ -1,10 +1,11 @@
 """Arithmetic, comparisons and truth."""
 
 import sys
+from functools import partial, reduce
 
 from pinfold.infer import types
 from pinfold.infer.narrowing import is_always_true
-from pinfold.infer.types import NONE_BIT, Ty
+from pinfold.infer.types import FLOAT_BIT, NONE_BIT, Instances, Ty
 from pinfold.ir.builder import integer
 from pinfold.ir.ops import Const, Value
 from pinfold.lower import integers
@@ -85,16 +86,39 @@ def _binary(code: Lowering, step: Step) -> Val | Virtual:
     return _other_binary(code, stem, in_place, code.real(left), code.real(right))
 
 
-def _other_binary(code: Lowering, stem: str, in_place: bool, left: Val, right: Val) -> Val:
-    if left.ty.is_real and right.ty.is_real and types.FLOAT in (left.ty, right.ty):
-        if stem in _FLOAT_PRIMITIVES:
-            return natural(code.builder.primitive(_FLOAT_PRIMITIVES[stem], to_float(code, left), to_float(code, right)))
-        if stem == "pow" and right.ty == types.of_ints(2, 2):
-            return code.apply("floats.square", left)
-        if stem in _FLOAT_FUNCTIONS:
-            return code.apply(f"floats.{_FLOAT_FUNCTIONS[stem]}", to_float(code, left), to_float(code, right))
-    if stem == "truediv" and left.ty.is_integral and right.ty.is_integral:
+def _of_floats(code: Lowering, stem: str, left: Val, right: Val) -> Val:
+    """For real numbers, of which at least one is a float."""
+    if stem in _FLOAT_PRIMITIVES:
+        return natural(code.builder.primitive(_FLOAT_PRIMITIVES[stem], to_float(code, left), to_float(code, right)))
+    if stem == "pow" and right.ty == types.of_ints(2, 2):
+        return code.apply("floats.square", left)
+    return code.apply(f"floats.{_FLOAT_FUNCTIONS[stem]}", to_float(code, left), to_float(code, right))
+
+
+def _of_ints(code: Lowering, stem: str, left: Val, right: Val) -> Val:
+    if stem == "truediv":
         return code.apply("ints.true_divide", left, right)
+    return code.real(integers.binary(code, stem, left, right))
+
+
+def _of_either(code: Lowering, stem: str, left: Val, right: Val) -> Val:
+    """For real numbers that may both be ints, but need not be."""
+    tests = [code.apply("words.is_float", side).value for side in (left, right) if not side.ty.is_integral]
+    no_float = code.builder.fork(reduce(partial(code.builder.primitive, "either"), tests))
+    ints = [Val(side.value, side.ty._replace(scalars=side.ty.scalars & ~FLOAT_BIT)) for side in (left, right)]
+    some_float = code.builder.block, lambda: _of_floats(code, stem, left, right)
+    return code.merge([some_float, (no_float, lambda: _of_ints(code, stem, *ints))])
+
+
+def _other_binary(code: Lowering, stem: str, in_place: bool, left: Val, right: Val) -> Val:
+    if left.ty.is_real and right.ty.is_real and (stem in _FLOAT_PRIMITIVES or stem in _FLOAT_FUNCTIONS):
+        if types.FLOAT in (left.ty, right.ty):
+            return _of_floats(code, stem, left, right)
+        if left.ty.is_integral and right.ty.is_integral:
+            if stem == "truediv":
+                return _of_ints(code, stem, left, right)
+        elif stem != "pow" and code.is_hot:
+            return _of_either(code, stem, left, right)
     if stem == "add" and left.ty.class_name == right.ty.class_name == "str":
         return code.apply("strings.concatenate", left, right)
     return code.apply("operators.binary", special(stem), Const(BOOL, in_place), left, right)
@@ -121,6 +145,14 @@ def is_exact_as_float(ty: Ty) -> bool:
     return ty.is_real and (not ty.ints or ty.ints.within(*_EXACT_IN_FLOAT))
 
 
+def _equals_only_itself(ty: Ty) -> bool:
+    return not (ty.ints or ty.scalars & ~NONE_BIT) and all(
+        isinstance(atom, Instances)
+        and not (atom.cls.item_names or atom.cls.holder_of("__eq__") or atom.cls.holder_of("__ne__"))
+        for atom in ty.atoms
+    )
+
+
 def test(code: Lowering, stem: str, left: Val, right: Val) -> Value:
     """The truth of a comparison."""
     builder = code.builder
@@ -133,6 +165,8 @@ def test(code: Lowering, stem: str, left: Val, right: Val) -> Value:
     if stem in ("eq", "ne") and left.ty.class_name == right.ty.class_name == "str":
         equal = code.apply("strings.equal", left, right).value
         return equal if stem == "eq" else builder.primitive("not", equal)
+    if stem in ("eq", "ne") and _equals_only_itself(left.ty) and _equals_only_itself(right.ty):
+        return builder.primitive(stem, code.word(left), code.word(right))
     if stem in ("eq", "ne") and right.ty.class_name == "str" and code.is_hot:
         return code.apply("comparing.test_with_string", special(stem), left, right).value
     return code.apply("comparing.test", special(stem), left, right).value

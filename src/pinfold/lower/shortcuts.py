@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from pinfold.infer import types
 from pinfold.infer.lattice import only_atom
-from pinfold.infer.types import NativeValue, ScriptClass, SuperProxy
-from pinfold.ir.interface import LONGEST_TAIL
+from pinfold.infer.types import ScriptClass, SuperProxy
+from pinfold.ir import boxing
 from pinfold.ir.ops import Const
 from pinfold.lower import integers, operators
 from pinfold.lower.containers import tuple_result
 from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert, to_float
+from pinfold.lower.definitions import put_aside
 from pinfold.lower.methods import Proxy
 from pinfold.lower.natives import Argument, shortcut
-from pinfold.lower.values import BOOL, EXACT, FLOAT, INT, POINTER, SIGNED_RANGE, Val, Virtual, kind_of, natural
+from pinfold.lower.values import BOOL, EXACT, FLOAT, INT, POINTER, Val, Virtual, kind_of, natural
 
 
 def _single(args: Sequence[Argument]) -> Val | None:
@@ -83,31 +84,29 @@ def _divide_with_remainder(code: Lowering, name: str, args: Sequence[Argument]) 
     return tuple_result(code, [code.real(integers.binary(code, stem, *vals)) for stem in ("floordiv", "mod")])
 
 
-@shortcut("builtins.isinstance")
-def _is_instance(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
-    cls = args[1] if len(args) == 2 else None
-    atom = only_atom(cls.ty) if isinstance(cls, Val) else None
-    if cls and (isinstance(atom, ScriptClass) or (isinstance(atom, NativeValue) and atom.is_class)):
-        return code.apply("classes.is_instance", code.real(args[0]), code.real(cls))
-    return None
+@shortcut("_native.get_slice")
+def _slice(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    source, *bounds = map(code.real, args)
+    kind = source.ty.class_name
+    return code.apply(f"subscripts.slice_{kind}", source, *bounds) if kind in ("list", "tuple", "str") else None
+
+
+@shortcut("_native.announce_class")
+def _announce_enum(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    """This is when an enum's members take the places of their values."""
+    val = _single(args)
+    if not (val and isinstance(cls := only_atom(val.ty), ScriptClass) and cls.members):
+        return None
+    code.apply("classes.announce", val, boxing.NULL)
+    for member in cls.members:
+        put_aside(code, cls, member, code.apply("classes.lookup", val, code.string(member)))
+    return code.literal(None)
 
 
 @shortcut("builtins.next")
 def _advance(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
     val = _single(args)
     return code.apply("generators.advance", val) if val and val.ty.class_name == "generator" else None
-
-
-@shortcut("_native.get_slice")
-def _slice_string(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
-    string, start, stop, step = map(code.real, args)
-    if string.ty.class_name != "str" or step.ty != types.NONE:
-        return None
-    bounds = [code.literal(end) if val.ty == types.NONE else val for val, end in ((start, 0), (stop, LONGEST_TAIL))]
-    if not all(val.ty.is_int and integers.span(val).within(*SIGNED_RANGE) for val in bounds):
-        return None
-    ends = (convert(code, val, INT) for val in bounds)
-    return Val(code.call("subscripts.slice_string", code.pointer(string), *ends), types.STR)
 
 
 @shortcut("_native.put_result")

@@ -17,6 +17,9 @@ from pinfold.dialect.vocabulary import (
     inline_in_loops,
     likely,
     literal,
+    lshr,
+    move_bytes,
+    size_of,
     special,
     text,
     unbox,
@@ -27,7 +30,8 @@ from pinfold.runtime import dicts, references, strings, tuples
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
 from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute, type_name
 from pinfold.runtime.descriptors import Property, Super, inherited_attribute
-from pinfold.runtime.layouts import RESOLUTION_COUNT, BoundMethod, Cache, Class, Dict, Instance, Resolution, Str, Tuple
+from pinfold.runtime.hashing import GOLDEN
+from pinfold.runtime.layouts import RESOLUTION_BITS, BoundMethod, Cache, Class, Dict, Instance, Resolution, Str, Tuple
 from pinfold.runtime.limits import refuse
 from pinfold.runtime.words import as_short, class_of
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
@@ -50,18 +54,42 @@ def get_cached(owner: Word, name: Str, cache: Cache) -> Word:
 
 
 def _get_and_remember(owner: Word, name: Str, cache: Cache) -> Word:
-    if _remember_field(owner, name, cache) and unbox(owner, Instance).fields[cache.found] != UNIT:
-        return unbox(owner, Instance).fields[cache.found]
-    getter = _resolution(unbox(owner, Instance).cls, name).getter if holds(owner, Instance) else 0
-    return call1(Word(getter), owner) if getter else get_attribute(owner, name)
+    if holds(owner, Instance):
+        instance = unbox(owner, Instance)
+        resolution = _resolution(instance.cls, name)
+        if resolution.field >= 0:
+            cache.version, cache.found = resolution.version, resolution.field
+            if instance.fields[resolution.field] != UNIT:
+                return instance.fields[resolution.field]
+        elif resolution.getter:
+            return call1(Word(resolution.getter), owner)
+        if instance.extra is None and _has_constant(instance.cls, resolution):
+            return dicts.entry_at(instance.cls.resolved, resolution.constant).value
+    elif holds(owner, Class):
+        resolution = _resolution(unbox(owner, Class), name)
+        if _has_constant(unbox(owner, Class), resolution):
+            return dicts.entry_at(unbox(owner, Class).resolved, resolution.constant).value
+    return get_attribute(owner, name)
 
 
 @inline
 def _resolution(cls: Class, name: Str) -> Resolution:
     """Behind the caches of single operations stands a shared one, for those that meet several classes."""
-    resolution = context().resolutions[(cls.version * 37 ^ bits(name) >> 3) & RESOLUTION_COUNT - 1]
+    place = lshr((cls.version + (bits(name) << 8)) * GOLDEN, 64 - RESOLUTION_BITS)
+    resolution = context().resolutions[place]
     if unlikely(resolution.version != cls.version or resolution.name != bits(name)):
-        _resolve(resolution, cls, name)
+        return _resolve_beside(place, cls, name)
+    return resolution
+
+
+def _resolve_beside(place: int, cls: Class, name: Str) -> Resolution:
+    """An entry that is displaced moves to the place beside it, so two that collide do not keep evicting each other."""
+    resolution, beside = context().resolutions[place], context().resolutions[place ^ 1]
+    if beside.version == cls.version and beside.name == bits(name):
+        return beside
+    if resolution.version:
+        move_bytes(beside, resolution, size_of(Resolution))
+    _resolve(resolution, cls, name)
     return resolution
 
 
@@ -79,6 +107,17 @@ def _resolve(resolution: Resolution, cls: Class, name: Str) -> None:
     is_plain = holds(found, Property) and cls.specials[special("__getattr__")] == UNIT
     getter = unbox(found, Property).getter if is_plain else NONE
     resolution.getter = bits(getter) if is_function(getter) else 0
+    is_hidden = lookup(builtin_class("type"), name) != UNIT or index != UNIT and resolution.field < 0
+    is_constant = not (is_hidden or is_function(found) or has_tag(found, TAG_MODULE_FN))
+    resolution.constant = dicts.find(cls.resolved, box(name)) if is_constant else -1
+
+
+@inline
+def _has_constant(cls: Class, resolution: Resolution) -> bool:
+    """The value's own class can gain a `__get__` without any change to this one."""
+    if resolution.constant < 0:
+        return False
+    return class_of(dicts.entry_at(cls.resolved, resolution.constant).value).specials[special("__get__")] == UNIT
 
 
 @inline
@@ -99,6 +138,13 @@ def set_field(instance: Instance, name: Str, value: Word) -> None:
         instance.fields[field] = value
     else:
         store_attribute(box(instance), name, value)
+
+
+def store_constant_name(owner: Word, name: Str, value: Word) -> None:
+    if holds(owner, Instance):
+        set_field(unbox(owner, Instance), name, value)
+    else:
+        store_attribute(owner, name, value)
 
 
 @inline_in_loops

@@ -147,6 +147,10 @@ def multiply(left: Exact, right: Exact) -> Exact:
     if length + right_length == 2:
         first, second = limb_at(left, 0), limb_at(right, 0)
         return from_pair(mul_high(first, second), first * second, negative)
+    if left == small(0) or right == small(1):
+        return left
+    if right == small(0) or left == small(1):
+        return right
     work = result = new(BigInt, length + right_length)
     if min(length, right_length) >= limbs.KARATSUBA_LENGTH:
         work = new(BigInt, limbs.room_to_multiply(max(length, right_length)))
@@ -192,12 +196,26 @@ def _divide(left: Exact, right: Exact, quotient: BigInt | None) -> Exact:
     return finish(remainder, right_length, negative)
 
 
+@inline
+def _inexact_short_quotient(left: Exact, right: Exact) -> int:
+    """The quotient of the magnitudes, if their leading bits settle it and show that there is a remainder. Else -1."""
+    dropped = bit_length(right) - 64
+    if dropped <= 0 or bit_length(left) - bit_length(right) > 60:
+        return -1
+    low, divisor = bits_from(left, dropped), bits_from(right, dropped)
+    estimate = limbs.wide_quotient(bits_from(left, dropped + 64), low, divisor)
+    return estimate if ult(estimate, low - estimate * divisor) else -1
+
+
 @cold
 def floor_divide(left: Exact, right: Exact) -> Exact:
     negative = is_negative(left) != is_negative(right)
     length = length_of(left) - length_of(right) + 1
     if length <= 0:
         return small(-int(negative and left != small(0)))
+    estimate = _inexact_short_quotient(left, right)
+    if estimate >= 0:
+        return small(~estimate if negative else estimate)
     quotient = new(BigInt, length)
     inexact = _divide(left, right, quotient) != small(0)
     truncated = finish(quotient, length, negative)

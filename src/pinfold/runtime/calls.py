@@ -98,6 +98,11 @@ def call_code(code: Code, function: Function | None, args: Ptr[Word], count: int
 
 @inline_in_loops
 def call(callee: Word, args: Ptr[Word], count: int, names: Tuple | None) -> Word:
+    return _dispatch(callee, args, count, names)
+
+
+@inline
+def _dispatch(callee: Word, args: Ptr[Word], count: int, names: Tuple | None) -> Word:
     function: Function | None = None
     if has_tag(callee, TAG_MODULE_FN):
         code = builtin_code(callee)
@@ -137,7 +142,7 @@ def call_on(callee: Word, receiver: Word, args: Ptr[Word], count: int, names: Tu
     all_args = scratch(Word, FEW_ARGUMENTS) if count < FEW_ARGUMENTS else new_tuple(count + 1).items
     all_args[0] = receiver
     copy_words(all_args + 1, args, count)
-    result = call(callee, all_args, count + 1, names)
+    result = _dispatch(callee, all_args, count + 1, names)
     keep_alive(receiver)
     return result
 
@@ -153,11 +158,11 @@ def call0(callee: Word) -> Word:
 
 
 def call1(callee: Word, first: Word) -> Word:
-    return call(callee, words(first), 1, None)
+    return _dispatch(callee, words(first), 1, None)
 
 
 def call2(callee: Word, first: Word, second: Word) -> Word:
-    return call(callee, words(first, second), 2, None)
+    return _dispatch(callee, words(first, second), 2, None)
 
 
 def call3(callee: Word, first: Word, second: Word, third: Word) -> Word:

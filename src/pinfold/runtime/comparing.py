@@ -19,7 +19,7 @@ from pinfold.runtime.layouts import Bytes, Instance, List, Str, Tuple
 from pinfold.runtime.limits import charge, enter, leave
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, truth
 from pinfold.runtime.sequences import LONGEST_PLAIN, compare_sequences, order_of_plain_tuples, tuples_equal
-from pinfold.runtime.words import as_float, as_short, class_of, is_object, is_real, is_short, unwrap
+from pinfold.runtime.words import as_float, as_short, class_of, is_float_and_short, is_object, is_real, is_short, unwrap
 from pinfold.values.classes import OPERATOR_SYMBOLS
 from pinfold.values.word import TRUE, Word, is_number
 
@@ -53,8 +53,12 @@ def test(comparison: int, left: Word, right: Word) -> bool:
         return holds_for_ints(comparison, as_short(left), as_short(right))
     if is_number(left) and is_number(right):
         return holds_for_floats(comparison, as_float(left), as_float(right))
-    if comparison == EQ:
-        return _equal(left, right)
+    return _equal(left, right) if comparison == EQ else _test_slowly(comparison, left, right)
+
+
+def _test_slowly(comparison: int, left: Word, right: Word) -> bool:
+    if is_float_and_short(left, right):
+        return holds_for_floats(comparison, floats.from_real(left), floats.from_real(right))
     return truth(compare(comparison, left, right))
 
 

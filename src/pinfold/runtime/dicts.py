@@ -155,6 +155,11 @@ def _match_bit(table: Dict, position: int, hash: int) -> int:
 
 
 def find_hashed(table: Dict, key: Word, hash: int) -> int:
+    return _probe(table, key, hash)
+
+
+@inline
+def _probe(table: Dict, key: Word, hash: int) -> int:
     """`_search`, but quicker: usually nothing matches the hash, or else the first match has this key."""
     if table.index:
         slots, slot = cast(Ptr[U32], table.index.words), _home(table, hash)
@@ -200,7 +205,7 @@ def get(table: Dict, key: Word) -> Word:
 
 
 def get_item(table: Dict, key: Word) -> Word:
-    position = find(table, key)
+    position = _probe(table, key, hash_key(key))
     if unlikely(position < 0):
         raise_key_error(key)
     return entry_at(table, position).value
@@ -212,7 +217,7 @@ def raise_key_error(key: Word) -> NoReturn:
 
 @builtin("dict.__contains__", "compare(keys(self), key)")
 def contains(self: Dict, key: Word, /) -> bool:
-    return find(self, key) >= 0
+    return _probe(self, key, hash_key(key)) >= 0
 
 
 @builtin("dict.__setitem__", "put(self, key, value)")
@@ -222,7 +227,7 @@ def store(self: Dict, key: Word, value: Word, /) -> None:
 
 @inline
 def _store_hashed(table: Dict, key: Word, hash: int, value: Word) -> None:
-    position = find_hashed(table, key, hash)
+    position = _probe(table, key, hash)
     if position < 0:
         add_new(table, key, hash, value)
     else:

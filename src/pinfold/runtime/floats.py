@@ -19,6 +19,8 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import bigint, ints, libm
 from pinfold.runtime.comparing import UNORDERED, order_of_ints
 from pinfold.runtime.limits import refuse
+from pinfold.runtime.words import as_float
+from pinfold.values.word import Word, is_number
 
 INFINITY = 1e999
 NAN = INFINITY * 0
@@ -133,3 +135,9 @@ def _to_big_int(value: float) -> Exact:
     if not is_finite(value):
         raise OverflowError("cannot convert float infinity to integer")
     return bigint.from_float(value)
+
+
+@inline
+def from_real(word: Word) -> float:
+    """The value of a float, an int or a bool."""
+    return as_float(word) if likely(is_number(word)) else ints.to_float(ints.from_word(word))

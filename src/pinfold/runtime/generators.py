@@ -12,7 +12,6 @@ from pinfold.dialect.vocabulary import (
     fill_bytes,
     holds,
     inline,
-    likely,
     new,
     text,
     unbox,
@@ -181,15 +180,27 @@ def describe(self: Generator, /) -> Str:
     return text(f"<generator object {self.name}>")
 
 
+@inline
 def delegate(source: Word, sent: Word) -> Word:
     """One step of `yield from`. At the end it gives UNIT, and leaves the result in `caught`."""
+    if unlikely(not (holds(source, Generator) and sent == NONE)):
+        return _delegate_otherwise(source, sent)
+    return _passed_on(unbox(source, Generator), resume(unbox(source, Generator), NONE))
+
+
+@inline
+def _passed_on(generator: Generator, item: Word) -> Word:
+    if item == UNIT:
+        context().caught, generator.result = generator.result, NONE
+    return item
+
+
+def _delegate_otherwise(source: Word, sent: Word) -> Word:
     state = context()
     if sent == UNIT and (exceptions.is_pending(builtin_class("GeneratorExit")) or not holds(source, Generator)):
         return _delegate_error(source)
-    if likely(holds(source, Generator)):
-        item = step(unbox(source, Generator), sent)
-        state.caught, unbox(source, Generator).result = unbox(source, Generator).result, NONE
-        return item
+    if holds(source, Generator):
+        return _passed_on(unbox(source, Generator), step(unbox(source, Generator), sent))
     if sent == NONE and heap_kind(source) == HeapKind.ITERATOR:
         item = next_item(source)
         state.caught = NONE

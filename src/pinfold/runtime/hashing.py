@@ -25,7 +25,8 @@ from pinfold.runtime.calls import call1
 from pinfold.runtime.classes import type_name
 from pinfold.runtime.exceptions import raise_again
 from pinfold.runtime.layouts import Class, FrozenSet, Function, Instance, Str, Tuple
-from pinfold.runtime.limits import BULK_SHIFT, charge, charge_bulk, enter, leave
+from pinfold.runtime.limits import charge, charge_bulk, enter, leave
+from pinfold.runtime.sequences import LONGEST_PLAIN
 from pinfold.runtime.strings import word_count
 from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_object, is_short, unwrap
 from pinfold.values.word import NONE, TAG_REF, Word, get_payload, has_tag, is_number
@@ -177,7 +178,10 @@ def _compute_string_hash(string: Str) -> int:
 @builtin("tuple.__hash__", "show(self)")
 def hash_tuple(self: Tuple, /) -> int:
     """A short tuple of short ints and hashed strings needs no calls."""
-    if unlikely(self.length >> BULK_SHIFT != 0):
+    if self.length == 2 and is_short(self.items[0]) and is_short(self.items[1]):
+        first = _mix(PRIME_5, _not_minus_one(as_short(self.items[0])))
+        return _finish_mixing(_mix(first, _not_minus_one(as_short(self.items[1]))), 2)
+    if unlikely(self.length > LONGEST_PLAIN):
         return _hash_any_tuple(self)
     mixed = PRIME_5
     for index in range(self.length):
@@ -192,7 +196,7 @@ def hash_tuple(self: Tuple, /) -> int:
 
 
 def _hash_any_tuple(source: Tuple) -> int:
-    charge_bulk(source.length)
+    charge_bulk(source.length if source.length > LONGEST_PLAIN else 0)
     mixed = PRIME_5
     for index in paced(range(source.length)):
         item = source.items[index]

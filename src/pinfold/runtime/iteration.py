@@ -161,6 +161,19 @@ def next_item(iterator: Word) -> Word:
 
 
 @inline
+def sequence_or_iterator(iterable: Word) -> Word:
+    return iterable if is_sequence(iterable) else iterate(iterable)
+
+
+@inline_in_loops
+def item_at_or_next(source: Word, index: int) -> Word:
+    """One step over what `sequence_or_iterator` gave."""
+    if is_sequence(source):
+        return items_of(source)[index] if index < count_of(source) else UNIT
+    return next_item(source)
+
+
+@inline
 def next_nested(iterator: Word) -> Word:
     """`next_item`, for an iterator that draws on another: a chain of those can be any length."""
     enter()

@@ -6,7 +6,7 @@ A struct that only one module needs is declared in that module.
 from collections.abc import Callable
 from typing import Annotated
 
-from pinfold.dialect.vocabulary import U8, U16, U32, Exact, Ptr, Struct, Tail
+from pinfold.dialect.vocabulary import I32, U8, U16, U32, Exact, Ptr, Struct, Tail
 from pinfold.ir.interface import MOST_MESSAGE_PARTS
 from pinfold.values.classes import SPECIAL_COUNT
 from pinfold.values.frames import MOST_SAVED_PARTS
@@ -18,7 +18,8 @@ GRANULE = 16
 SIZE_CLASSES = 34  # class n holds blocks of n granules; class 0 stands for a large object
 HOLE_CLASSES = 40  # each for twice the size of the last
 UNIT_COUNT = 64
-RESOLUTION_COUNT = 128
+RESOLUTION_BITS = 7
+RESOLUTION_COUNT = 1 << RESOLUTION_BITS
 
 
 class Object(Struct, name="object"):
@@ -321,7 +322,8 @@ class Resolution(Struct):
 
     version: int
     name: int
-    field: int  # its index, or -1
+    field: I32  # its index, or -1
+    constant: I32  # the position in the class's `resolved` of a value that is no function, or -1
     method: int  # its word, or zero
     getter: int  # the word of a property's function, or zero
 

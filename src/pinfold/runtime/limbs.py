@@ -6,12 +6,15 @@ pass over fewer than 16 limbs is free: typed code keeps such ints in registers, 
 
 from pinfold.dialect.vocabulary import (
     Ptr,
+    add_four,
     fill_bytes,
     inline,
     leading_zeros,
     lshr,
     mul_high,
     paced,
+    scale_four,
+    subtract_four,
     udiv,
     ule,
     ult,
@@ -49,7 +52,9 @@ def add(target: Ptr[int], left: Ptr[int], length: int, right: Ptr[int], right_le
     """For `length >= right_length`. Gives the carry."""
     charge_pass(length)
     carry = 0
-    for index in range(right_length):
+    for index in range(0, right_length & -4, 4):
+        carry = add_four(target + index, left + index, right + index, carry) & 1
+    for index in range(right_length & -4, right_length):
         partial = left[index] + right[index]
         total = partial + carry
         carry = int(ult(partial, right[index]) | ult(total, partial))
@@ -65,7 +70,9 @@ def subtract(target: Ptr[int], left: Ptr[int], length: int, right: Ptr[int], rig
     """For a left side that is not the smaller."""
     charge_pass(length)
     borrow = 0
-    for index in range(right_length):
+    for index in range(0, right_length & -4, 4):
+        borrow = subtract_four(target + index, left + index, right + index, borrow) & 1
+    for index in range(right_length & -4, right_length):
         partial = left[index] - right[index]
         borrowed = ult(left[index], right[index]) | ult(partial, borrow)
         target[index] = partial - borrow
@@ -106,7 +113,9 @@ def shift_right(target: Ptr[int], source: Ptr[int], length: int, count: int) -> 
 def scale(target: Ptr[int], source: Ptr[int], length: int, factor: int, carry: int) -> int:
     """Writes `source * factor + carry`, and gives the limb that does not fit."""
     charge_pass(length)
-    for index in range(length):
+    for index in range(0, length & -4, 4):
+        carry = scale_four(target + index, source + index, factor, carry)
+    for index in range(length & -4, length):
         low = source[index] * factor + carry
         carry = mul_high(source[index], factor) + int(ult(low, carry))
         target[index] = low

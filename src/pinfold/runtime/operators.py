@@ -21,7 +21,17 @@ from pinfold.runtime.classes import is_subclass, name_in_errors
 from pinfold.runtime.layouts import Bytes, Instance, Str, Tuple
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.tuples import pair
-from pinfold.runtime.words import as_float, as_short, box_short, class_of, is_int, is_real, is_short, unwrap
+from pinfold.runtime.words import (
+    as_float,
+    as_short,
+    box_short,
+    class_of,
+    is_float_and_short,
+    is_int,
+    is_real,
+    is_short,
+    unwrap,
+)
 from pinfold.values.classes import OPERATOR_SYMBOLS
 from pinfold.values.word import TAG_BOOL, UNIT, Word, has_tag, is_number
 
@@ -74,10 +84,18 @@ def binary(operator: int, in_place: bool, left: Word, right: Word) -> Word:
             return box(as_float(left) - as_float(right))
         if operator == MULTIPLY:
             return box(as_float(left) * as_float(right))
+        if operator == DIVIDE and as_float(right) != 0.0:
+            return box(as_float(left) / as_float(right))
     return _binary_slowly(operator, in_place, left, right)
 
 
 def _binary_slowly(operator: int, in_place: bool, left: Word, right: Word) -> Word:
+    if operator <= DIVIDE and is_float_and_short(left, right):
+        return _float_arithmetic(operator, floats.from_real(left), floats.from_real(right))
+    return _binary_in_general(operator, in_place, left, right)
+
+
+def _binary_in_general(operator: int, in_place: bool, left: Word, right: Word) -> Word:
     if operator == ADD and holds(left, Str) and holds(right, Str):
         return box(strings.concatenate(unbox(left, Str), unbox(right, Str)))
     result = NOT_IMPLEMENTED if holds(left, Instance) else arithmetic(operator, left, right)

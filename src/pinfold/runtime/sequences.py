@@ -36,7 +36,7 @@ from pinfold.runtime.writer import finish, new_writer, write
 from pinfold.values.stops import Stop
 from pinfold.values.word import UNIT, Word
 
-LONGEST_PLAIN = 8
+LONGEST_PLAIN = 16
 
 
 @inline

@@ -268,9 +268,9 @@ def equal(left: Str, right: Str) -> bool:
         return True
     if left.length != right.length:
         return False
-    return (
-        left.length == 0 or cast(Ptr[int], left.data)[0] == cast(Ptr[int], right.data)[0] and _rest_equal(left, right)
-    )
+    if left.length and cast(Ptr[int], left.data)[0] != cast(Ptr[int], right.data)[0]:
+        return False
+    return (left.length <= 8) & (not left.wide | right.wide) or _rest_equal(left, right)
 
 
 @inline

@@ -99,25 +99,39 @@ def fit_span(span: Span, length: int) -> None:
 
 @builtin("_native.get_slice", "return slice_of(source)")
 def get_slice(source: Word, start: Word, stop: Word, step: Word, /) -> Word:
-    if not (holds(source, Str) or holds(source, List) or holds(source, Tuple)):
-        return get_item(source, box(new_slice(start, stop, step)))
+    if holds(source, Str):
+        return box(slice_str(unbox(source, Str), start, stop, step))
+    if holds(source, List):
+        return box(slice_list(unbox(source, List), start, stop, step))
+    if holds(source, Tuple):
+        return box(slice_tuple(unbox(source, Tuple), start, stop, step))
+    return get_item(source, box(new_slice(start, stop, step)))
+
+
+@inline
+def slice_list(source: List, start: Word, stop: Word, step: Word) -> List:
     span = scratch(Span, 1)[0]
     read_span(span, start, stop, step)
-    if holds(source, List):
-        fit_span(span, unbox(source, List).length)
-        return box(lists.every(unbox(source, List), span.start, span.step, span.count))
-    if holds(source, Tuple):
-        fit_span(span, unbox(source, Tuple).length)
-        return box(tuples.every(unbox(source, Tuple), span.start, span.step, span.count))
-    fit_span(span, unbox(source, Str).length)
+    fit_span(span, source.length)
+    return lists.every(source, span.start, span.step, span.count)
+
+
+@inline
+def slice_tuple(source: Tuple, start: Word, stop: Word, step: Word) -> Tuple:
+    span = scratch(Span, 1)[0]
+    read_span(span, start, stop, step)
+    fit_span(span, source.length)
+    return tuples.every(source, span.start, span.step, span.count)
+
+
+@inline
+def slice_str(source: Str, start: Word, stop: Word, step: Word) -> Str:
+    span = scratch(Span, 1)[0]
+    read_span(span, start, stop, step)
+    fit_span(span, source.length)
     if span.step == 1:
-        return box(strings.substring(unbox(source, Str), span.start, span.stop))
-    return box(strings.every(unbox(source, Str), span.start, span.step, span.count))
-
-
-def slice_string(string: Str, start: int, stop: int) -> Str:
-    """`get_slice`, where the types are known and there is no step."""
-    return strings.part_of(string, _fit(start, string.length, 0), _fit(stop, string.length, 0))
+        return strings.part_of(source, span.start, span.stop)
+    return strings.every(source, span.start, span.step, span.count)
 
 
 def to_position(container: Word, key: Word) -> int:

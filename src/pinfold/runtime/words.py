@@ -40,6 +40,11 @@ def as_float(word: Word) -> float:
 
 
 @inline
+def is_float(word: Word) -> bool:
+    return is_number(word)
+
+
+@inline
 def box_bool(value: bool) -> Word:
     return Word(bits(FALSE) | int(value))
 
@@ -103,6 +108,12 @@ def is_real(word: Word) -> bool:
 
 
 @inline
+def is_float_and_short(left: Word, right: Word) -> bool:
+    """In either order. A short int converts to a float exactly."""
+    return is_number(left) and is_short(right) or is_short(left) and is_number(right)
+
+
+@inline
 def class_of(word: Word) -> Class:
     if not is_object(word):
         return _class_of_scalar(word)
@@ -124,6 +135,16 @@ def _class_of_scalar(word: Word) -> Class:
     if tag == TAG_MODULE_FN:
         return builtin_class("builtin_function_or_method")
     return builtin_class("pinfold.Ref") if tag == TAG_REF else builtin_class("NoneType")
+
+
+@inline
+def class_tag(word: Word) -> int:
+    return unbox(word, Instance).cls.tag if holds(word, Instance) else 0
+
+
+@inline
+def wraps(word: Word, base: Class) -> bool:
+    return holds(word, Instance) and unbox(word, Instance).cls.wraps is base
 
 
 @inline

@@ -20,8 +20,11 @@ def call(builder: FlowBuilder, node: ast.Call) -> Operand:
     kind, place = "call", builder.node
     if isinstance(func, ast.Attribute) and not names.module_named_by(builder, func.value):
         owner = expressions.evaluate(builder, func.value)
-        with builder.at(expressions.from_attribute_line(func, func)):
-            kind, leading = "call_method", [builder.compute("load_method", (owner,), func.attr), owner]
+        if owner == Native("object") and func.attr == "__setattr__":
+            leading: list[Operand] = [Native("object.__setattr__")]
+        else:
+            with builder.at(expressions.from_attribute_line(func, func)):
+                kind, leading = "call_method", [builder.compute("load_method", (owner,), func.attr), owner]
         place = expressions.from_attribute_line(node, func)
     else:
         leading = [expressions.evaluate(builder, func)]

@@ -138,6 +138,7 @@ class UnitFlow:
     class_count: int = 0
     step_count: int = 0
     has_breakpoints: bool = False
+    meets_host: bool = False  # The host may pass values in.
 
     @property
     def is_script(self) -> bool:

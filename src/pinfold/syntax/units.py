@@ -46,6 +46,7 @@ def translate_unit(
         place_in_frames(scopes)
     translation = Translation(source, environment, scopes, unit)
     exported = dict.fromkeys(exported_names(tree, scopes.module, boundary.exports, source))
+    unit.meets_host = bool(exported or boundary.provided or boundary.is_open)
     for variable in scopes.module.variables.values():
         if not variable.modules and not (unit.is_script and _is_loop_local(variable) and variable.name not in exported):
             translation.global_slots[variable] = len(unit.global_names)

@@ -10,7 +10,7 @@ from pinfold.debug.lines import Line, Role, numbered, printable, shortened, widt
 from pinfold.infer import types
 from pinfold.infer.results import Specialisation
 from pinfold.infer.types import Ty
-from pinfold.ir.ops import Function, Heat
+from pinfold.ir.ops import Function
 from pinfold.lower.functions import LoweredUnit
 from pinfold.syntax.flow import Native, Step, Var
 from pinfold.syntax.source import split_lines, text_of
@@ -158,7 +158,7 @@ def _dynamic_steps(spec: Specialisation, function: Function) -> Iterator[Step]:
     for block in spec.flow.blocks:
         for step in block.steps:
             fact = (spec.facts or {}).get(step)
-            if not fact or fact.plan or not (block.in_loop or spec.heat is Heat.REPEATED or step.kind == "iterate"):
+            if not fact or fact.plan or not (block.in_loop or spec.heat.repeats or step.kind == "iterate"):
                 continue
             # A builtin that takes keywords is called through the runtime, and so is any iterator, but both are known.
             is_known = step.kind in ("call", "iterate") and not is_vague(fact.args[0])

@@ -45,6 +45,8 @@ def _atom_text(atom: Atom, depth: int) -> str:
             return f"type[{name}]"
         case types.Plain(name) | types.Descriptor(name):
             return name
+        case types.Alias():
+            return "TypeForm"
         case types.SuperProxy():
             return "super"
     return "Callable"
