@@ -72,7 +72,7 @@ class CompiledUnit:
 def libraries() -> dict[str, Path]:
     """The library's modules. Each one's unit number is its place here, counting from 1."""
     paths = (path for path in map(Path, sources_in("library")) if path.suffix == ".py" and path.stem != "__init__")
-    return {re.sub(r"^(collections|math|string)_", r"\1.", path.stem): path for path in paths}
+    return {re.sub(r"^(collections|json|math|string)_", r"\1.", path.stem): path for path in paths}
 
 
 @once

@@ -6,14 +6,19 @@ against the limits first. The arguments are plain values, and a script never cho
 
 from __future__ import annotations
 
+import _string  # type: ignore[import-not-found]
 import math
 import struct
 from collections.abc import Callable, Sized
 from functools import lru_cache
+from importlib import import_module
+from types import FunctionType, NoneType
 from typing import Any, NamedTuple
 lazy from hashlib import sha512
 lazy from statistics import NormalDist
+lazy from string import Formatter
 
+from pinfold.driver import libraries
 from pinfold.host import complex_numbers, dates, decimals, regex_compiler, transcoding, zones
 from pinfold.host.functions import builtin_base
 from pinfold.values.unicode import PAGE_SHIFT, Trait
@@ -104,6 +109,20 @@ def _seed_from_text(text: str | bytes) -> int:
     return int.from_bytes(data + sha512(data).digest())
 
 
+def _names_in_class(module: str, name: str) -> tuple[str, ...]:
+    """What CPython's own version of a builtin class, or of one of the library's, has in its namespace."""
+    holder = import_module(module) if module == "builtins" or module in libraries() and module[0] != "_" else None
+    cls = getattr(holder, name, None) or {"NoneType": NoneType, "function": FunctionType}.get(name)
+    if not isinstance(cls, type):
+        raise NotImplementedError(f"pinfold cannot list the attributes of {name[:80]}")
+    return tuple(vars(cls))
+
+
+def _split_field(name: str) -> tuple[object, list[object]]:
+    first, path = _string.formatter_field_name_split(name)
+    return first, list(path)
+
+
 def _methods(owner: type, names: str, estimate: Callable[..., Cost]) -> dict[str, Row]:
     return {f"{owner.__name__}.{name}": Row(getattr(owner, name), estimate) for name in names.split()}
 
@@ -121,6 +140,9 @@ ROWS: dict[str, Row] = {
     **_methods(bytes, "split rsplit splitlines", _searching(32)),
     **_methods(bytes, "center ljust rjust zfill", _padding),
     **_methods(bytes, "expandtabs", _expanding_tabs),
+    "class.names": Row(_names_in_class, lambda *_: (20_000, 20_000)),
+    "format.parse": Row(lambda text: list(Formatter().parse(text)), _linear(64, 128)),
+    "format.field": Row(_split_field, _linear(64, 128)),
     "re.compile": Row(regex_compiler.compile_pattern, _parsing),
     "re.template": Row(regex_compiler.parse_template, _parsing),
     "re.members": Row(regex_compiler.members, _listing_members),

@@ -7,13 +7,14 @@ So only the names listed here ever reach CPython's registry.
 import encodings
 import encodings.aliases
 import re
+import warnings
 from collections.abc import Callable
 
 OFFERED = re.compile(
     r"ascii|latin_1|utf_8(_sig)?|utf_(16|32)(_[bl]e)?|cp(437|850|866|125[0-8])|iso8859_([1-9]|1[013-6])"
-    r"|koi8_[ru]|mac_roman"
+    r"|koi8_[ru]|mac_roman|(raw_)?unicode_escape"
 )
-_OTHER_CODECS = {*encodings.aliases.aliases.values(), "idna", "punycode", "unicode_escape", "raw_unicode_escape"}
+_OTHER_CODECS = {*encodings.aliases.aliases.values(), "idna", "punycode"}
 _OTHER_CODECS |= {"charmap", "palmos", "koi8_t", "undefined", "mac_arabic", "mac_croatian", "mac_farsi", "mac_romanian"}
 _OTHER_CODECS |= {f"cp{number}" for number in (720, 737, 856, 874, 875, 1006)}
 
@@ -33,7 +34,9 @@ _HANDLERS = {
 def estimate(value: str | bytes, encoding: str, errors: str) -> tuple[int, int]:
     """Nanoseconds and bytes. A handler may be called for every character."""
     time = 4 if errors == "strict" else 100
-    return time * len(value) + 100 * len(encoding), 12 * _HANDLERS.get(errors, 1) * len(value)
+    return time * len(value) + 100 * len(encoding), 12 * (
+        10 if "escape" in encoding.lower() else _HANDLERS.get(errors, 1)
+    ) * len(value)
 
 
 def _codec(encoding: str) -> str:
@@ -63,7 +66,10 @@ def encode(string: str, encoding: str, errors: str) -> bytes:
 
 
 def decode(data: bytes, encoding: str, errors: str) -> str:
-    return _convert(data.decode, encoding, errors) if data else ""
+    if b"\\" not in data:
+        return _convert(data.decode, encoding, errors) if data else ""
+    with warnings.catch_warnings(action="ignore"):  # CPython warns of an unknown escape.
+        return _convert(data.decode, encoding, errors)
 
 
 def complaint(encoding: str, source: str | bytes, start: int, end: int, reason: str) -> str:

@@ -1,6 +1,6 @@
 """The types of the operators' results."""
 
-from pinfold.infer import classes, intervals, natives, protocols
+from pinfold.infer import classes, intervals, natives, protocols, signs
 from pinfold.infer.lattice import parts_of
 from pinfold.infer.types import (
     BOOL,
@@ -19,6 +19,7 @@ from pinfold.infer.types import (
     of_atom,
 )
 from pinfold.infer.world import World
+from pinfold.syntax.flow import Literal
 
 BITWISE = ("and", "or", "xor")
 FLOAT_OPERATORS = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
@@ -77,8 +78,19 @@ def _has_only_classes(ty: Ty) -> bool:
     )
 
 
+def _may_be_complex(world: World, base: Ty, exponent: Ty) -> bool:
+    """Whether a power could be a fractional one of a negative number."""
+    if not (exponent.scalars & FLOAT_BIT and (base.scalars & FLOAT_BIT or base.ints and base.ints.low < 0)):
+        return False
+    step = world.step
+    if not (step.kind == "binary" or step.kind == "call" and step.args[0] == signs.POW and not step.attr):
+        return True
+    first, second = step.args[-2:]
+    return not (isinstance(second, Literal) and second.value % 1 == 0) and signs.may_be_negative(world, first, base)
+
+
 def binary(world: World, stem: str, in_place: bool, left: Ty, right: Ty) -> Ty:
-    if left.is_any or right.is_any:
+    if left.is_any or right.is_any or stem == "pow" and _may_be_complex(world, left, right):
         return protocols.unknown(world, left, right)
     if stem == "or" and (both := left.either(right)).atoms and _has_only_classes(both):
         named = world.union(atom.names if isinstance(atom, Alias) else of_atom(atom) for atom in both.atoms)

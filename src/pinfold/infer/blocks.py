@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from pinfold.infer import signs
 from pinfold.infer.constants import constant_type
 from pinfold.infer.narrowing import TypeOf, narrowed
 from pinfold.infer.results import Fact
@@ -27,6 +28,7 @@ class _Graph:
     order: dict[FlowBlock, int]
     loop_heads: set[int]
     live: list[set[Var]]  # the variables and temporaries that are read on or after entering each block
+    takes_powers: bool
 
 
 def _graph_of(flow: FunctionFlow) -> _Graph:
@@ -45,7 +47,7 @@ def _graph_of(flow: FunctionFlow) -> _Graph:
                 needed |= live[order[block.handler]]
             if needed != live[order[block]]:
                 live[order[block]], changed = needed, bool(heads)
-    return _Graph(order, heads, live)
+    return _Graph(order, heads, live, signs.takes_powers(flow))
 
 
 class BlockAnalyser:
@@ -89,6 +91,8 @@ class BlockAnalyser:
             if step.dst:
                 assert result is not None
                 result = _define(world, progress, step.dst, result)
+                if graph.takes_powers:
+                    signs.follow(world, step, args, result)
                 types.pop(step.dst, None)
                 (defined if step.dst.definition else types)[step.dst] = result
                 if block.handler and not step.dst.definition:

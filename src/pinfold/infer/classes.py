@@ -44,7 +44,7 @@ _MOST_MERGED = 32  # ancestors of a class with several bases, since merging them
 
 _HOOKS = frozenset(
     "__getattr__ __new__ __init_subclass__ __class_getitem__ __get__ __set__ __delete__ __set_name__ __class__"
-    " __abstractmethods__ __class_items__".split()
+    " __getattribute__ __abstractmethods__ __class_items__".split()
 )
 _TUPLE_HOOKS = "__init__ __iter__ __getitem__ __len__ __contains__ __setattr__ _make _replace".split()
 

@@ -34,7 +34,8 @@ if TYPE_CHECKING:
 
 # With these, a script can get from an instance to its class or its plain functions, or store to any field.
 _REFLECTIVE_ATTRIBUTES = frozenset(
-    "__class__ __init__ __func__ __self__ __setattr__ __delattr__ __new__ __get__ _make _replace".split()
+    "__class__ __init__ __func__ __self__ __setattr__ __delattr__ __new__ __get__".split()
+    + "__getattribute__ __dict__ _make _replace".split()
 )
 REFLECTIVE_BUILTINS = frozenset(
     {"type", "super", "builtins.getattr", "builtins.setattr", "builtins.delattr", "_native.matched_positions"}

@@ -24,7 +24,7 @@ from pinfold.infer.types import (
     of_atom,
 )
 from pinfold.ir.interface import Interface
-from pinfold.syntax.flow import ClassFlow, FunctionFlow, Step, UnitFlow, Var
+from pinfold.syntax.flow import ClassFlow, FunctionFlow, Operand, Step, UnitFlow, Var
 
 MOST_SPECIALISATIONS = 4  # of a function, for each class of receiver
 DEEPEST_DESCENT = 24
@@ -42,6 +42,7 @@ class Progress:
     entry_types: dict[int, dict[Var, Ty]] = field(default_factory=dict)
     changes: dict[tuple[int, Var], int] = field(default_factory=dict)
     temporaries: dict[Var, TypeCell] = field(default_factory=dict)
+    negatives: defaultdict[Operand, TypeCell] = field(default_factory=lambda: defaultdict(TypeCell))  # see `signs.py`
     dirty: list[int] = field(default_factory=list)  # a heap
     is_running: bool = False
     callees: dict[Step, tuple[bool, list[Specialisation]]] = field(default_factory=dict)  # and whether in a loop

@@ -22,6 +22,9 @@ class module:
 
     __delattr__ = __setattr__
 
+    def __dir__(self) -> Any:
+        return {*self._members, *self._lacking}
+
     def __repr__(self) -> str:
         return f"<module {self.__name__!r}>"
 

@@ -1,8 +1,15 @@
-"""The bases of the classes that the host's dataclasses and named tuples arrive as. See `runtime/marshal_shapes.py`."""
+"""The bases of the classes that the host's dataclasses and named tuples arrive as, which `make_dataclass` shares.
+
+See `runtime/marshal_shapes.py`.
+"""
 
 from typing import Any
 
 from pinfold.library.native import begin_printing, end_printing, same_host_class
+
+
+class FrozenInstanceError(AttributeError):
+    __module__ = "dataclasses"
 
 
 def _values(record: Any, names: tuple[str, ...]) -> tuple[Any, ...]:
@@ -20,8 +27,6 @@ def _comparison(names: tuple[str, ...], operation: Any) -> Any:
 
 def _frozen(verb: str) -> Any:
     def reject(self: Any, name: str, value: Any = None) -> None:
-        from dataclasses import FrozenInstanceError
-
         raise FrozenInstanceError(f"cannot {verb} field {name!r}")
 
     return reject
@@ -41,12 +46,16 @@ def dataclass_base(request: tuple[Any, ...]) -> type:
         __match_args__ = positional  # type: ignore[literal-required]
 
         def __init__(self, /, *args: Any, **kwargs: Any) -> None:
-            """This serves `dataclasses.replace`. The host's defaults do not cross, so every field must be given."""
+            """The host's defaults do not cross, so its records must be given every field."""
             fields = dict(zip(positional, args, strict=False), **kwargs)
-            if len(args) + len(kwargs) != len(names) or set(fields) != set(names):
+            is_overfull = len(args) + len(kwargs) != len(fields)
+            fields = {row[0]: getattr(type(self), row[7]) for row in rows if row[7]} | fields
+            if is_overfull or set(fields) != set(names):
                 raise TypeError(f"{type(self).__name__}() takes each of its fields once: {', '.join(names)}")
-            for name, value in fields.items():
-                object.__setattr__(self, name, value)
+            for name in names:
+                object.__setattr__(self, name, fields[name])
+            if hasattr(self, "__post_init__"):
+                self.__post_init__()
 
         def __repr__(self) -> str:
             if not begin_printing(self):

@@ -16,6 +16,7 @@ _ABSENT: Any = object()
 
 
 class defaultdict(dict["Any", "Any"]):
+    __slots__ = ("default_factory",)
     __sealed__ = True
 
     def __init__(self, default_factory: Any = None, /, *args: Any, **kwargs: Any) -> None:

@@ -5,12 +5,15 @@ from array import array
 from collections import deque
 from typing import Any
 
+from pinfold.library._reflection import register
+
 _ABSENT = object()
 
 
 class _Abstract(ABC):  # noqa: B024
     __slots__ = ()
     __is_generic__ = True
+    register = register
 
 
 class Hashable(_Abstract):

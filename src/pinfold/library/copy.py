@@ -95,7 +95,7 @@ def _replace_fields(obj: Any, changes: dict[str, Any]) -> Any:
 
 def _check_ordinary(cls: type) -> None:
     for name in ("__getstate__", "__setstate__", "__reduce__", "__reduce_ex__"):
-        if hasattr(cls, name):
+        if getattr(cls, name, None) is not getattr(object, name, None):
             refuse(f"pinfold cannot copy an object through {name}; define __copy__ or __deepcopy__")
 
 

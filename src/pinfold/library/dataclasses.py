@@ -3,11 +3,20 @@
 from copy import _replace_fields, deepcopy  # type: ignore[attr-defined]
 from typing import Any
 
-from pinfold.library.native import attributes_of, refuse
+from pinfold.library._records import FrozenInstanceError, dataclass_base
+from pinfold.library.native import attributes_of, checked_default, refuse, type_alias
 
-
-class FrozenInstanceError(AttributeError):
-    pass
+__all__ = [
+    "MISSING",
+    "Field",
+    "FrozenInstanceError",
+    "asdict",
+    "astuple",
+    "fields",
+    "is_dataclass",
+    "make_dataclass",
+    "replace",
+]
 
 
 class _MISSING_TYPE:
@@ -17,9 +26,31 @@ class _MISSING_TYPE:
 MISSING = _MISSING_TYPE()
 
 
-class _UnknownDoc:
-    def __get__(self, instance: Any, owner: Any = None) -> None:
-        refuse("pinfold cannot write this dataclass's __doc__")
+class _Signature:
+    """The `__doc__` of a dataclass that has no docstring."""
+
+    def __init__(self, is_generated: bool) -> None:
+        self.is_generated = is_generated
+
+    def __get__(self, instance: Any, owner: Any) -> str:
+        if not self.is_generated:
+            refuse("pinfold cannot write the __doc__ of a dataclass that has its own constructor")
+        taken = [field for row in owner.__record__ if (field := Field(owner, row)).init]
+        parts = [field._as_parameter() for field in taken if not field.kw_only]
+        if keywords := [field._as_parameter() for field in taken if field.kw_only]:
+            parts += "*", *keywords
+        return f"{owner.__name__}({', '.join(parts)})"
+
+
+_InitVar = type_alias("dataclasses.InitVar")
+_KW_ONLY = type_alias("dataclasses.KW_ONLY")
+
+
+class _FieldTable:
+    """`__dataclass_fields__`."""
+
+    def __get__(self, instance: Any, owner: Any) -> dict[str, Field]:
+        return {row[0]: Field(owner, row) for row in owner.__record__}
 
 
 class Field:
@@ -38,6 +69,14 @@ class Field:
             if "__record__" in attributes_of(base) and self.name in (hints := base.__annotations__):
                 return hints[self.name]
 
+    def _as_parameter(self) -> str:
+        hint = self.type
+        shown = f"{hint.__module__}.{hint.__qualname__}" if isinstance(hint, type) else repr(hint)
+        shown = shown.removeprefix("builtins.").replace("typing.", "")
+        if self.default_factory is not MISSING:
+            return f"{self.name}: {shown} = <factory>"
+        return f"{self.name}: {shown}" + (f" = {self.default!r}" if self.default is not MISSING else "")
+
     def __repr__(self) -> Any:
         refuse("pinfold cannot print a field")
 
@@ -51,6 +90,36 @@ def fields(class_or_instance: Any) -> tuple[Field, ...]:
         raise TypeError("must be called with a dataclass type or instance")
     cls: Any = class_or_instance if isinstance(class_or_instance, type) else type(class_or_instance)
     return tuple([Field(cls, row) for row in cls.__record__ if row[1]])
+
+
+def make_dataclass(
+    cls_name: str,
+    fields: Any,
+    *,
+    bases: tuple[type, ...] = (),
+    namespace: Any = None,
+    eq: bool = True,
+    order: bool = False,
+    unsafe_hash: bool = False,
+    frozen: bool = False,
+    kw_only: bool = False,
+    **others: Any,
+) -> type:
+    if others or any(map(is_dataclass, bases)):
+        refuse(f"pinfold does not support make_dataclass with {', '.join(others) or 'a dataclass as a base'}")
+    listed = [(item, type_alias("typing.Any")) if isinstance(item, str) else tuple(item) for item in fields]
+    names = [name for name, *_ in listed]
+    for name in names:
+        if not isinstance(name, str) or not name.isidentifier():
+            raise TypeError(f"Field names must be valid identifiers: {name!r}")
+    if len(set(names)) < len(names):
+        raise TypeError(f"Field name duplicated: {next(name for name in names if names.count(name) > 1)!r}")
+    attributes = dict(namespace or {}) | {item[0]: checked_default(item[0], item[2]) for item in listed if item[2:]}
+    rows = [(name, True, True, True, True, None, kw_only, name * (name in attributes), "", "") for name in names]
+    hashes = True if unsafe_hash or eq and frozen else None if eq else False
+    base = dataclass_base((cls_name, tuple(rows), eq, order, frozen, hashes))
+    attributes |= {"__record__": tuple(rows), "__annotations__": {name: hint for name, hint, *_ in listed}}
+    return type(cls_name, (base, *bases), attributes)
 
 
 def _check_instance(obj: object, caller: str) -> None:

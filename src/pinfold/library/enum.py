@@ -68,8 +68,6 @@ def _is_member(cls: type, name: str, value: Any) -> bool:
 
 def _entries_of(cls: Any) -> list[tuple[str, Any]]:
     """The names and values of the members in a class's body. The other attributes take their final forms."""
-    if "_order_" in attributes_of(cls):
-        refuse("pinfold does not support _order_ in the body of an enum")
     ignored = attributes_of(cls).get("_ignore_", ())
     for name in (*(ignored.replace(",", " ").split() if isinstance(ignored, str) else ignored), "_ignore_"):
         if name in attributes_of(cls):
@@ -187,7 +185,13 @@ class Enum:
             if name not in attributes_of(cls) and getattr(cls, name) is getattr(cls._member_type_, name, None):
                 setattr(cls, name, getattr(parent, name))
         cls.__members__, cls._value2member_map_, cls._member_names_, cls.__class_items__ = {}, {}, [], []
+        cls._member_map_ = cls.__members__
         _populate(cls, entries)
+        order = attributes_of(cls).get("_order_", cls._member_names_)
+        order = order.replace(",", " ").split() if isinstance(order, str) else order
+        order = [name for name in order if name in cls._member_names_ or name not in cls.__members__]
+        if order != cls._member_names_:
+            raise TypeError(f"member order does not match _order_:\n  {cls._member_names_!r}\n  {order!r}")
 
     def __new__(cls: Any, value: Any, names: Any = _ABSENT, *more: Any, start: int = 1) -> Any:
         if names is not _ABSENT:
@@ -341,3 +345,31 @@ def unique(enumeration: Any) -> Any:
     if aliases:
         raise ValueError(f"duplicate values found in <enum {enumeration.__name__!r}>: {', '.join(aliases)}")
     return enumeration
+
+
+class EnumCheck(StrEnum):
+    CONTINUOUS = "no skipped integer values"
+    NAMED_FLAGS = "multi-flag aliases may not contain unnamed flags"
+    UNIQUE = "one name per value"
+
+
+CONTINUOUS, NAMED_FLAGS, UNIQUE = EnumCheck.CONTINUOUS, EnumCheck.NAMED_FLAGS, EnumCheck.UNIQUE
+
+
+def verify(*checks: Any) -> Any:
+    def check(enumeration: Any) -> Any:
+        members, is_flag = enumeration.__members__, issubclass(enumeration, Flag)
+        aliases = [f"{name} -> {member.name}" for name, member in members.items() if name != member.name]
+        if UNIQUE in checks and aliases:
+            raise ValueError(f"aliases found in {enumeration!r}: {', '.join(aliases)}")
+        if CONTINUOUS in checks and (values := {member.value for member in enumeration}):
+            low, high = min(values), max(values)
+            span = [1 << bit for bit in range(low.bit_length(), high.bit_length())] if is_flag else range(low, high)
+            if missing := [str(value) for value in span if value not in values]:
+                kind = "flag" if is_flag else "enum"
+                raise ValueError(f"invalid {kind} {enumeration.__name__!r}: missing values {', '.join(missing)}"[:256])
+        if NAMED_FLAGS in checks and any(member.value & ~enumeration._all_bits_() for member in members.values()):
+            raise ValueError(f"invalid Flag {enumeration.__name__!r}: an alias has values that are missing")
+        return enumeration
+
+    return check

@@ -18,18 +18,28 @@ def reduce(function: Any, iterable: Any, /, initial: Any = _ABSENT) -> Any:
     return total
 
 
-def update_wrapper(wrapper: Any, wrapped: Any) -> Any:
-    for name in ("__module__", "__name__", "__qualname__", "__doc__"):
+WRAPPER_ASSIGNMENTS = ("__module__", "__name__", "__qualname__", "__doc__", "__annotate__", "__type_params__")
+WRAPPER_UPDATES = ("__dict__",)
+
+
+def update_wrapper(
+    wrapper: Any, wrapped: Any, assigned: Any = WRAPPER_ASSIGNMENTS, updated: Any = WRAPPER_UPDATES
+) -> Any:
+    for name in assigned:
         if hasattr(wrapped, name):
             setattr(wrapper, name, getattr(wrapped, name))
-    for name, value in attributes_of(wrapped).items():
-        setattr(wrapper, name, value)
+    for table in updated:
+        if table == "__dict__":
+            for name, value in attributes_of(wrapped).items():
+                setattr(wrapper, name, value)
+        else:
+            getattr(wrapper, table).update(getattr(wrapped, table, {}))
     wrapper.__wrapped__ = wrapped
     return wrapper
 
 
-def wraps(wrapped: Any) -> Any:
-    return lambda wrapper: update_wrapper(wrapper, wrapped)
+def wraps(wrapped: Any, assigned: Any = WRAPPER_ASSIGNMENTS, updated: Any = WRAPPER_UPDATES) -> Any:
+    return lambda wrapper: update_wrapper(wrapper, wrapped, assigned, updated)
 
 
 class _PlaceholderType:

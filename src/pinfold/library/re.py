@@ -12,7 +12,6 @@ from pinfold.library.native import (
     find_all_regex,
     match_regex,
     parse_template,
-    refuse,
     search_regex,
     split_regex,
     substitute_regex,
@@ -97,13 +96,29 @@ for _letter, _flag in zip("AILMSUX", (A, I, L, M, S, U, X), strict=True):
 
 
 def _as_text(string: Any) -> Any:
-    return string if isinstance(string, str) else string.decode("latin-1")
+    return string if isinstance(string, str) else str(string, "latin-1")
+
+
+class _Bytes:
+    """A `bytearray` or a `memoryview`, whose slices are `bytes`."""
+
+    def __init__(self, buffer: Any) -> None:
+        self.buffer = buffer
+
+    def __getitem__(self, part: slice) -> bytes:
+        return bytes(self.buffer[part])
+
+    def __len__(self) -> int:
+        return len(self.buffer)
 
 
 class Match:
+    __slots__ = ("_endpos", "_pos", "_spans", "_string", "re")
+    __is_generic__ = True
+
     def __init__(self, pattern: Pattern, string: Any, spans: tuple[int, ...], pos: int, endpos: int) -> None:
         self.re = pattern
-        self.string = string
+        self._string = string if pattern._is_for_text else _Bytes(string)
         self._spans = spans
         self._pos = pos
         self._endpos = endpos
@@ -116,12 +131,12 @@ class Match:
 
     def _text(self, place: int, default: Any) -> Any:
         start = self._spans[place]
-        return default if start < 0 else self.string[start : self._spans[place + 1]]
+        return default if start < 0 else self._string[start : self._spans[place + 1]]
 
     def __getitem__(self, group: Any) -> Any:
         place = 2 * group if type(group) is int and 0 <= group <= self.re.groups else self._place(group)
         spans = self._spans
-        return None if spans[place] < 0 else self.string[spans[place] : spans[place + 1]]
+        return None if spans[place] < 0 else self._string[spans[place] : spans[place + 1]]
 
     def group(self, first: Any = 0, /, *others: Any) -> Any:
         if others:
@@ -146,16 +161,20 @@ class Match:
 
     def expand(self, template: Any) -> Any:
         pieces = self.re._template(template)
-        empty = self.string[:0]
+        empty = self._string[:0]
         return empty.join([self._text(2 * piece, empty) if isinstance(piece, int) else piece for piece in pieces])
 
     @property
+    def string(self) -> Any:
+        return self._string if self.re._is_for_text else self._string.buffer
+
+    @property
     def pos(self) -> int:
-        return min(max(self._pos, 0), len(self.string))
+        return min(max(self._pos, 0), len(self._string))
 
     @property
     def endpos(self) -> int:
-        return min(max(self._endpos, 0), len(self.string))
+        return min(max(self._endpos, 0), len(self._string))
 
     @property
     def lastindex(self) -> int | None:
@@ -185,6 +204,9 @@ class Match:
 
 
 class Pattern:
+    __slots__ = ("_automaton", "_is_for_text", "_names", "_templates", "flags", "groups", "pattern")
+    __is_generic__ = True
+
     def __init__(self, pattern: Any, automaton: object, flags: int, groups: int, names: dict[str, int]) -> None:
         self.pattern = pattern
         self.flags = flags
@@ -203,9 +225,7 @@ class Pattern:
             if self._is_for_text:
                 return string
             raise TypeError("cannot use a bytes pattern on a string-like object")
-        if isinstance(string, bytearray):
-            refuse("pinfold does not support searching a bytearray; pass bytes(...)")
-        if not isinstance(string, bytes):
+        if not isinstance(string, (bytes, bytearray)) and type(string).__name__ != "memoryview":
             raise TypeError(f"expected string or bytes-like object, got '{type(string).__name__}'")
         if self._is_for_text:
             raise TypeError("cannot use a string pattern on a bytes-like object")
@@ -288,7 +308,7 @@ class Pattern:
             done = spans[1]
             times += 1
         pieces.append(string[done:])
-        return string[:0].join(pieces), times
+        return (string[:0] if self._is_for_text else b"").join(pieces), times
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):

@@ -7,9 +7,15 @@ import collections
 import collections.abc
 from typing import Any as Anything
 
+from pinfold.library._reflection import HIDDEN, register
 from pinfold.library.native import alias_parts, attributes_of, refuse, set_virtual, type_alias
 
 TYPE_CHECKING = False
+
+_NOT_MEMBERS = (
+    """__doc__ __firstlineno__ __init__ __match_args__ __module__ __new__ __slots__ __static_attributes__""".split()
+)
+_QUALIFIERS = ("typing.Annotated", "typing.Required", "typing.NotRequired", "typing.ReadOnly")
 
 Any = type_alias("typing.Any")
 Annotated = type_alias("typing.Annotated")
@@ -29,7 +35,17 @@ Required = type_alias("typing.Required")
 TypeGuard = type_alias("typing.TypeGuard")
 TypeIs = type_alias("typing.TypeIs")
 Unpack = type_alias("typing.Unpack")
+TypeForm = type_alias("typing.TypeForm")
+_ClassVar = type_alias("typing.ClassVar")
 Text = str
+
+# Scripts cannot make what these describe.
+AsyncContextManager = type_alias("typing.AsyncContextManager")
+AsyncGenerator = type_alias("typing.AsyncGenerator")
+AsyncIterable = type_alias("typing.AsyncIterable")
+AsyncIterator = type_alias("typing.AsyncIterator")
+Awaitable = type_alias("typing.Awaitable")
+Coroutine = type_alias("typing.Coroutine")
 
 Dict = type_alias("typing.Dict", dict)
 FrozenSet = type_alias("typing.FrozenSet", frozenset)
@@ -59,31 +75,110 @@ Reversible = type_alias("typing.Reversible", collections.abc.Reversible)
 Sequence = type_alias("typing.Sequence", collections.abc.Sequence)
 Sized = type_alias("typing.Sized", collections.abc.Sized)
 AbstractSet = type_alias("typing.AbstractSet", collections.abc.Set)
+ItemsView = type_alias("typing.ItemsView", collections.abc.ItemsView)
+KeysView = type_alias("typing.KeysView", collections.abc.KeysView)
+MappingView = type_alias("typing.MappingView", collections.abc.MappingView)
+ValuesView = type_alias("typing.ValuesView", collections.abc.ValuesView)
+
+
+class _Generic:
+    """The base that `Generic` is in a script that looks at its classes' bases."""
+
+    __slots__ = ()
+
+
+class _Protocol(_Generic):
+    __slots__ = ()
+
+
+_Generic.__name__ = _Generic.__qualname__ = "Generic"
+_Protocol.__name__ = _Protocol.__qualname__ = "Protocol"
+
+NoDefault = type_alias("typing.NoDefault")
 
 
 def TypeVar(
-    name: str, *constraints: object, bound: object = None, covariant: bool = False, contravariant: bool = False
+    name: str,
+    *constraints: object,
+    bound: object = None,
+    default: object = NoDefault,
+    covariant: bool = False,
+    contravariant: bool = False,
+    infer_variance: bool = False,
 ) -> object:
-    return type_alias(("+" if covariant else "-" if contravariant else "~") + name)
+    details = {"__name__": name, "__constraints__": constraints, "__bound__": bound, "__default__": default}
+    details |= {"__covariant__": covariant, "__contravariant__": contravariant}
+    sign = "" if infer_variance else "+" if covariant else "-" if contravariant else "~"
+    return type_alias(sign + name, details=details)
 
 
-def ParamSpec(name: str) -> object:
-    return TypeVar(name)
+AnyStr = TypeVar("AnyStr", bytes, str)
+
+
+def ParamSpec(name: str, *, default: object = NoDefault) -> object:
+    details = {"__name__": name, "args": type_alias(f"{name}.args"), "kwargs": type_alias(f"{name}.kwargs")}
+    return type_alias(f"~{name}", details=details)
+
+
+def TypeVarTuple(name: str, *, default: object = NoDefault) -> object:
+    return type_alias(name)
 
 
 def NewType(name: str, tp: object) -> object:
-    return type_alias(f"__main__.{name}", lambda value: value)
+    return type_alias(f"__main__.{name}", lambda value: value, details={"__name__": name, "__supertype__": tp})
 
 
 def NamedTuple(typename: str, fields: Anything = (), /) -> object:
-    return collections.namedtuple(typename, [name for name, _ in fields])
+    made: Anything = cast(type, collections.namedtuple(typename, [name for name, _ in fields]))
+    made.__annotate__ = staticmethod(lambda form=1: dict(fields))
+    return made
 
 
 class TypedDict:
     """Calling a subclass makes a plain dict."""
 
     def __new__(cls, /, *args: Anything, **kwargs: Anything) -> Anything:
-        return dict if cls is TypedDict else dict(*args, **kwargs)
+        return _typed_dict(*args, **kwargs) if cls is TypedDict else dict(*args, **kwargs)
+
+    def __init_subclass__(cls: Anything) -> None:
+        """Unlike other classes, one of these has its bases' annotations too."""
+        own, bases = attributes_of(cls), [base for base in cls.__bases__ if is_typeddict(base)]
+        inherited = [key for base in bases for key in base.__typed_keys__]
+        keys = dict([*inherited, *own.get("__typed_keys__", ())])
+        cls.__typed_keys__ = tuple(keys.items())
+        cls.__required_keys__ = frozenset([name for name in keys if keys[name]])
+        cls.__optional_keys__ = frozenset([name for name in keys if not keys[name]])
+        if "__annotate__" in own:
+            evaluators = [*[base.__annotate__ for base in bases], own["__annotate__"]]
+            cls.__annotate__ = staticmethod(lambda form=1: {k: v for get in evaluators for k, v in get(form).items()})
+
+
+def _typed_dict(typename: str, fields: Anything, /, *, total: bool = True) -> type:
+    def is_required(hint: Anything) -> bool:
+        label = _parts(hint)[0]
+        return label == "typing.Required" or total and label != "typing.NotRequired"
+
+    keys = [(name, is_required(hint)) for name, hint in fields.items()]
+    evaluator = staticmethod(lambda form=1: dict(fields))
+    return type(typename, (TypedDict,), {"__total__": total, "__typed_keys__": keys, "__annotate__": evaluator})
+
+
+def is_typeddict(tp: object) -> bool:
+    return isinstance(tp, type) and tp is not TypedDict and issubclass(tp, TypedDict)
+
+
+def is_protocol(tp: object, /) -> bool:
+    return isinstance(tp, type) and "__protocol_data__" in attributes_of(tp)
+
+
+def get_protocol_members(tp: Anything, /) -> frozenset[str]:
+    if not is_protocol(tp):
+        raise TypeError(f"{tp!r} is not a Protocol")
+    owns = [attributes_of(base) for base in tp.__mro__[:-1]]
+    names = [
+        name for own in owns for name in (*own, *own.get("__protocol_data__", ())) if own.get(name) is not register
+    ]
+    return frozenset(names).difference(HIDDEN, _NOT_MEMBERS)
 
 
 def cast(typ: object, val: object) -> object:
@@ -98,7 +193,11 @@ def override(method: object, /) -> object:
     return method
 
 
-no_type_check = override
+no_type_check = disjoint_base = override
+
+
+def dataclass_transform(**options: object) -> object:
+    return override
 
 
 def assert_type(val: object, typ: object, /) -> object:
@@ -117,42 +216,59 @@ def assert_never(arg: object, /) -> None:
 
 
 def runtime_checkable(cls: Anything) -> Anything:
-    """`isinstance` then looks for the protocol's methods. See `runtime/abstract_classes.py`."""
-    members = {name: value for base in cls.__mro__[:-1] for name, value in attributes_of(base).items()}
-    methods = [name for name, value in members.items() if callable(value) and name not in ("__init__", "__new__")]
-    if not methods or "__protocol_data__" in members:
-        refuse("pinfold supports runtime_checkable only for a protocol that is made of methods")
-    set_virtual(cls, tuple(methods))
+    """`isinstance` then looks for the protocol's members. See `runtime/abstract_classes.py`."""
+    if not is_protocol(cls):
+        raise TypeError(f"@runtime_checkable can be only applied to protocol classes, got {cls!r}")
+    set_virtual(cls, tuple(get_protocol_members(cls)) or (object,))
     return cls
 
 
-def get_type_hints(obj: Anything) -> dict[str, object]:
-    bases = [base for base in obj.__mro__[::-1] if base.__module__ == "__main__"] if isinstance(obj, type) else [obj]
-    hints = {name: hint for base in bases for name, hint in base.__annotations__.items()}
-    if not all(_is_resolved(hint) for hint in hints.values()):
-        refuse("pinfold supports get_type_hints only for annotations that need no resolving")
-    return {name: type(None) if hint is None else hint for name, hint in hints.items()}
+def _parts(hint: Anything) -> Anything:
+    return alias_parts(hint) or ("", None, ())
 
 
-def _is_resolved(hint: Anything) -> bool:
-    if (parts := alias_parts(hint)) is None:
-        return not isinstance(hint, str)
-    is_stripped = parts[0] in ("typing.Annotated", "typing.Required", "typing.NotRequired", "typing.ReadOnly")
-    return parts[0] == "typing.Literal" or not is_stripped and all(map(_is_resolved, parts[2]))
+def get_type_hints(obj: Anything, *, include_extras: bool = False) -> dict[str, object]:
+    hints: dict[str, Anything] = {}
+    for owner in obj.__mro__[::-1] if isinstance(obj, type) else [getattr(obj, "__func__", obj)]:
+        if evaluator := attributes_of(owner).get("__annotate__"):
+            hints |= evaluator(0)
+        elif not isinstance(owner, type) and hasattr(type(owner), "__annotate__"):
+            refuse("pinfold supports get_type_hints only for classes and functions")
+        elif not callable(owner):
+            raise TypeError(f"{obj!r} is not a module, class, or callable.")
+        else:
+            hints |= attributes_of(owner).get("__annotations__", {})
+    return {name: type(None) if hint is None else _resolved(hint, include_extras) for name, hint in hints.items()}
+
+
+def _resolved(hint: Anything, keeps_extras: bool) -> Anything:
+    label, origin, args = _parts(hint)
+    if isinstance(hint, str) or label.startswith("ForwardRef("):
+        refuse(f"pinfold cannot resolve the annotation {hint!r}")
+    if not args or label == "typing.Literal":
+        return hint
+    if label in _QUALIFIERS:
+        return hint if keeps_extras else _resolved(args[0], False)
+    inner = tuple([_resolved(arg, keeps_extras) for arg in args])
+    return hint if all(new is old for new, old in zip(inner, args, strict=True)) else _generic(label, origin)[inner]
+
+
+def _generic(label: str, origin: Anything) -> Anything:
+    """What was subscripted to make an alias."""
+    if not label.startswith("typing.") and origin:
+        return origin
+    forms = Annotated, _ClassVar, Concatenate, Final, Literal, NotRequired, ReadOnly, Required, Union, Unpack
+    return next((form for form in forms if repr(form) == label), None) or type_alias(label, origin)
 
 
 def get_origin(tp: object) -> object:
-    if (parts := alias_parts(tp)) is None:
-        return None
-    label, origin, args = parts
-    forms = {"typing.Union": Union, "typing.Literal": Literal, "typing.Annotated": Annotated, "typing.Final": Final}
-    if args and origin is None and label not in forms:
-        refuse(f"pinfold does not support get_origin for {label}")
-    return forms.get(label, origin) if args else origin
+    label, origin, args = _parts(tp)
+    return _generic(label, None) if args and origin is None else origin if isinstance(origin, type) else None
 
 
 def get_args(tp: Anything) -> Anything:
-    label, _, args = alias_parts(tp) or ("", None, ())
+    label, _, args = _parts(tp)
     if label == "typing.Literal" and not any(map(alias_parts, args)):
         return tuple([value for _, value in dict.fromkeys([(type(value), value) for value in args])])
-    return args if not args or label == "typing.Annotated" and not alias_parts(args[0]) else tp.__args__
+    flat = tp.__args__ if args else ()  # This refuses arguments that CPython would have rearranged.
+    return args if label.endswith(("Annotated", "Callable")) else flat

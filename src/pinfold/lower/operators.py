@@ -112,7 +112,7 @@ def _of_either(code: Lowering, stem: str, left: Val, right: Val) -> Val:
 
 def _other_binary(code: Lowering, stem: str, in_place: bool, left: Val, right: Val) -> Val:
     if left.ty.is_real and right.ty.is_real and (stem in _FLOAT_PRIMITIVES or stem in _FLOAT_FUNCTIONS):
-        if types.FLOAT in (left.ty, right.ty):
+        if types.FLOAT in (left.ty, right.ty) and (stem != "pow" or code.result_type == types.FLOAT):
             return _of_floats(code, stem, left, right)
         if left.ty.is_integral and right.ty.is_integral:
             if stem == "truediv":

@@ -9,12 +9,14 @@ There are no metaclasses, so a class describes itself in attributes:
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import box, builtin, holds, literal, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, literal, text, unbox
 from pinfold.runtime import dicts, lists, strings
+from pinfold.runtime.attributes import own_attribute
+from pinfold.runtime.calls import call1
 from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute
 from pinfold.runtime.layouts import Class, List, Str, Tuple
 from pinfold.runtime.limits import charge
-from pinfold.values.word import NONE, UNIT
+from pinfold.values.word import NONE, UNIT, Word
 
 
 def missing_methods(cls: Class) -> List:
@@ -32,6 +34,13 @@ def missing_methods(cls: Class) -> List:
     return missing
 
 
+@builtin("type.__abstractmethods__", getter=True)
+def abstract_methods(self: Class, /) -> Word:
+    if lookup(self, text("__checks_abstract__")) == UNIT:
+        raise AttributeError("__abstractmethods__")
+    return call1(box(builtin_class("frozenset")), box(missing_methods(self)))
+
+
 def _insert_sorted(names: List, name: Str) -> None:
     charge(names.length + 1)
     position = 0
@@ -42,8 +51,16 @@ def _insert_sorted(names: List, name: Str) -> None:
         names.items.words[position] = box(name)
 
 
+def is_bare_protocol(cls: Class) -> bool:
+    return dicts.contains(cls.attributes, literal("__protocol_data__")) and not dicts.contains(
+        cls.attributes, literal("__init__")
+    )
+
+
 def reject_instance(cls: Class) -> NoReturn:
     missing, listed = missing_methods(cls), text("")
+    if missing.length == 0:
+        raise TypeError("Protocols cannot be instantiated")
     for index in range(missing.length):
         name = missing.items.words[index]
         listed = text(f"{listed}, {name!r}") if index else text(f"{name!r}")
@@ -52,7 +69,8 @@ def reject_instance(cls: Class) -> NoReturn:
     raise TypeError(f"Can't instantiate abstract class {cls.name} {lack} abstract method{plural} {listed}")
 
 
-def is_virtual_subclass(cls: Class, base: Class) -> bool:
+def is_virtual_subclass(cls: Class, base: Class, instance: Word) -> bool:
+    """A protocol's data may be in the instance, if there is one."""
     marks = dicts.get(base.attributes, literal("__virtual__"))
     has_any = lacks_any = False
     for index in range(unbox(marks, Tuple).length if holds(marks, Tuple) else 0):
@@ -62,8 +80,11 @@ def is_virtual_subclass(cls: Class, base: Class) -> bool:
             return True
         if holds(mark, Str):
             method = lookup(cls, unbox(mark, Str))
+            if method == UNIT and instance != UNIT:
+                lacks_any |= own_attribute(instance, unbox(mark, Str)) == UNIT
+            else:
+                lacks_any |= method == UNIT or method == NONE
             has_any = True
-            lacks_any |= method == UNIT or method == NONE
     return has_any and not lacks_any
 
 

@@ -1,17 +1,17 @@
 """Types as values: `list[int]`, `int | str`, and the members of `typing`."""
 
 from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, literal, new, text, unbox, words
-from pinfold.runtime import lists, sequences
+from pinfold.runtime import dicts, lists, sequences, str_searching
 from pinfold.runtime.attributes import get_attribute, get_attribute_of_class
-from pinfold.runtime.calls import call1, call_gathered
+from pinfold.runtime.calls import call0, call1, call_gathered
 from pinfold.runtime.classes import full_name, lookup
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.hashing import hash_of
-from pinfold.runtime.layouts import Class, Keywords, List, Object, Rest, Str, Tuple
-from pinfold.runtime.limits import charge, refuse
+from pinfold.runtime.layouts import Class, Dict, Keywords, List, Object, Rest, Str, Tuple
+from pinfold.runtime.limits import charge, enter, leave, refuse
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, repr_of
 from pinfold.runtime.strings import equal
-from pinfold.runtime.tuples import from_words, pair, single, tuple_of_list
+from pinfold.runtime.tuples import concatenate, from_words, pair, single, tuple_of, tuple_of_list
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import NONE, UNIT, Word
 
@@ -26,12 +26,20 @@ class Alias(Object, kind=HeapKind.DESCRIPTOR, name="GenericAlias"):
     label: Str
     origin: Word  # the class that it stands for, or None
     args: Tuple | None
+    evaluator: Word  # for a `type` statement: the function that gives its value, or None
+    details: Dict | None  # other attributes
+
+
+def new_alias(label: Str, origin: Word = NONE) -> Alias:
+    alias = new(Alias)
+    alias.label, alias.origin, alias.evaluator = label, origin, NONE
+    return alias
 
 
 @builtin("_native.type_alias")
-def new_alias(label: Str, origin: Word = NONE, /) -> Alias:
-    alias = new(Alias)
-    alias.label, alias.origin = label, origin
+def named_alias(label: Str, origin: Word = NONE, evaluator: Word = NONE, /, *, details: Dict | None = None) -> Alias:
+    alias = new_alias(label, origin)
+    alias.evaluator, alias.details = evaluator, details
     return alias
 
 
@@ -67,11 +75,27 @@ def subscript_alias(self: Alias, key: Word, /) -> Word:
         return _union(pair(key, NONE))
     if self.args is None and equal(self.label, text("typing.Union")):
         return _union(_as_tuple(key))
-    alias, args = new_alias(self.label, self.origin), _as_tuple(key)
+    alias, args = new_alias(self.label, self.origin), tuple_of_list(lists.list_of(box(_as_tuple(key))))
     alias.args, alias.is_opaque = args, self.args is not None
+    is_literal, is_annotated = equal(self.label, text("typing.Literal")), equal(self.label, text("typing.Annotated"))
     for index in range(args.length):
-        alias.is_opaque |= not _is_type(args.items[index]) and args.items[index] != literal(...)
+        item = args.items[index]
+        if is_literal:
+            alias.is_opaque |= holds(item, Alias) or sequences.find(box(args), item, 0, index) >= 0
+        elif index == 0 or not is_annotated:
+            args.items[index] = _as_type(item)
+            alias.is_opaque |= holds(item, Tuple) or is_annotated and _has_label(item, self.label)
     return box(alias)
+
+
+def _has_label(word: Word, label: Str) -> bool:
+    return holds(word, Alias) and equal(unbox(word, Alias).label, label)
+
+
+def _as_type(word: Word) -> Word:
+    if holds(word, Str):
+        return box(new_alias(text(f"ForwardRef({word!r})")))
+    return box(builtin_class("NoneType")) if word == NONE else word
 
 
 def _is_type(word: Word) -> bool:
@@ -110,7 +134,7 @@ def _union(parts: Tuple) -> Word:
 
 
 def _add_member(union: Alias, members: List, member: Word) -> None:
-    member = box(builtin_class("NoneType")) if member == NONE else member
+    member = _as_type(member)
     union.is_opaque |= not _is_type(member) or _is_opaque(member)
     if union.is_opaque or sequences.find(box(members), member, 0, members.length) < 0:
         lists.append(members, member)
@@ -147,11 +171,29 @@ def call_origin(self: Alias, /, args: Rest, keywords: Keywords) -> Word:
 
 @builtin("GenericAlias.__getattr__")
 def origin_attribute(self: Alias, name: Str, /) -> Word:
-    if self.args and equal(name, text("__args__")) and not self.is_opaque:
-        return box(self.args)
+    if self.details and dicts.contains(self.details, box(name)):
+        return dicts.get(self.details, box(name))
+    if self.evaluator != NONE and equal(name, text("__value__")):
+        return call0(self.evaluator)
+    if self.origin == NONE and equal(name, text("__name__")):
+        return box(str_searching.remove_prefix(self.label, text("typing.")))
+    if self.args and not self.is_opaque and equal(name, text("__args__")):
+        return box(_flat_arguments(self, self.args))
+    if self.args and not self.is_opaque and equal(self.label, text("typing.Annotated")):
+        if equal(name, text("__metadata__")):
+            return box(from_words(self.args.items + 1, max(self.args.length - 1, 0)))
+    elif equal(name, text("__metadata__")):
+        raise AttributeError("__metadata__")
     if self.origin == NONE or self.is_opaque:
         refuse(text(f"pinfold does not support the attribute '{name}' of {self.label}"))
     return self.origin if equal(name, text("__origin__")) else get_attribute(self.origin, name)
+
+
+def _flat_arguments(alias: Alias, args: Tuple) -> Tuple:
+    """A callable's parameters lose their list, and `Annotated` its metadata."""
+    if args.length == 2 and holds(args.items[0], List) and not equal(alias.label, text("typing.Literal")):
+        return unbox(concatenate(tuple_of(args.items[0]), box(single(args.items[1]))), Tuple)
+    return from_words(args.items, min(args.length, 1)) if equal(alias.label, text("typing.Annotated")) else args
 
 
 @builtin("GenericAlias.__eq__")
@@ -165,7 +207,7 @@ def aliases_equal(self: Alias, other: Word, /) -> Word:
         return box(False)
     if self.is_opaque or alias.is_opaque:
         refuse(text(f"pinfold cannot compare these uses of {self.label}"))
-    if not self.is_union:
+    if not self.is_union and not equal(self.label, text("typing.Literal")):
         return box(self.origin == alias.origin and same_or_equal(box(self.args), box(alias.args)))
     for index in range(self.args.length):
         if not _includes(alias.args, self.args.items[index]):
@@ -185,16 +227,27 @@ def describe(self: Alias, /) -> Str:
         return self.label
     if self.is_opaque:
         refuse(text(f"pinfold cannot print this use of {self.label}"))
-    nothing = box(builtin_class("NoneType"))
-    separator, listed = text(" | ") if self.is_union else text(", "), text("()")
+    if self.is_union:
+        return _listed(args, text(" | "), True)
+    return text(f"{self.label}[{_listed(args, text(', '), False) if args.length else text('()')}]")
+
+
+def _listed(args: Tuple, separator: Str, is_union: bool) -> Str:
+    nothing, listed = box(builtin_class("NoneType")), text("")
     for index in range(args.length):
         charge(1)
-        part = text("None") if self.is_union and args.items[index] == nothing else _describe_argument(args.items[index])
+        part = text("None") if is_union and args.items[index] == nothing else _describe_argument(args.items[index])
         listed = text(f"{listed}{separator}{part}") if index else part
-    return listed if self.is_union else text(f"{self.label}[{listed}]")
+    return listed
 
 
 def _describe_argument(word: Word) -> Str:
     if holds(word, Class):
         return full_name(unbox(word, Class))
+    if holds(word, List):
+        enter()
+        try:
+            return text(f"[{_listed(tuple_of(word), text(', '), False)}]")
+        finally:
+            leave()
     return text("...") if word == literal(...) else repr_of(word)

@@ -26,7 +26,7 @@ from pinfold.dialect.vocabulary import (
     unlikely,
 )
 from pinfold.ir.interface import Flavour
-from pinfold.runtime import dicts, references, strings, tuples
+from pinfold.runtime import dicts, records, references, strings, tuples
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
 from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute, type_name
 from pinfold.runtime.descriptors import Property, Super, inherited_attribute
@@ -38,10 +38,7 @@ from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
 
 # What CPython's classes have and these lack. To ask for one is not the script's fault, so it is refused.
 ITERATOR_METHODS = ("__length_hint__", "__setstate__")
-NAME_ERROR_FIELDS = ("name",)
-ATTRIBUTE_ERROR_FIELDS = ("name", "obj")
-IMPORT_ERROR_FIELDS = ("name", "path")
-SYNTAX_ERROR_FIELDS = ("filename", "lineno", "offset", "text")
+ATTRIBUTE_ERROR_FIELDS = ("obj",)
 
 
 @inline_in_loops
@@ -110,6 +107,14 @@ def _resolve(resolution: Resolution, cls: Class, name: Str) -> None:
     is_hidden = lookup(builtin_class("type"), name) != UNIT or index != UNIT and resolution.field < 0
     is_constant = not (is_hidden or is_function(found) or has_tag(found, TAG_MODULE_FN))
     resolution.constant = dicts.find(cls.resolved, box(name)) if is_constant else -1
+    if _intercepts_reads(cls):
+        resolution.field, resolution.method, resolution.getter, resolution.constant = -1, 0, 0, -1
+
+
+@inline
+def _intercepts_reads(cls: Class) -> bool:
+    hook = special("__getattribute__")
+    return cls.specials[hook] != builtin_class("object").specials[hook]
 
 
 @inline
@@ -258,15 +263,24 @@ def _find_attribute(owner: Word, name: Str) -> Word:
     return _find_attribute(unbox(owner, BoundMethod).function, name) if holds(owner, BoundMethod) else UNIT
 
 
+@builtin("object.__getattribute__")
+def get_plainly(self: Word, name: Str, /) -> Word:
+    value = _find_attribute(self, name)
+    if value == UNIT:
+        raise_missing(self, name)
+    return value
+
+
+def _intercepted(owner: Word, name: Str) -> Word:
+    return call2(class_of(owner).specials[special("__getattribute__")], owner, box(name))
+
+
 def get_attribute(owner: Word, name: Str) -> Word:
-    fallback = class_of(owner).specials[special("__getattr__")]
+    fallback, is_intercepted = class_of(owner).specials[special("__getattr__")], _intercepts_reads(class_of(owner))
     if fallback == UNIT:
-        value = _find_attribute(owner, name)
-        if value == UNIT:
-            raise_missing(owner, name)
-        return value
+        return _intercepted(owner, name) if is_intercepted else get_plainly(owner, name)
     try:
-        value = _find_attribute(owner, name)
+        value = _intercepted(owner, name) if is_intercepted else _find_attribute(owner, name)
     except AttributeError:
         value = UNIT
     return call2(fallback, owner, box(name)) if value == UNIT else value
@@ -274,7 +288,7 @@ def get_attribute(owner: Word, name: Str) -> Word:
 
 def attribute_or_unit(owner: Word, name: Str) -> Word:
     try:
-        if class_of(owner).specials[special("__getattr__")] == UNIT:
+        if class_of(owner).specials[special("__getattr__")] == UNIT and not _intercepts_reads(class_of(owner)):
             found = _find_attribute(owner, name)
             if found == UNIT:
                 _check_absence(owner, name)
@@ -296,14 +310,13 @@ def _check_absence(owner: Word, name: Str) -> None:
     if holds(subject, Class) and cls.is_closed and name.length and dicts.get_string(cls.fields, name) != UNIT:
         refuse(text(f"pinfold does not support reading the field '{name}' from its class"))
     _refuse_if_lacking(cls, name, builtin_class("iterator"), literal(ITERATOR_METHODS))
-    _refuse_if_lacking(cls, name, builtin_class("NameError"), literal(NAME_ERROR_FIELDS))
     _refuse_if_lacking(cls, name, builtin_class("AttributeError"), literal(ATTRIBUTE_ERROR_FIELDS))
-    _refuse_if_lacking(cls, name, builtin_class("ImportError"), literal(IMPORT_ERROR_FIELDS))
-    _refuse_if_lacking(cls, name, builtin_class("SyntaxError"), literal(SYNTAX_ERROR_FIELDS))
 
 
 def raise_missing(owner: Word, name: Str) -> NoReturn:
     _check_absence(owner, name)
+    if strings.equal(name, text("__doc__")):
+        refuse(text("pinfold does not keep the docstrings of builtins"))
     if holds(owner, Class):
         raise AttributeError(f"type object '{unbox(owner, Class).name}' has no attribute '{name}'")
     raise AttributeError(f"'{class_of(owner).name}' object has no attribute '{name}'")
@@ -319,6 +332,8 @@ def get_named(owner: Word, name: Str, default: Word = UNIT, /) -> Word:
 
 @builtin("builtins.hasattr")
 def has_named(owner: Word, name: Str, /) -> bool:
+    if strings.equal(name, text("__dict__")):  # Reading it may be refused.
+        return records.has_dict(owner)
     return attribute_or_unit(owner, name) != UNIT
 
 
@@ -349,6 +364,8 @@ def store_attribute(self: Word, name: Str, value: Word, /) -> None:
         _store_through(found, self, value)
     elif _has_flavour(found, Flavour.GETTER) and strings.equal(name, text("__class__")):
         refuse(text("pinfold does not support changing an object's class"))
+    elif _has_flavour(found, Flavour.GETTER) and strings.equal(name, text("__dict__")):
+        records.replace_dict(self, NONE if value == UNIT else value)
     elif value != UNIT and references.is_reference(self) and strings.equal(name, text("value")):
         references.store(self, value)
     elif holds(self, Class):
@@ -358,9 +375,9 @@ def store_attribute(self: Word, name: Str, value: Word, /) -> None:
     elif name.length and dicts.get_string(cls.fields, name) != UNIT:
         unbox(self, Instance).fields[as_short(dicts.get_string(cls.fields, name))] = value
     elif value == UNIT:
-        dicts.remove(_extra_attributes(self, name), box(name))
+        dicts.remove(extra_attributes(self, name), box(name))
     else:
-        dicts.store(_extra_attributes(self, name), box(name), value)
+        dicts.store(extra_attributes(self, name), box(name), value)
 
 
 def _store_through(descriptor: Word, owner: Word, value: Word) -> None:
@@ -374,7 +391,7 @@ def _store_through(descriptor: Word, owner: Word, value: Word) -> None:
         call3(hook, descriptor, owner, value)
 
 
-def _extra_attributes(owner: Word, name: Str) -> Dict:
+def extra_attributes(owner: Word, name: Str) -> Dict:
     cls = class_of(owner)
     if is_function(owner):
         function = function_of(owner)

@@ -33,6 +33,7 @@ def bind_and_call(code: Code, function: Function | None, args: Ptr[Word], count:
         _reject_surplus(code, function, bound, given)
     for index in range(taken, named):
         if bound[index] == UNIT and _is_required(code, function, index):
+            _reject_as_in_c(code, given)
             _reject_missing(code, function, bound, index)
         if bound[index] == UNIT and function and function.defaults:
             bound[index] = function.defaults.items[index]
@@ -68,7 +69,21 @@ def _plural(count: int) -> Str:
     return text("") if count == 1 else text("s")
 
 
+def _reject_as_in_c(code: Code, given: int) -> None:
+    """CPython's own functions count their arguments in other words, if those are all positional and required."""
+    is_written_in_c = code.module is None or strings.equal(code.module, text("operator"))
+    count = code.names.length
+    if not is_written_in_c or code.owner or code.has_rest or code.positional_only != count:
+        return
+    if code.module is None and code.required != (1 << count) - 1:
+        return
+    if count == 1:
+        raise TypeError(f"{code.name}() takes exactly one argument ({given} given)")
+    raise TypeError(f"{code.name} expected {count} arguments, got {given}")
+
+
 def _reject_surplus(code: Code, function: Function | None, bound: Ptr[Word], given: int) -> NoReturn:
+    _reject_as_in_c(code, given)
     most, fewest = code.positional, 0
     for index in range(most):
         fewest += int(_is_required(code, function, index))

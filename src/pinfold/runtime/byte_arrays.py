@@ -13,14 +13,15 @@ from pinfold.dialect.vocabulary import (
     ule,
     unbox,
 )
-from pinfold.runtime import dicts, packed, str_splitting
+from pinfold.runtime import dicts, packed, packed_items, str_splitting
 from pinfold.runtime.arguments import to_index
-from pinfold.runtime.byte_strings import bytes_from, bytes_of
+from pinfold.runtime.attributes import own_attribute
+from pinfold.runtime.byte_strings import bytes_from, bytes_of, subscript
 from pinfold.runtime.calls import bind, call_gathered
-from pinfold.runtime.layouts import ByteArray, Bytes, Keywords, Object, Rest, Str
+from pinfold.runtime.layouts import ByteArray, Bytes, Instance, Keywords, Object, Rest, Slice, Str
 from pinfold.runtime.limits import charge
 from pinfold.runtime.sequences import count_of, is_sequence, items_of
-from pinfold.runtime.words import class_of, unwrap
+from pinfold.runtime.words import class_of, is_short, unwrap
 from pinfold.values.kinds import HeapKind, ItemKind
 from pinfold.values.word import NONE, UNIT, Word
 
@@ -65,14 +66,27 @@ def _thawed(result: Word) -> Word:
 
 
 def bytes_like(word: Word) -> Word:
-    """A value without its subclass, and as `bytes` if it is a packed array."""
+    """A value without its subclass, and as `bytes` if it is a packed array or a `memoryview`."""
     plain = unwrap(word)
     if not packed.is_packed(plain):
-        return plain
+        return _viewed(plain) if holds(plain, Instance) else plain
     array = packed.receiver(plain)
     made = bytes_from(packed.address(array, 0), array.length * array.item_size)
     keep_alive(array)
     return box(made)
+
+
+def _viewed(view: Word) -> Word:
+    """The bytes of a `memoryview`, or else the value itself. This runs no script code, whatever the attributes are."""
+    source, part = unwrap(own_attribute(view, text("obj"))), own_attribute(view, text("_viewed_part"))
+    if not holds(part, Slice):
+        return view
+    span = unbox(part, Slice)
+    if not (is_short(span.start) and is_short(span.step) and (is_short(span.stop) or span.stop == NONE)):
+        return view
+    if holds(source, Bytes):
+        return subscript(unbox(source, Bytes), part)
+    return bytes_like(packed_items.get_item(packed.receiver(source), part)) if packed.is_packed(source) else view
 
 
 def to_bytes_argument(word: Word) -> Bytes:

@@ -3,12 +3,12 @@
 A common one has a twin without the underscore, for code that is known to call it on the builtin class itself.
 """
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, literal, text
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, literal, text, unbox
 from pinfold.runtime import bytes_methods, descriptors, dicts, number_methods
 from pinfold.runtime.arguments import to_float
 from pinfold.runtime.calls import call1
-from pinfold.runtime.layouts import Class, Str
-from pinfold.values.word import Word
+from pinfold.runtime.layouts import Class, Str, Tuple
+from pinfold.values.word import NONE, Word
 
 
 @builtin("int._from_bytes", static=True)
@@ -32,7 +32,23 @@ def float_from_number(cls: Class, number: Word, /) -> Word:
     return call1(box(cls), box(to_float(number)))
 
 
+# `dir` lists these, so reading one must work, although calling it is refused.
+LACKING = (
+    "__dir__",
+    "__getstate__",
+    "__reduce__",
+    "__reduce_ex__",
+    "__sizeof__",
+    "__subclasshook__",
+)
+
+
 def install() -> None:
+    of_object, names = builtin_class("object").attributes, unbox(literal(LACKING), Tuple)
+    refusal = dicts.remove(of_object, literal("_lacking"))
+    for index in range(names.length):
+        dicts.store(of_object, names.items[index], refusal)
+    dicts.store(of_object, literal("__weakref__"), NONE)
     _install(builtin_class("dict"), literal("fromkeys"), literal("_fromkeys"))
     _install(builtin_class("int"), literal("from_bytes"), literal("_from_bytes"))
     _install(builtin_class("float"), literal("fromhex"), literal("_fromhex"))

@@ -18,7 +18,17 @@ from pinfold.dialect.vocabulary import (
     unbox,
 )
 from pinfold.ir.interface import BUILTIN_COUNT
-from pinfold.runtime import abstract_classes, aliases, byte_arrays, class_methods, dicts, exceptions, lists, strings
+from pinfold.runtime import (
+    abstract_classes,
+    aliases,
+    byte_arrays,
+    class_methods,
+    dicts,
+    exceptions,
+    lineage,
+    lists,
+    strings,
+)
 from pinfold.runtime.attributes import get_attribute_of_class
 from pinfold.runtime.calls import BUILTINS, call3, call_spread, is_function
 from pinfold.runtime.comparing import same_or_equal
@@ -28,7 +38,7 @@ from pinfold.runtime.limits import charge, enter, leave, refuse
 from pinfold.runtime.sequences import copy_words
 from pinfold.runtime.tuples import from_words, new_tuple, single, tuple_of_list
 from pinfold.runtime.words import box_short, class_of
-from pinfold.values.classes import SPECIAL_COUNT, SPECIAL_METHODS
+from pinfold.values.classes import CLASS_TAG_BITS, SPECIAL_COUNT, SPECIAL_METHODS
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, make_tagged
 
 CLASSES: Ptr[Class] = linked("table.classes")
@@ -107,6 +117,8 @@ def new_class(
     cls.name, cls.qualified_name, cls.tag, cls.attributes = name, qualified_name, tag, namespace
     cls.bases = bases if bases.length else single(box(builtin_class("object")))
     cls.is_closed = dicts.contains(namespace, literal("__slots__"))
+    if tag >> CLASS_TAG_BITS and (name.data[0] == ord("_") or fields.length):
+        dicts.remove(namespace, literal("__slots__"))  # CPython's version of a library's class is written in C.
     for index in range(cls.bases.length):
         cls.bases.items[index] = aliases.origin_of(cls.bases.items[index])
         _adopt_base(cls, cls.bases.items[index])
@@ -114,7 +126,7 @@ def new_class(
     _wrap_implicitly(namespace, literal("__init_subclass__"), True)
     _wrap_implicitly(namespace, literal("__class_getitem__"), True)
     _inherit(cls, fields)
-    cls.is_abstract = abstract_classes.missing_methods(cls).length > 0
+    cls.is_abstract = abstract_classes.missing_methods(cls).length > 0 or abstract_classes.is_bare_protocol(cls)
     cls.has_virtual_subclasses = dicts.contains(namespace, literal("__virtual__"))
     return cls
 
@@ -302,27 +314,28 @@ def _resolve_again(cls: Class, name: Str) -> None:
 
 @builtin("builtins.isinstance", "ignore(value); ignore(classes)")
 def is_instance_of(value: Word, classes: Word, /) -> bool:
-    return _derives_from(class_of(value), classes, text("isinstance"))
+    return _derives_from(class_of(value), classes, value)
 
 
 @builtin("builtins.issubclass", "ignore(cls); ignore(classes)")
 def is_subclass_of(cls: Word, classes: Word, /) -> bool:
     if not holds(cls, Class):
         raise TypeError("issubclass() arg 1 must be a class")
-    return _derives_from(unbox(cls, Class), classes, text("issubclass"))
+    return _derives_from(unbox(cls, Class), classes, UNIT)
 
 
 @inline
-def _derives_from(cls: Class, classes: Word, caller: Str) -> bool:
+def _derives_from(cls: Class, classes: Word, instance: Word) -> bool:
     if holds(classes, Class):
         base = unbox(classes, Class)
         if cls is base or is_subclass(cls, base):
             return True
-        return base.has_virtual_subclasses and abstract_classes.is_virtual_subclass(cls, base)
-    return _derives_from_any(cls, classes, caller)
+        return base.has_virtual_subclasses and abstract_classes.is_virtual_subclass(cls, base, instance)
+    return _derives_from_any(cls, classes, instance)
 
 
-def _derives_from_any(cls: Class, classes: Word, caller: Str) -> bool:
+def _derives_from_any(cls: Class, classes: Word, instance: Word) -> bool:
+    caller = text("issubclass") if instance == UNIT else text("isinstance")
     if holds(classes, aliases.Alias):
         classes = aliases.classes_of(unbox(classes, aliases.Alias), caller)
     if not holds(classes, Tuple):
@@ -330,7 +343,7 @@ def _derives_from_any(cls: Class, classes: Word, caller: Str) -> bool:
     enter()
     try:
         for index in range(unbox(classes, Tuple).length):
-            if _derives_from(cls, unbox(classes, Tuple).items[index], caller):
+            if _derives_from(cls, unbox(classes, Tuple).items[index], instance):
                 return True
         return False
     finally:
@@ -338,8 +351,12 @@ def _derives_from_any(cls: Class, classes: Word, caller: Str) -> bool:
 
 
 @builtin("type")
-def type_of(value: Word, /) -> Class:
-    return class_of(value)
+def type_of(value: Word, bases: Tuple | None = None, namespace: Dict | None = None, /) -> Class:
+    if bases is None:
+        return class_of(value)
+    if namespace is None:
+        raise TypeError("type() takes 1 or 3 arguments")
+    return lineage.class_from(value, bases, namespace)
 
 
 @builtin("type.__name__", "return str", getter=True)
@@ -350,21 +367,6 @@ def name_of(self: Class, /) -> Str:
 @builtin("type.__qualname__", "return str", getter=True)
 def qualified_name_of(self: Class, /) -> Str:
     return self.qualified_name
-
-
-@builtin("type.__mro__", getter=True)
-def mro_of(self: Class, /) -> Tuple:
-    return self.mro
-
-
-@builtin("type.__bases__", getter=True)
-def bases_of(self: Class, /) -> Tuple:
-    return self.bases
-
-
-@builtin("type.mro")
-def mro_list(self: Class, /) -> List:
-    return lists.list_of(box(self.mro))
 
 
 @builtin("type.__module__", getter=True)

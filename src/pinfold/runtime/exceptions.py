@@ -63,7 +63,7 @@ def new_exception(cls: Class, message: Str) -> Word:
 
 
 def raise_parts(cls: Class, parts: Ptr[Word], count: int) -> NoReturn:
-    """Raise an exception whose argument is its one part, or whose message joins several strings.
+    """Raise an exception whose arguments are the parts, or whose message joins them if they are several strings.
 
     The object is not made until something catches it. So a check that can fail does not allocate, and
     the code around it needs no roots.
@@ -93,7 +93,11 @@ def pending_error() -> Word:
     state = context()
     if state.error == UNMADE:
         parts, count = state.unmade_parts, state.unmade_count
-        args = single(box(concatenate_all(parts, count))) if count > 1 else from_words(parts, count)
+        args = (
+            single(box(concatenate_all(parts, count)))
+            if count > 1 and holds(parts[0], Str)
+            else from_words(parts, count)
+        )
         exception = with_arguments(state.unmade_class, args)
         unbox(exception, Instance).fields[CONTEXT] = state.unmade_context
         relabel_records(UNMADE, exception)
@@ -287,10 +291,3 @@ def exception_details() -> Tuple:
     error = context().handled
     cls, traceback = NONE if error == NONE else box(class_of(error)), NONE if error == NONE else box(new_traceback())
     return from_words(words(cls, error, traceback), 3)
-
-
-@builtin("SyntaxError.msg", getter=True)
-@builtin("ImportError.msg", getter=True)
-def first_argument(self: Instance, /) -> Word:
-    args = arguments_of(self)
-    return args.items[0] if args.length else NONE

@@ -6,6 +6,7 @@ from pinfold.dialect.vocabulary import (
     Exact,
     bits,
     builtin,
+    builtin_class,
     cold,
     copysign,
     fabs,
@@ -13,11 +14,14 @@ from pinfold.dialect.vocabulary import (
     fma,
     inline,
     likely,
+    literal,
     text,
     unlikely,
+    words,
 )
 from pinfold.runtime import bigint, ints, libm
 from pinfold.runtime.comparing import UNORDERED, order_of_ints
+from pinfold.runtime.exceptions import raise_parts
 from pinfold.runtime.limits import refuse
 from pinfold.runtime.words import as_float
 from pinfold.values.word import Word, is_number
@@ -62,14 +66,15 @@ def floor_divide(left: float, right: float) -> float:
 
 
 def power(base: float, exponent: float) -> float:
+    """Only bounded code asks this for a power that is complex."""
     result = libm.pow(base, exponent)
     if is_finite(result) or not (is_finite(base) and is_finite(exponent)):
         return result
     if base == 0.0:
         raise ZeroDivisionError("zero to a negative power")
     if result != result:
-        refuse(text("pinfold does not support a power of floats that gives a complex number; use complex(x) ** y"))
-    raise OverflowError("(34, 'Numerical result out of range')")
+        refuse(text("bounded code does not support a power of floats that gives a complex number"))
+    raise_parts(builtin_class("OverflowError"), words(literal(34), literal("Numerical result out of range")), 2)
 
 
 @inline

@@ -180,9 +180,11 @@ def _merge_runs(merger: Merger, records: Ptr[SortRecord], first: PendingRun, sec
     # The longer run is known to supply the first record, and the shorter one the last.
     _take(merger, longer, 1)
     shorter.count -= 1
-    _interleave(merger, left, right)
-    _take(merger, longer, longer.count)
-    _take(merger, shorter, shorter.count + 1)
+    try:
+        _interleave(merger, left, right)
+        _take(merger, longer, longer.count)
+    finally:
+        _take(merger, shorter, shorter.count + 1)
 
 
 @inline

@@ -5,6 +5,7 @@ from pinfold.dialect.vocabulary import (
     box,
     builtin,
     fabs,
+    floor,
     holds,
     inline,
     inline_in_loops,
@@ -14,7 +15,7 @@ from pinfold.dialect.vocabulary import (
     text,
     unbox,
 )
-from pinfold.runtime import aliases, floats, ints, operators, strings
+from pinfold.runtime import aliases, complexes, floats, ints, operators, strings
 from pinfold.runtime.arguments import to_float
 from pinfold.runtime.calls import call1, call2
 from pinfold.runtime.classes import is_subclass, name_in_errors
@@ -206,6 +207,8 @@ def _float_arithmetic(operator: int, left: float, right: float) -> Word:
         case operators.MODULO:
             return box(floats.modulo(left, right))
         case operators.POWER:
+            if left < 0.0 and floor(right) < right and floats.is_finite(left):
+                return complexes.by_host(text("pow"), box(left), box(right))
             return box(floats.power(left, right))
         case _:
             return box(pair(box(floats.floor_divide(left, right)), box(floats.modulo(left, right))))

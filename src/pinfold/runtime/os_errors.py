@@ -2,16 +2,21 @@
 
 from errno import (
     EACCES,
+    EAGAIN,
+    EALREADY,
+    ECHILD,
     ECONNABORTED,
     ECONNREFUSED,
     ECONNRESET,
     EEXIST,
+    EINPROGRESS,
     EINTR,
     EISDIR,
     ENOENT,
     ENOTDIR,
     EPERM,
     EPIPE,
+    ESRCH,
     ETIMEDOUT,
 )
 
@@ -33,6 +38,12 @@ def class_for(number: Word) -> Class:
         return builtin_class("FileExistsError")
     if code in (EPERM, EACCES):
         return builtin_class("PermissionError")
+    if code in (EAGAIN, EALREADY, EINPROGRESS):
+        return builtin_class("BlockingIOError")
+    if code == ECHILD:
+        return builtin_class("ChildProcessError")
+    if code == ESRCH:
+        return builtin_class("ProcessLookupError")
     if code == EPIPE:
         return builtin_class("BrokenPipeError")
     if code == EISDIR:

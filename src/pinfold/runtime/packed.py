@@ -107,7 +107,20 @@ def _encode_other(array: Packed, item: Word) -> int:
     if holds(box(array), ByteArray):
         raise ValueError("byte must be in range(0, 256)")
     fault = text("less than minimum") if ints.is_negative(exact) else text("greater than maximum")
-    raise OverflowError(f"{view_items.type_name(array)} is {fault}")
+    raise OverflowError(f"{_name_in_c(array)} is {fault}")
+
+
+def _name_in_c(array: Packed) -> Str:
+    size = array.item_size
+    if array.item_kind == ItemKind.UNSIGNED:
+        return (
+            text("unsigned byte integer")
+            if size == 1
+            else text("unsigned short")
+            if size == 2
+            else text("unsigned int")
+        )
+    return text("signed char") if size == 1 else text("signed short integer") if size == 2 else text("signed integer")
 
 
 @inline
@@ -256,7 +269,7 @@ def reverse(self: Packed, /) -> None:
 def _can_join(array: Packed, other: Word) -> bool:
     if holds(box(array), PackedArray):
         return holds(unwrap(other), PackedArray)
-    return holds(unwrap(other), Bytes) or is_packed(unwrap(other))
+    return is_packed(unwrap(other)) or holds(byte_arrays.bytes_like(other), Bytes)
 
 
 @builtin("bytearray.__add__")

@@ -4,11 +4,13 @@ from typing import NoReturn, cast
 
 from pinfold.dialect.vocabulary import box, builtin, holds, literal, special, text, unbox
 from pinfold.runtime import dicts, exceptions
-from pinfold.runtime.attributes import raise_missing
+from pinfold.runtime.attributes import extra_attributes, own_attribute, raise_missing
 from pinfold.runtime.calls import call0, function_of, is_function
+from pinfold.runtime.dict_views import values_of
 from pinfold.runtime.layouts import Class, Dict, Instance, Keywords, Rest, Str
 from pinfold.runtime.limits import charge, refuse
-from pinfold.runtime.words import class_of
+from pinfold.runtime.tuples import tuple_of
+from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.word import NONE, UNIT, Word
 
 
@@ -62,41 +64,80 @@ def syntax_only(args: Rest, keywords: Keywords) -> NoReturn:
     refuse(text("pinfold cannot tell an imported name, such as 'field', from a variable here; rename the variable"))
 
 
+def has_dict(value: Word) -> bool:
+    if not holds(value, Instance):
+        return holds(value, Class) or is_function(value)
+    cls = class_of(value)
+    return not cls.is_closed and (cls.is_exception or not cls.is_builtin)
+
+
+@builtin("object.__dict__", getter=True)
 @builtin("_native.instance_dict")
 def instance_dict(value: Word, /) -> Dict:
-    """`vars(value)`. The classes of a script that asks for this keep no attributes in fields."""
-    if not holds(value, Instance):
-        if holds(value, Class) or is_function(value):
-            refuse(text("pinfold offers vars() and __dict__ only for instances of the script's own classes"))
+    """The classes of a script that asks for this keep no attributes in fields. For a class, see `_reflection.py`."""
+    if is_function(value):
+        return extra_attributes(value, text("__dict__"))
+    if holds(value, Class):
+        refuse(text("pinfold offers the __dict__ of a class only where that is written out"))
+    if not has_dict(value):
         raise_missing(value, text("__dict__"))
-    instance = unbox(value, Instance)
-    cls = instance.cls
-    if cls.is_closed or cls.is_builtin and not cls.is_exception:
-        raise_missing(value, text("__dict__"))
+    cls = class_of(value)
     own = exceptions.SUPPRESS_CONTEXT + 1 if cls.is_exception else cls.named_items + int(cls.wraps is not None)
     if cls.field_count > own:
         refuse(text(f"pinfold does not support vars() or __dict__ for a {cls.name}"))
-    if instance.extra is None:
-        instance.extra = dicts.new_dict()
-    return instance.extra
+    return extra_attributes(value, text("__dict__"))
 
 
-@builtin("builtins.vars")
-def variables_of(value: Word, /) -> Dict:
-    try:
-        return instance_dict(value)
-    except AttributeError:
-        raise TypeError("vars() argument must have __dict__ attribute")  # noqa: B904
+def replace_dict(value: Word, table: Word) -> None:
+    """`value.__dict__ = table`."""
+    instance_dict(value)
+    if not (holds(value, Instance) and holds(unwrap(table), Dict)):
+        raise TypeError(f"__dict__ must be set to a dictionary, not a '{class_of(table).name}'")
+    unbox(value, Instance).extra = unbox(unwrap(table), Dict)
 
 
 @builtin("type.__annotations__", getter=True)
 def annotations_of(self: Class, /) -> Word:
     annotate = dicts.get(self.attributes, literal("__annotate__"))
-    if annotate == UNIT or annotate == NONE:
+    if annotate != UNIT:
+        return call0(annotate)
+    given = dicts.get(self.attributes, literal("__annotations__"))
+    if given == UNIT and self.is_builtin:
+        raise_missing(box(self), text("__annotations__"))
+    if given == UNIT and self.tag:
         refuse(text(f"pinfold cannot evaluate the annotations of {self.name}"))
-    return call0(annotate)
+    return box(dicts.new_dict()) if given == UNIT else given
 
 
 @builtin("function.__annotations__", getter=True)
-def annotations_of_function(self: Word, /) -> NoReturn:
-    refuse(text("pinfold does not keep the annotations of functions"))
+def annotations_of_function(self: Word, /) -> Word:
+    annotate = own_attribute(self, text("__annotate__"))
+    return box(dicts.new_dict()) if annotate == UNIT else call0(annotate)
+
+
+def _defaults_of(function: Word, by_keyword: bool) -> Dict:
+    if not is_function(function):
+        raise TypeError(f"expected function, not {class_of(function).name}")
+    code, defaults, found = function_of(function).code, function_of(function).defaults, dicts.new_dict()
+    if defaults:
+        for index in range(code.names.length):
+            if defaults.items[index] != UNIT and (index >= code.positional) == by_keyword:
+                dicts.store(found, code.names.items[index], defaults.items[index])
+    return found
+
+
+@builtin("function.__defaults__", getter=True)
+def positional_defaults(self: Word, /) -> Word:
+    found = _defaults_of(self, False)
+    return box(tuple_of(values_of(found))) if found.length else NONE
+
+
+@builtin("function.__kwdefaults__", getter=True)
+def keyword_defaults(self: Word, /) -> Word:
+    found = _defaults_of(self, True)
+    return box(found) if found.length else NONE
+
+
+@builtin("object._lacking")
+def lacking_method(self: Word, /, args: Rest, keywords: Keywords) -> NoReturn:
+    refuse(text("pinfold does not support this special method of object"))

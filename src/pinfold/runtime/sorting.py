@@ -6,7 +6,7 @@ names an item by its index, so the collector need not trace it and a failure los
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import Ptr, Struct, bits, builtin, inline, keep_alive, new, paced
+from pinfold.dialect.vocabulary import Ptr, Struct, bits, builtin, context, inline, keep_alive, new, paced
 from pinfold.runtime import lists, merge_sort, radix_sort
 from pinfold.runtime.calls import call
 from pinfold.runtime.layouts import Buffer, List
@@ -77,13 +77,22 @@ def _sort_private(items: List, key: Word, backwards: bool) -> None:
     records = cast(Ptr[SortRecord], new(Buffer, 4 * count).words)
     spare = records + count
     _number(records, keys, backwards)
-    if count < FEWEST_RANKED:
-        merge_sort.sort(records, spare, count)
-    elif not radix_sort.sort(records, spare, count, keys):
+    if count >= FEWEST_RANKED:
+        if radix_sort.sort(records, spare, count, keys):
+            _rearrange(items, records, backwards)
+            return
         _number(records, keys, backwards)
+    try:
         merge_sort.sort(records, spare, count)
-    keep_alive(keys)
-    ordered = cast(Ptr[Word], spare)
+    finally:  # As in CPython, a comparison that raises leaves the work so far. A limit may strike in mid-move.
+        keep_alive(keys)
+        if not context().stop:
+            _rearrange(items, records, backwards)
+
+
+def _rearrange(items: List, records: Ptr[SortRecord], backwards: bool) -> None:
+    count = items.length
+    ordered = cast(Ptr[Word], records + count)
     for index in paced(range(count)):
         ordered[count - 1 - index if backwards else index] = items.items.words[records[index].index]
     copy_words(items.items.words, ordered, count)

@@ -2,9 +2,9 @@
 
 from typing import NoReturn, cast
 
-from pinfold.dialect.vocabulary import Ptr, bits, builtin, context, inline, size_of, text, unlikely
-from pinfold.runtime import libc
-from pinfold.runtime.layouts import Cache, Object, Str, Unit
+from pinfold.dialect.vocabulary import Ptr, bits, box, builtin, context, inline, size_of, text, unlikely
+from pinfold.runtime import dicts, libc
+from pinfold.runtime.layouts import Cache, Dict, Object, Str, Unit
 from pinfold.runtime.limits import refuse, stop
 from pinfold.values.stops import Stop
 from pinfold.values.word import UNIT, Word
@@ -45,6 +45,14 @@ def check_defined(value: Word, name: Str) -> None:
 @builtin("_native.undefined")
 def raise_undefined(name: Str, /) -> NoReturn:
     raise NameError(f"name '{name}' is not defined")
+
+
+@builtin("_native.read_global")
+def read_global(module: Dict, name: Str, fallback: Word = UNIT, /) -> Word:
+    """For a script that calls `globals`. See `syntax/namespaces.py`."""
+    value = dicts.get(module, box(name))
+    check_defined(fallback if value == UNIT else value, name)
+    return fallback if value == UNIT else value
 
 
 def raise_unbound(name: Str) -> NoReturn:

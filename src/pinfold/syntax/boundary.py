@@ -61,7 +61,7 @@ def export(builder: FlowBuilder, variable: Variable, annotations: Annotations) -
     """Offer a global to the host. If it is last bound by a `def`, a hidden global describes that one's annotations."""
     unit, definition = builder.translation.unit, variable.bindings[-1]
     described = annotations.describe_parameters(definition.args) if isinstance(definition, ast.FunctionDef) else None
-    hidden = _store_hidden(builder, Literal(described)) if described else None
+    hidden = store_hidden(builder, Literal(described)) if described else None
     unit.exported[variable.name] = Exported(builder.translation.global_slots[variable], hidden)
 
 
@@ -75,9 +75,9 @@ def open_surface(builder: FlowBuilder, declarations: Declarations, constants: Co
         if variable in translation.global_slots:
             surface.slots[name] = translation.global_slots[variable]
         elif variable in builder.vars:
-            surface.slots[name] = _store_hidden(builder, builder.compute("glimpse", (), builder.vars[variable]))
+            surface.slots[name] = store_hidden(builder, builder.compute("glimpse", (), builder.vars[variable]))
     surface.annotations = declarations.table
-    writable = surface.slots.keys() - constants
+    writable = () if translation.module_dict else surface.slots.keys() - constants
     surface.writable_globals = {name: place for name, place in declarations.globals.items() if name in writable}
     tags = translation.class_tags
     surface.writable_fields = {
@@ -85,7 +85,7 @@ def open_surface(builder: FlowBuilder, declarations: Declarations, constants: Co
     }
 
 
-def _store_hidden(builder: FlowBuilder, value: Operand) -> int:
+def store_hidden(builder: FlowBuilder, value: Operand) -> int:
     """Gives the slot of a new global, which the script cannot name."""
     unit = builder.translation.unit
     slot = len(unit.global_names)

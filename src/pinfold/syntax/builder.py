@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pinfold.ir.graphs import reverse_postorder
 from pinfold.syntax.boundness import drop_needless_checks
 from pinfold.syntax.environment import Environment
-from pinfold.syntax.flow import FlowBlock, FunctionFlow, Native, Operand, Step, UnitFlow, Var
+from pinfold.syntax.flow import FlowBlock, FunctionFlow, Global, Literal, Native, Operand, Step, UnitFlow, Var
 from pinfold.syntax.outline import Span
 from pinfold.syntax.scopes import Scope, Scopes, Variable
 from pinfold.syntax.source import Source
@@ -32,6 +32,8 @@ class Translation:
     unit: UnitFlow
     storage: dict[Variable, Var] = field(default_factory=dict)  # of the locals that live in their frames
     global_slots: dict[Variable, int] = field(default_factory=dict)
+    module_dict: Global | None = None  # see `namespaces.py`
+    fixed: dict[Variable, Literal | Native] = field(default_factory=dict)  # a library's constants and imported builtins
     class_tags: dict[ast.ClassDef, int] = field(default_factory=dict)
     undefined: dict[ast.Name, Scope] = field(default_factory=dict)  # the reads that can only raise NameError
 

@@ -2,7 +2,7 @@
 
 import ast
 
-from pinfold.syntax import comprehensions, expressions, names, references
+from pinfold.syntax import comprehensions, expressions, names, namespaces, references
 from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.flow import Literal, Native, Operand
 from pinfold.syntax.scopes import CLASS_CELL
@@ -12,6 +12,8 @@ def call(builder: FlowBuilder, node: ast.Call) -> Operand:
     func = node.func
     if node in builder.translation.scopes.references:
         return references.reference(builder, node.args[0])
+    if name := namespaces.asker(node, builder.translation.scopes):
+        return namespaces.call(builder, node, name)
     if node.args and node.args[0] in builder.translation.scopes.fused:
         if folded := comprehensions.fold(builder, node):
             return folded
@@ -28,17 +30,13 @@ def call(builder: FlowBuilder, node: ast.Call) -> Operand:
         place = expressions.from_attribute_line(node, func)
     else:
         leading = [expressions.evaluate(builder, func)]
-        _complete_special_calls(builder, node, leading)
+        _complete_super(builder, node, leading)
     values = [expressions.evaluate(builder, arg) for arg in (*node.args, *(word.value for word in node.keywords))]
     with builder.at(place):
         return builder.compute(kind, (*leading, *values), tuple(word.arg for word in node.keywords))
 
 
-def _complete_special_calls(builder: FlowBuilder, node: ast.Call, operands: list[Operand]) -> None:
-    if operands[0] == Native("type") and len(node.args) == 3:
-        builder.source.refuse(node, "unsupported", "type() cannot make classes", "use a class statement")
-    if operands[0] == Native("builtins.vars") and not node.args:
-        builder.source.refuse(node, "not-offered", "'vars' needs an argument here", "keep the values in a dict")
+def _complete_super(builder: FlowBuilder, node: ast.Call, operands: list[Operand]) -> None:
     if operands[0] == Native("super") and not node.args:
         frame = builder.scope.frame
         cell = builder.scope.resolve(CLASS_CELL)

@@ -8,12 +8,10 @@ from pinfold.syntax import expressions, names, statements
 from pinfold.syntax.builder import FlowBuilder, Translation
 from pinfold.syntax.flow import ClassFlow, FunctionFlow, Literal, Operand, Var
 from pinfold.syntax.folding import constant_value
-from pinfold.syntax.scopes import Scope, ScopeKind, Variable, bound_order
-from pinfold.values.classes import SPECIAL_METHODS
+from pinfold.syntax.scopes import Scope, ScopeKind, Variable, bound_order, mangled
+from pinfold.values.classes import CLASS_TAG_BITS, SPECIAL_METHODS
 
 Body = Callable[[FlowBuilder], Operand]
-
-_CLASS_TAG_BITS = 20
 
 
 def define(builder: FlowBuilder, node: ast.FunctionDef | ast.ClassDef) -> None:
@@ -108,7 +106,7 @@ def _class(builder: FlowBuilder, node: ast.ClassDef) -> Operand:
         elif not variable.modules:
             attributes[name] = builder.compute("peek", (), builder.vars[variable])
     unit.class_count += 1
-    tag = builder.translation.class_tags[node] = unit.number << _CLASS_TAG_BITS | unit.class_count
+    tag = builder.translation.class_tags[node] = unit.number << CLASS_TAG_BITS | unit.class_count
     flow = ClassFlow(tag, scope.name, scope.qualified_name, len(bases), tuple(attributes), _fields(builder, node))
     cls = builder.compute("class", (*bases, *attributes.values()), flow)
     if scope.class_cell:
@@ -175,8 +173,14 @@ def _fields(builder: FlowBuilder, node: ast.ClassDef) -> tuple[str, ...]:
             case ast.Assign([ast.Name("__slots__")], value):
                 listed = constant_value(ast.Tuple(value.elts) if isinstance(value, ast.List | ast.Set) else value)
                 slots = (listed,) if isinstance(listed, str) else listed
-                if isinstance(slots, tuple) and all(isinstance(slot, str) and slot[:2] != "__" for slot in slots):
-                    return slots
+                if isinstance(slots, tuple) and all(
+                    isinstance(slot, str) and slot[-2:] != "__" or slot == "__weakref__" for slot in slots
+                ):
+                    return tuple(
+                        mangled(slot, builder.translation.scopes.of[node].name)
+                        for slot in slots
+                        if slot != "__weakref__"
+                    )
                 builder.source.refuse(value, "unsupported", "__slots__ must list plain names", "write them out")
             case ast.FunctionDef(args=signature) if parameters := signature.posonlyargs + signature.args:
                 for inner in ast.walk(member):

@@ -75,6 +75,17 @@ def try_statement(builder: FlowBuilder, node: ast.Try) -> None:
     builder.continue_in(done)
 
 
+@contextmanager
+def ignoring_errors(builder: FlowBuilder) -> Iterator[None]:
+    with _protected(builder, lambda: None) as handler:
+        yield
+    done = builder.new_block()
+    builder.jump(done)
+    with _handling(builder, handler):
+        pass
+    builder.continue_in(done)
+
+
 def _try_except(builder: FlowBuilder, node: ast.Try) -> None:
     if not node.handlers:
         statements.execute(builder, node.body)

@@ -15,10 +15,10 @@ from pinfold.syntax.outline import Exports
 from pinfold.syntax.rewriting.modules import SYNTAX_ONLY
 from pinfold.syntax.scopes import Scope, ScopeKind, Variable
 
-_ANNOTATION_MODULES = ("typing", "collections.abc")
+ANNOTATION_MODULES = ("typing", "collections.abc")
 _NOT_OFFERED = {
     **dict.fromkeys(("eval", "exec", "compile"), "write the code out, so that it is compiled with the script"),
-    **dict.fromkeys(("globals", "locals", "dir"), "keep the values in a dict"),
+    **dict.fromkeys(("globals", "locals"), "call it by name, with no arguments"),
     "open": "have the host pass the data in, or read it from stdin",
     "__import__": "use an import statement",
 }
@@ -86,8 +86,6 @@ def load_name(builder: FlowBuilder, node: ast.Name) -> Operand:
     variable = _resolve_read(builder, node)
     if variable is None:
         return _load_builtin(builder, node)
-    if variable.modules:
-        return _module_as_value(builder, min(variable.modules))
     return load_variable(builder, variable)
 
 
@@ -95,16 +93,43 @@ def _module_as_value(builder: FlowBuilder, module: str) -> Operand:
     environment = builder.translation.environment
     if not environment.has_module(module):  # Its import has been refused.
         return Literal(None)
-    offered = environment.public_names(module)
-    lacking = tuple(sorted(set(dir(importlib.import_module(module))).difference(offered)))
-    values = [load_from_module(builder, builder.node, module, name) for name in offered]
+    public, everything = environment.public_names(module), vars(importlib.import_module(module))
+    inner = [name for name in everything if environment.has_module(f"{module}.{name}")]
+    offered = [name for name in dict.fromkeys((*everything, *public)) if name in public or name in inner]
+    lacking = tuple(sorted(everything.keys() - offered))
+    values = [
+        _module_as_value(builder, f"{module}.{name}")
+        if name in inner
+        else load_from_module(builder, builder.node, module, name)
+        for name in offered
+    ]
     maker = environment.member("_modules", "module_with", even_private=True)
     assert maker
     described = Literal(("__name__", *offered)), Literal(lacking), builder.compute("tuple", (Literal(module), *values))
     return builder.compute("call", (load_member(builder, maker), *described), ())
 
 
+def module_dict(builder: FlowBuilder) -> Operand:
+    return builder.compute("load_global", (), builder.translation.module_dict)
+
+
+def is_in_module_dict(builder: FlowBuilder, variable: Variable) -> bool:
+    return builder.translation.module_dict is not None and variable.scope.kind is ScopeKind.MODULE
+
+
+def _load_from_module_dict(builder: FlowBuilder, name: str) -> Operand:
+    hidden = builder.translation.environment.builtin(name)
+    fallback = [load_member(builder, hidden)] if hidden else []
+    return builder.call("_native.read_global", module_dict(builder), Literal(name), *fallback)
+
+
 def load_variable(builder: FlowBuilder, variable: Variable) -> Operand:
+    if variable.modules:
+        return _module_as_value(builder, min(variable.modules))
+    if variable in builder.translation.fixed:
+        return builder.translation.fixed[variable]
+    if is_in_module_dict(builder, variable):
+        return _load_from_module_dict(builder, variable.name)
     if place := global_of(builder, variable):
         return builder.compute("load_global", (), place)
     var = builder.vars[variable]
@@ -136,6 +161,8 @@ def _load_builtin(builder: FlowBuilder, node: ast.Name) -> Operand:
         builder.source.refuse(node, "not-offered", f"'{name}' is not offered to scripts", _NOT_OFFERED[name])
     elif hasattr(builtins, name) or name in ("__file__", "__builtins__", "__annotations__"):
         builder.source.refuse(node, "unsupported", f"'{name}' is not supported", "rewrite this without it")
+    elif translation.module_dict:
+        return _load_from_module_dict(builder, name)
     else:
         translation.undefined[node] = builder.scope
     return builder.call("_native.undefined", Literal(name))
@@ -172,6 +199,8 @@ def _refuse_rebinding(builder: FlowBuilder, variable: Variable) -> None:
 def store_variable(builder: FlowBuilder, variable: Variable, value: Operand) -> None:
     if variable.scope.kind is ScopeKind.CLASS:
         variable.scope.assigned.setdefault(variable, False)
+    if is_in_module_dict(builder, variable):
+        builder.effect("set_item", (module_dict(builder), Literal(variable.name), value))
     if place := global_of(builder, variable):
         builder.effect("store_global", (value,), place)
     elif builder.vars[variable].is_cell:
@@ -186,6 +215,8 @@ def unbind_name(builder: FlowBuilder, name: str) -> None:
     if variable.modules:
         _refuse_rebinding(builder, variable)
     elif place := global_of(builder, variable):
+        if is_in_module_dict(builder, variable):
+            builder.call("dict.__delitem__", module_dict(builder), Literal(name))
         if hidden := builder.translation.environment.builtin(name):
             builder.effect("store_global", (load_member(builder, hidden),), place)
         else:
@@ -239,6 +270,8 @@ def import_modules(builder: FlowBuilder, node: ast.Import) -> None:
         variable = builder.scope.resolve(alias.asname or alias.name.partition(".")[0])
         if variable and len(variable.modules) != 1:
             _refuse_rebinding(builder, variable)
+        elif variable and is_in_module_dict(builder, variable):
+            builder.effect("set_item", (module_dict(builder), Literal(variable.name), load_variable(builder, variable)))
 
 
 def import_members(builder: FlowBuilder, node: ast.ImportFrom) -> None:
@@ -246,7 +279,7 @@ def import_members(builder: FlowBuilder, node: ast.ImportFrom) -> None:
     if module == "__future__":
         return
     names: list[tuple[ast.AST, str, str]] = [(alias, alias.name, alias.asname or alias.name) for alias in node.names]
-    if module in _ANNOTATION_MODULES:  # Annotations are never evaluated, so most of these are never read.
+    if module in ANNOTATION_MODULES:  # Annotations are never evaluated, so most of these are never read.
         names = [entry for entry in names if entry[1] == "*" or _is_read(builder, entry[2])]
     for entry in [entry for entry in names if f"{module}.{entry[1]}" in SYNTAX_ONLY]:
         if not _is_needed(builder, entry[2]):
@@ -264,7 +297,7 @@ def import_members(builder: FlowBuilder, node: ast.ImportFrom) -> None:
 
 def _is_read(builder: FlowBuilder, name: str) -> bool:
     variable = builder.scope.resolve(name)
-    return variable is not None and variable.is_read
+    return variable is not None and (variable.is_read or is_in_module_dict(builder, variable))
 
 
 def _is_needed(builder: FlowBuilder, name: str) -> bool:

@@ -187,6 +187,9 @@ def reference(builder: FlowBuilder, target: ast.expr) -> Operand:
     assert isinstance(target, ast.Name)
     variable = builder.scope.resolve(target.id)
     assert variable
+    if names.is_in_module_dict(builder, variable):
+        message = "a script that calls globals() cannot take a reference to a global"
+        builder.source.refuse(target, "unsupported", message, "keep the value in an attribute")
     if place := names.global_of(builder, variable):
         return builder.compute("refer_to_global", (), place)
     holder = builder.vars[variable]

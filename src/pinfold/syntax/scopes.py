@@ -113,6 +113,7 @@ class Scopes(ast.NodeVisitor):
         self.fused: dict[ast.AST, ast.Call] = {}  # generator expressions, each with the call that uses it up
         self.names: dict[ast.Name, Scope] = {}
         self.callees: set[ast.expr] = set()
+        self.bare_calls: dict[ast.Call, Scope] = {}  # those without arguments
         self.references: set[ast.Call] = set()  # the calls of `ref`
         self._nonlocal_stores: list[tuple[Scope, str]] = []
         self._uses: list[tuple[Scope, str, bool]] = []
@@ -152,8 +153,7 @@ class Scopes(ast.NodeVisitor):
         self._loops = outer
 
     def _mangle(self, name: str) -> str:
-        is_private = name.startswith("__") and not name.endswith("__") and self._class_name.strip("_")
-        return f"_{self._class_name.lstrip('_')}{name}" if is_private else name
+        return mangled(name, self._class_name)
 
     def _bind(self, name: str, node: ast.AST, scope: Scope | None = None) -> Variable | None:
         scope = scope or self.scope
@@ -282,6 +282,8 @@ class Scopes(ast.NodeVisitor):
     def visit_Call(self, node: ast.Call) -> None:
         self.callees.add(node.func)
         match node:
+            case ast.Call(_, [], []):
+                self.bare_calls[node] = self.scope
             case ast.Call(ast.Name(name), [ast.GeneratorExp() as items, *others], keywords) if name in _CONSUMERS:
                 simple = not others or (name == "sum" and [type(other) for other in others] == [ast.Constant])
                 allowed = all(word.arg in _CONSUMERS[name] and _is_inert(word.value) for word in keywords)
@@ -310,6 +312,11 @@ class Scopes(ast.NodeVisitor):
         self._leave()
 
     visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp
+
+
+def mangled(name: str, class_name: str) -> str:
+    is_private = name.startswith("__") and not name.endswith("__") and class_name.strip("_")
+    return f"_{class_name.lstrip('_')}{name}" if is_private else name
 
 
 def names_bound_by(node: ast.AST, environment: Environment) -> list[str]:

@@ -44,6 +44,7 @@ class Source:
         self.diagnostics: list[Diagnostic] = []
         self.error_class = CompileError
         self.reads_instance_dicts = False  # if so, attributes must be kept in the order of assignment
+        self.is_library = False  # if so, its mentions of reflection are not about its own classes
         self.generated_fields = 0  # how many dataclass fields have had code written for them
 
     @cached_property
@@ -58,8 +59,18 @@ class Source:
     @cached_property
     def reads_annotations(self) -> bool:
         """Whether the script might ask for a class's annotations, which are otherwise never compiled."""
-        asks_fields = "fields(" in self.text and re.search(r"\.type\b", self.text)
-        return bool(asks_fields) or "__annotations__" in self.text or "get_type_hints" in self.text
+        asks_fields = "fields" in self.text and re.search(r"\.type\b", self.text)
+        asks_signature = "dataclass" in self.text and "__doc__" in self.text
+        return bool(asks_fields or asks_signature) and not self.is_library or self.reads_function_annotations
+
+    @cached_property
+    def reads_function_annotations(self) -> bool:
+        return ("__annotations__" in self.text or "get_type_hints" in self.text) and not self.is_library
+
+    @cached_property
+    def reads_bases(self) -> bool:
+        """Whether the script might look at a class's bases, from which `ABC` and `Generic` are otherwise dropped."""
+        return re.search(r"__mro__|\.mro\b|__bases?__", self.text) is not None and not self.is_library
 
     @cached_property
     def postpones_annotations(self) -> bool:

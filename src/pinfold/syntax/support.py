@@ -12,6 +12,7 @@ from pinfold.syntax.environment import Environment
 from pinfold.syntax.flow import UnitFlow
 from pinfold.syntax.scopes import ScopeKind, Scopes
 from pinfold.syntax.source import Source
+from pinfold.values.classes import UNSUPPORTED_HOOKS
 
 _ASYNC = "async code", "use ordinary functions and generators"
 _UNSUPPORTED_NODES = {
@@ -29,16 +30,14 @@ _ORDINARY_FORMS: dict[type[ast.AST], type[ast.AST]] = {
     ast.TemplateStr: ast.JoinedStr,
     ast.Interpolation: ast.FormattedValue,
 }
-_UNSUPPORTED_METHODS = {
+_ALTERNATIVES = {
     "__del__": "do the clean-up in a `with` or `finally`",
-    "__getattribute__": "use __getattr__ or a property",
     **dict.fromkeys(("__instancecheck__", "__subclasshook__"), "test for the attributes that you need"),
-    **dict.fromkeys(("__virtual__", "__class_items__", "__is_sequence__", "__is_mapping__"), "choose another name"),
     "__mro_entries__": "name ordinary classes as bases",
+    "__buffer__": "define __bytes__",
 }
 _INTERNALS = re.compile(
-    r"__(dict|code|globals|closure|builtins|subclasses|traceback|defaults|kwdefaults|getattribute)__"
-    r"|__dataclass_fields__"
+    r"__(dict|code|globals|closure|builtins|traceback)__"
     r"|(gi|tb)_(frame|code|next|lineno|running|yieldfrom|suspended|state)|f_(back|locals|globals)"
 )
 
@@ -77,11 +76,16 @@ def check_syntax(tree: ast.Module, source: Source) -> None:
             _make_ordinary(node)
         elif isinstance(node, ast.comprehension) and node.is_async:
             source.refuse(node.iter, "unsupported", f"{_ASYNC[0]} is not supported", _ASYNC[1])
-        elif isinstance(node, ast.Attribute) and _INTERNALS.fullmatch(node.attr):
+        elif isinstance(node, ast.Attribute) and _is_internal(node):
             message = f"the attribute {node.attr} is not offered to scripts"
             source.refuse(node, "not-offered", message, "keep what you need in attributes or a dict of your own")
         elif isinstance(node, ast.ClassDef):
             _check_class(node, source)
+
+
+def _is_internal(node: ast.Attribute) -> bool:
+    is_read_only = node.attr in ("__defaults__", "__kwdefaults__")
+    return not isinstance(node.ctx, ast.Load) if is_read_only else bool(_INTERNALS.fullmatch(node.attr))
 
 
 def _make_ordinary(node: Any) -> None:
@@ -108,9 +112,11 @@ def _check_class(node: ast.ClassDef, source: Source) -> None:
 def check_class_attributes(scopes: Scopes, source: Source) -> None:
     """Refuse hooks that would never be called, and the attributes through which the library instructs the runtime."""
     for scope in scopes.of.values():
-        for name in scope.variables.keys() & _UNSUPPORTED_METHODS if scope.kind is ScopeKind.CLASS else ():
+        for name in scope.variables.keys() & UNSUPPORTED_HOOKS if scope.kind is ScopeKind.CLASS else ():
             node = scope.variables[name].bindings[0]
-            source.refuse(node, "not-offered", f"{name} is not offered to scripts", _UNSUPPORTED_METHODS[name])
+            source.refuse(
+                node, "not-offered", f"{name} is not offered to scripts", _ALTERNATIVES.get(name, "choose another name")
+            )
 
 
 def defined_attributes(tree: ast.Module) -> frozenset[str]:

@@ -1,15 +1,16 @@
 """A whole script or library module."""
 
 import ast
+from collections.abc import Iterator
 
-from pinfold.syntax import expressions, names, references, statements, support
+from pinfold.syntax import expressions, names, namespaces, references, statements, support
 from pinfold.syntax.annotations import Annotations
 from pinfold.syntax.boundary import bind_provided, export, exported_names, open_surface
 from pinfold.syntax.builder import FlowBuilder, Translation
 from pinfold.syntax.declarations import Declarations
 from pinfold.syntax.definitions import translate_function
 from pinfold.syntax.environment import Environment
-from pinfold.syntax.flow import Literal, Operand, UnitFlow
+from pinfold.syntax.flow import Literal, Native, Operand, UnitFlow
 from pinfold.syntax.folding import NOT_CONSTANT, constant_value
 from pinfold.syntax.outline import Boundary, Exported, Exports
 from pinfold.syntax.residence import place_in_frames
@@ -32,6 +33,7 @@ def translate_unit(
 ) -> tuple[UnitFlow, Exports]:
     """Raises `CompileError` with every problem that it finds. A script's body gives its last expression's value."""
     start = ast.Pass(lineno=1, col_offset=0, end_lineno=1, end_col_offset=0)
+    source.is_library = number > 0
     bind_provided(tree, boundary.provided, start)
     if boundary.row_loop:
         add_row_loop(tree, boundary.row_loop)
@@ -45,15 +47,22 @@ def translate_unit(
         references.find_references(tree, scopes, source)
         place_in_frames(scopes)
     translation = Translation(source, environment, scopes, unit)
+    if not unit.is_script:
+        translation.fixed = dict(_fixed_globals(tree, translation))
     exported = dict.fromkeys(exported_names(tree, scopes.module, boundary.exports, source))
     unit.meets_host = bool(exported or boundary.provided or boundary.is_open)
+    has_dict = namespaces.asks_for_globals(scopes)
     for variable in scopes.module.variables.values():
-        if not variable.modules and not (unit.is_script and _is_loop_local(variable) and variable.name not in exported):
+        is_local = unit.is_script and not has_dict and _is_loop_local(variable) and variable.name not in exported
+        if not variable.modules and not is_local:
             translation.global_slots[variable] = len(unit.global_names)
             unit.global_names.append(variable.name)
 
     def body(builder: FlowBuilder) -> Operand:
-        _expose_hidden_builtins(builder, tree)
+        if has_dict:
+            namespaces.make_module_dict(builder)
+        else:
+            _expose_hidden_builtins(builder, tree)
         for name in exported:
             if proof and name in proof.routines:  # The host calls it directly, and needs only its arena.
                 unit.exported[name] = Exported(
@@ -107,20 +116,36 @@ def _expose_hidden_builtins(builder: FlowBuilder, tree: ast.Module) -> None:
                 names.store_variable(builder, variable, names.load_member(builder, hidden))
 
 
+def _fixed_globals(tree: ast.Module, translation: Translation) -> Iterator[tuple[Variable, Literal | Native]]:
+    """What a library module binds once, to a constant or a builtin. Its code uses those directly."""
+    for node in tree.body:
+        values: dict[str, object] = {}
+        match node:
+            case ast.Assign([ast.Name(name)], value) if constant_value(value) is not NOT_CONSTANT:
+                values = {name: Literal(constant_value(value))}
+            case ast.ImportFrom(str(module), aliases) if module not in names.ANNOTATION_MODULES:
+                values = {
+                    each.asname or each.name: translation.environment.member(module, each.name) for each in aliases
+                }
+        for name, found in values.items():
+            variable = translation.scopes.module.variables[name]
+            if isinstance(found, Literal | Native) and len(variable.bindings) == 1:
+                yield variable, found
+
+
 def _exports(translation: Translation, tree: ast.Module) -> Exports:
     unit = translation.unit
     if unit.is_script:
         return Exports(unit.module, unit.number, {}, {}, frozenset(), frozenset(), frozenset())
     variables = translation.scopes.module.variables
-    constants = {}
+    constants = {
+        variable.name: value.value for variable, value in translation.fixed.items() if isinstance(value, Literal)
+    }
     listed = None
     for node in tree.body:
         match node:
             case ast.Assign([ast.Name("__all__")], ast.List(items)):
                 listed = constant_value(ast.Tuple(items))
-            case ast.Assign([ast.Name(name)], value) if len(variables[name].bindings) == 1:
-                if constant_value(value) is not NOT_CONSTANT:
-                    constants[name] = constant_value(value)
     own = (
         name
         for name, variable in variables.items()

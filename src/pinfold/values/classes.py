@@ -25,7 +25,7 @@ COMPARISONS: Final = {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "gt": ">", 
 
 _OTHER_METHODS = """neg pos invert abs bool len hash repr str format index int float round
     getitem setitem delitem contains missing iter next reversed call new init
-    getattr setattr delattr get set delete enter exit"""
+    getattribute getattr setattr delattr get set delete enter exit"""
 
 # A class keeps these in an array, resolved through its bases, so that an operator needs no lookup.
 SPECIAL_METHODS: Final = (
@@ -40,6 +40,14 @@ OPERATOR_SYMBOLS: Final = (
     *COMPARISONS.values(),
 )
 
+CLASS_TAG_BITS: Final = 20  # Above these, a class's tag has the number of its module.
+
+# The hooks that would never be called, and the attributes through which the library instructs the runtime.
+UNSUPPORTED_HOOKS: Final = (
+    *"__del__ __instancecheck__ __subclasshook__ __mro_entries__ __buffer__".split(),
+    *"__virtual__ __class_items__ __is_sequence__ __is_mapping__".split(),
+)
+
 _EXCEPTIONS = """BaseException Exception GeneratorExit KeyboardInterrupt SystemExit ArithmeticError
     AssertionError AttributeError BufferError EOFError ImportError LookupError MemoryError NameError
     OSError ReferenceError RuntimeError StopIteration SyntaxError SystemError TypeError ValueError Warning
@@ -48,7 +56,9 @@ _EXCEPTIONS = """BaseException Exception GeneratorExit KeyboardInterrupt SystemE
     UnicodeDecodeError UnicodeEncodeError ConnectionError FileExistsError FileNotFoundError
     PermissionError TimeoutError ConnectionAbortedError ConnectionRefusedError ConnectionResetError
     DeprecationWarning FutureWarning RuntimeWarning UserWarning BrokenPipeError IsADirectoryError
-    NotADirectoryError InterruptedError"""
+    NotADirectoryError InterruptedError BlockingIOError ChildProcessError ProcessLookupError BytesWarning
+    EncodingWarning ImportWarning PendingDeprecationWarning ResourceWarning SyntaxWarning UnicodeWarning
+    ImportCycleError PythonFinalizationError StopAsyncIteration TabError"""
 
 # Each exception class and its base, bases first.
 EXCEPTION_BASES: Final[dict[str, str]] = {

@@ -1,4 +1,4 @@
-from enum import Enum, Flag, IntEnum, IntFlag, StrEnum, auto, unique
+from enum import CONTINUOUS, UNIQUE, Enum, Flag, IntEnum, IntFlag, StrEnum, auto, unique, verify
 
 
 class Colour(Enum):
@@ -84,3 +84,9 @@ for attempt in attempts:
         attempt()
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         print(type(error).__name__, error)
+
+for check, values in (UNIQUE, (1, 1, 2)), (CONTINUOUS, (1, 2, 5)), (CONTINUOUS, (1, 2, 3)):
+    try:
+        print(list(verify(check)(Enum("Step", list(zip("ABC", values, strict=True))))))
+    except ValueError as error:
+        print(error)

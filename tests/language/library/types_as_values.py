@@ -1,4 +1,4 @@
-# ruff: noqa: UP006, UP007, UP035
+# ruff: noqa: UP007
 from __future__ import annotations
 
 import typing

@@ -2,31 +2,29 @@
 
 import ast
 from collections import Counter
-from copy import deepcopy
 from keyword import iskeyword
 
 from pinfold.syntax.folding import constant_value
 from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.dataclasses import rewrite_dataclass
+from pinfold.syntax.rewriting.hints import annotate_class
 from pinfold.syntax.rewriting.meanings import KnownClass, Meanings
 from pinfold.syntax.source import Source
 
 _MOST_INHERITED = 500  # Each subclass copies what it inherits, so this keeps the time linear.
 
-_ONLY_IN_ANNOTATIONS = ("typing.ClassVar", "dataclasses.InitVar", "dataclasses.KW_ONLY")
 _GENERIC = "__is_generic__ = True"
 _ABSTRACT = "__checks_abstract__ = True"
 
 # The bases that only mark a class, and the attributes that replace them.
-_MARKERS = {"abc.ABC": _ABSTRACT, "typing.Generic": _GENERIC, "typing.Protocol": f"{_ABSTRACT}; {_GENERIC}"}
+_MARKERS = {"abc.ABC": [_ABSTRACT], "typing.Generic": [_GENERIC], "typing.Protocol": [_ABSTRACT, _GENERIC]}
 
 
 def rewrite_class(node: ast.ClassDef, meanings: Meanings, source: Source) -> KnownClass | None:
-    if source.reads_annotations:
-        _add_annotate(node, meanings, source)
-    _replace_markers(node, meanings)
+    _describe(node, meanings, source)
+    _replace_markers(node, meanings, source)
     _list_abstract_methods(node, meanings)
-    if [meanings.of(base) for base in node.bases] == ["typing.NamedTuple"]:
+    if [meanings.of(base) for base in node.bases] in (["typing.NamedTuple"], ["typing.NamedTuple", "typing._Generic"]):
         _rewrite_named_tuple(node, source)
     inherited = _inheritance(node, meanings)
     known = inherited or KnownClass()
@@ -44,45 +42,60 @@ def rewrite_class(node: ast.ClassDef, meanings: Meanings, source: Source) -> Kno
     return inherited
 
 
-def _add_annotate(node: ast.ClassDef, meanings: Meanings, source: Source) -> None:
-    """`__annotate__` evaluates the annotations when they are asked for. It is None if they cannot be evaluated."""
-    hints = {
-        member.target.id: deepcopy(member.annotation)
-        for member in node.body
-        if isinstance(member, ast.AnnAssign) and isinstance(member.target, ast.Name)
-    }
-    if source.postpones_annotations:
-        hints = {name: templates.expression(node, repr(ast.unparse(hint))) for name, hint in hints.items()}
-    own = _own_attributes(node)
-    for part in (part for hint in hints.values() for part in ast.walk(hint) if isinstance(part, ast.expr)):
-        if meanings.of(part) in _ONLY_IN_ANNOTATIONS or isinstance(part, ast.Name) and part.id in own:
-            node.body += templates.statements(node, "__annotate__ = None")
-            return
-    table = ast.Dict([templates.expression(node, repr(name)) for name in hints], list(hints.values()))
-    text = "__annotate__ = builtins.staticmethod(lambda format=1: TABLE)"
-    node.body += templates.statements(node, text, TABLE=ast.copy_location(table, node))
+def _describe(node: ast.ClassDef, meanings: Meanings, source: Source) -> None:
+    """Add the attributes that tell about the class, if the script might ask for them."""
+    if any(meanings.of(base) == "typing.Protocol" for base in node.bases):
+        node.body += templates.statements(node, f"__protocol_data__ = {tuple(_annotated(node))!r}")
+    if _is_typed_dict(node, meanings):
+        is_total = all(constant_value(word.value) for word in node.keywords if word.arg == "total")
+        keys = tuple((name, _is_required(hint, is_total, meanings)) for name, hint in _annotated(node).items())
+        node.body += templates.statements(node, f"__total__ = {is_total}; __typed_keys__ = {keys!r}")
+    if source.reads_annotations:
+        annotate_class(node, _annotated(node), _own_attributes(node), meanings, source)
+    if source.reads_instance_dicts:
+        first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
+        inner = (part for member in node.body if isinstance(member, ast.FunctionDef) for part in ast.walk(member))
+        stores = [part for part in inner if isinstance(part, ast.Attribute) and isinstance(part.ctx, ast.Store)]
+        stored = tuple(sorted({part.attr for part in stores if getattr(part.value, "id", "") == "self"}))
+        node.body += templates.statements(node, f"__firstlineno__ = {first}; __static_attributes__ = {stored!r}")
 
 
-def _replace_markers(node: ast.ClassDef, meanings: Meanings) -> None:
-    for base in list(node.bases):
-        if (meaning := meanings.of(base)) in _MARKERS:
-            node.bases.remove(base)
-            if meaning == "typing.Protocol" and any(map(_is_data_member, node.body)):
-                node.body += templates.statements(base, "__protocol_data__ = True")
-            node.body += templates.statements(base, _MARKERS[str(meaning)])
+def _annotated(node: ast.ClassDef) -> dict[str, ast.expr]:
+    members = (member for member in node.body if isinstance(member, ast.AnnAssign))
+    return {member.target.id: member.annotation for member in members if isinstance(member.target, ast.Name)}
+
+
+def _is_required(hint: ast.expr, is_total: bool, meanings: Meanings) -> bool:
+    while isinstance(hint, ast.Subscript) and meanings.of(hint) in ("typing.Annotated", "typing.ReadOnly"):
+        hint = hint.slice.elts[0] if isinstance(hint.slice, ast.Tuple) and hint.slice.elts else hint.slice
+    return meanings.of(hint) == "typing.Required" or is_total and meanings.of(hint) != "typing.NotRequired"
+
+
+def _replace_markers(node: ast.ClassDef, meanings: Meanings, source: Source) -> None:
+    marks, bases = [], []
+    for index, base in enumerate(node.bases):
+        if (meaning := meanings.of(base)) not in _MARKERS:
+            bases.append(base.value if node.type_params and isinstance(base, ast.Subscript) else base)
+            continue
+        marks += _MARKERS[str(meaning)]
+        is_implied = meaning == "typing.Generic" and any(isinstance(b, ast.Subscript) for b in node.bases[index + 1 :])
+        if source.reads_bases and not is_implied:
+            bases.append(templates.member(str(meaning).replace(".", "._"), base))
     if node.type_params:
-        node.bases = [base.value if isinstance(base, ast.Subscript) else base for base in node.bases]
-        node.body += templates.statements(node, _GENERIC)
+        marks.append(_GENERIC)
+        if source.reads_bases and not bases:
+            bases.append(templates.member("typing._Generic", node))
     for keyword in list(node.keywords):
         if keyword.arg == "metaclass" and meanings.of(keyword.value) == "abc.ABCMeta":
             node.keywords.remove(keyword)
-            node.body += templates.statements(keyword, _ABSTRACT)
+            marks.append(_ABSTRACT)
         elif keyword.arg in ("total", "closed", "extra_items") and _is_typed_dict(node, meanings):
             node.keywords.remove(keyword)
-
-
-def _is_data_member(member: ast.stmt) -> bool:
-    return isinstance(member, ast.AnnAssign | ast.Assign) or bool(getattr(member, "decorator_list", None))
+    inherits = any(meanings.of(base) not in _MARKERS for base in node.bases)
+    if _ABSTRACT in marks and not inherits and "register" not in _own_attributes(node) and ".register" in source.text:
+        marks.append("register = _reflection.register")
+    node.bases = bases
+    node.body += templates.statements(node, "\n".join(dict.fromkeys(marks)))
 
 
 def _is_typed_dict(node: ast.ClassDef, meanings: Meanings) -> bool:

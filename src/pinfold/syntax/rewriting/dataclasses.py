@@ -5,7 +5,6 @@ spell. `__record__` describes the fields, for `library/dataclasses.py`.
 """
 
 import ast
-import builtins
 from collections import Counter
 from collections.abc import Collection
 from typing import Any
@@ -82,8 +81,11 @@ class _Dataclass:
             for f in fields
         )
         self._assign("__record__", repr(rows))
+        if "__dataclass_fields__" in self.source.text:
+            self._assign("__dataclass_fields__", "dataclasses._FieldTable()")
         if "__doc__" in self.source.text and ast.get_docstring(self.node) is None:
-            self._assign("__doc__", self._doc(fields))
+            is_generated = options["init"] and not self.own.keys() & {"__init__", "__new__"}
+            self._assign("__doc__", f"dataclasses._Signature({is_generated})")
         if options["match_args"]:
             self._assign("__match_args__", repr(tuple(f.name for f in fields if f.init and not f.kw_only)))
         if options["slots"]:
@@ -110,7 +112,6 @@ class _Dataclass:
                     self.known.fields.pop(member.target.id, None)
                 else:
                     field = Field(member.target.id, kind != "dataclasses.InitVar", kw_only=kw_only)
-                    field.hint = self._printed(member.annotation)
                     body += self._read_field(member, field) or [ast.copy_location(ast.Pass(), member)]
                     continue
             elif not isinstance(member, ast.FunctionDef | ast.ClassDef):
@@ -152,28 +153,6 @@ class _Dataclass:
             names: list[ast.expr] = [ast.copy_location(ast.Name(target, ast.Store()), member) for target in targets]
             replacement.append(ast.copy_location(ast.Assign(names, value), member))
         return replacement
-
-    def _printed(self, annotation: ast.expr) -> str:
-        """The annotation as CPython would print it, or nothing unless it is made of builtin classes alone."""
-        for node in ast.walk(annotation):
-            match node:
-                case ast.Name(name) if self.meanings.of(node) == f"builtins.{name}" and hasattr(builtins, name):
-                    pass
-                case ast.Subscript() | ast.Tuple() | ast.BinOp() | ast.BitOr() | ast.Load() | ast.Constant(None):
-                    pass
-                case _:
-                    return ""
-        return "" if self.source.postpones_annotations else ast.unparse(annotation)
-
-    def _doc(self, fields: list[Field]) -> str:
-        """The code for the signature that CPython gives a dataclass as its docstring."""
-        shown = [field for field in fields if field.init]
-        is_plain = all(f.hint and not f.kw_only and (f.inline or not f.default) for f in shown)
-        if not is_plain or not self.options["init"] or self.own.keys() & {"__init__", "__new__"}:
-            return "dataclasses._UnknownDoc()"
-        endings = (" = <factory>" if f.factory else f" = {f.inline}" * bool(f.default) for f in shown)
-        parameters = (f"{f.name}: {f.hint}{ending}" for f, ending in zip(shown, endings, strict=True))
-        return repr(f"{self.node.name}({', '.join(parameters)})")
 
     def _claim(self, name: str) -> None:
         if name in self.own:

@@ -10,8 +10,8 @@ def rewrite_expressions(tree: ast.Module, source: Source) -> None:
     waiting: list[ast.AST] = [tree]
     while waiting:
         match parent := waiting.pop():
-            case ast.Name("_native.instance_dict") | ast.Name("vars"):
-                source.reads_instance_dicts = True
+            case ast.Name("_reflection.dict_of" | "vars") | ast.Call(ast.Name("dir")) | ast.Constant("__dict__"):
+                source.reads_instance_dicts = not source.is_library
         for field, child in ast.iter_fields(parent):
             if isinstance(child, list):
                 child[:] = map(_rewritten, child)
@@ -25,7 +25,9 @@ def _rewritten(node: object) -> object:
         case ast.Constant(complex(imag=imag)):
             return templates.expression(node, "_native.imaginary(IMAG)", IMAG=_constant(imag, node))
         case ast.Attribute(owner, "__dict__", ast.Load()):
-            return templates.expression(node, "_native.instance_dict(OWNER)", OWNER=owner)
+            return templates.expression(node, "_reflection.dict_of(OWNER)", OWNER=owner)
+        case ast.Assign([ast.Attribute(ast.Name() as owner, "__dict__")], value):
+            return templates.statements(node, "builtins.setattr(OWNER, '__dict__', VALUE)", OWNER=owner, VALUE=value)[0]
         case ast.TemplateStr(parts):
             return _from_templatelib("Template", list(parts), node)
         case ast.Interpolation(value, text, conversion, spec):
@@ -39,5 +41,5 @@ def _constant(value: str | float | None, origin: ast.AST) -> ast.expr:
 
 
 def _from_templatelib(name: str, args: list[ast.expr], origin: ast.AST) -> ast.expr:
-    maker = ast.copy_location(ast.Name(f"string.templatelib.{name}"), origin)
+    maker = templates.member(f"string.templatelib.{name}", origin)
     return ast.copy_location(ast.Call(maker, args), origin)

@@ -19,7 +19,6 @@ class Field:
     default: str = ""
     factory: str = ""
     metadata: str = ""
-    hint: str = ""  # its annotation, if CPython would print that as it is written
     inline: str = ""  # the code of the default or the factory, if it means the same anywhere
 
 

@@ -8,6 +8,7 @@ from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.classes import named_tuple_statement, rewrite_class
 from pinfold.syntax.rewriting.expressions import rewrite_expressions
 from pinfold.syntax.rewriting.groups import rewrite_star_handlers
+from pinfold.syntax.rewriting.hints import alias_statement, annotate_function
 from pinfold.syntax.rewriting.meanings import Meaning, Meanings
 from pinfold.syntax.rewriting.patterns import rewrite_patterns
 from pinfold.syntax.rewriting.unpacking import rewrite_unpacking
@@ -44,6 +45,7 @@ class _Walk:
     def __init__(self, source: Source, environment: Environment, outer: Meanings, shared: set[str]) -> None:
         self.source = source
         self.is_module = len(outer.maps) == 1
+        self.is_class = False
         self.environment = environment
         self.shared = shared  # the names that a function might rebind at any time
         self.meanings = outer.new_child()
@@ -89,6 +91,8 @@ class _Walk:
                         self._bind(alias.asname or alias.name, f"{module}.{alias.name}")
                 case ast.FunctionDef(name):
                     self.functions.append(node)
+                    if not self.is_class:
+                        annotate_function(node, (), self.meanings, self.source)
                     self._bind(name, self._dispatching(node))
                 case ast.ClassDef(name):
                     self._class_body(node)
@@ -99,8 +103,7 @@ class _Walk:
     def _simplified(self, node: ast.stmt) -> Iterator[ast.stmt]:
         """`from collections import abc` is `import collections.abc as abc`. A `type` statement's value is lazy."""
         if isinstance(node, ast.TypeAlias):
-            name = node.name.id
-            (node,) = templates.statements(node, f"{name} = _native.type_alias({name!r})")
+            (node,) = alias_statement(node, self.meanings, self.source)
         if isinstance(node, ast.ImportFrom):
             for alias in [alias for alias in node.names if self.environment.has_module(f"{node.module}.{alias.name}")]:
                 node.names.remove(alias)
@@ -122,6 +125,7 @@ class _Walk:
 
     def _class_body(self, node: ast.ClassDef) -> None:
         inner = _Walk(self.source, self.environment, self.meanings, self.shared)
+        inner.is_class = True
         inner._block(node.body)
         self.functions += inner.functions
 

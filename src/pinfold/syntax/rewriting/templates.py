@@ -8,6 +8,7 @@ _MODULES = (
     "_native",
     "pinfold",
     "_builtins_groups",
+    "_reflection",
     "_tables",
     "_table_times",
     "object",
@@ -41,6 +42,11 @@ def expression(origin: ast.AST, text: str, **holes: ast.expr) -> ast.expr:
     (statement,) = statements(origin, text, **holes)
     assert isinstance(statement, ast.Expr)
     return statement.value
+
+
+def member(name: str, origin: ast.AST) -> ast.expr:
+    """A member of any module, by its dotted name."""
+    return ast.copy_location(ast.Name(name), origin)
 
 
 def method(origin: ast.AST, signature: str, lines: list[str], **holes: ast.expr) -> list[ast.stmt]:

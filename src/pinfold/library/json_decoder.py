@@ -1,0 +1,5 @@
+"""`json.decoder`."""
+
+from json import JSONDecodeError, JSONDecoder
+
+__all__ = ["JSONDecodeError", "JSONDecoder"]
