@@ -52,7 +52,7 @@ def fresh_memory():
     return list(map(bytes, [999, bytearray(99), grown[1:], array.array("q", bytes(800)), (0).to_bytes(99)]))
 """
 DOORS = """
-__globals__ __code__ __closure__ __builtins__ __subclasses__ __loader__ __spec__ __import__ __reduce__ __reduce_ex__
+__globals__ __code__ __closure__ __builtins__ __subclasses__ __loader__ __spec__ __import__
 gi_frame gi_code tb_frame f_back f_globals password target function _getframe modules meta_path
 """.split()
 
@@ -76,6 +76,17 @@ def test_no_attribute_leads_out(program, name):
         assert program.start().function("reach")([name]) == []
     except pinfold.ScriptError as refusal:
         assert refusal.type_name == "NotImplementedError"
+
+
+@pytest.mark.parametrize("name", ["__reduce__", "__reduce_ex__"])
+def test_no_value_can_be_taken_apart(name):
+    """`dir` lists these, so they can be read. They are one stand-in for every class, which refuses to be called."""
+    same = (
+        f"{{getattr(type(each), {name!r}) for each in (1, '', [], len, secret, fail)}} == {{getattr(object, {name!r})}}"
+    )
+    assert pinfold.run(same, host={"fail": fail, "secret": Secret()}).value is True
+    with pytest.raises(pinfold.ScriptError, match="NotImplementedError"):
+        pinfold.run(f"getattr(secret, {name!r})()", host={"secret": Secret()})
 
 
 def test_nothing_shows_an_address(program):

@@ -8,7 +8,7 @@ class Finalised:
 
 
 class Intercepting:
-    __getattribute__ = print  # error: __getattribute__ is not offered
+    __instancecheck__ = print  # error: __instancecheck__ is not offered
 
 
 class Computed:
