@@ -7,12 +7,13 @@ against the limits first. The arguments are plain values, and a script never cho
 from __future__ import annotations
 
 import _string  # type: ignore[import-not-found]
+import cmath
 import math
 import struct
 from collections.abc import Callable, Sized
 from functools import lru_cache
 from importlib import import_module
-from types import FunctionType, NoneType
+from types import FunctionType, ModuleType, NoneType
 from typing import Any, NamedTuple
 lazy from hashlib import sha512
 lazy from statistics import NormalDist
@@ -32,10 +33,36 @@ type Cost = tuple[int, int]
 
 
 class Row(NamedTuple):
-    """The estimate takes the positional arguments, of whatever types the script gave."""
+    """A function and its cost, which `runtime/bridge.py` reads by position.
+
+    The cost is linear in the total length of the arguments, unless there is an `estimate`, which is given them.
+    """
 
     function: Callable[..., object]
-    estimate: Callable[..., Cost]
+    estimate: Callable[[tuple[Any, ...]], Cost] | None = None
+    fixed_time: int = 0
+    fixed_memory: int = 0
+    time_each: int = 0
+    memory_each: int = 0
+
+
+def _estimated(function: Callable[..., object], estimate: Callable[..., Cost]) -> Row:
+    """The estimate takes the positional arguments, of whatever types the script gave."""
+
+    def guarded(args: tuple[Any, ...]) -> Cost:
+        try:
+            nanoseconds, memory = cost = estimate(*args)
+        except TypeError, ValueError, LookupError, AttributeError:  # The script has tampered with a library's object.
+            return _BEYOND_ANY_LIMIT, _BEYOND_ANY_LIMIT
+        if nanoseconds < _BEYOND_ANY_LIMIT > memory:
+            return cost
+        return min(nanoseconds, _BEYOND_ANY_LIMIT), min(memory, _BEYOND_ANY_LIMIT)
+
+    return Row(function, guarded)
+
+
+def _linear(function: Callable[..., object], nanoseconds: int, memory: int) -> Row:
+    return Row(function, time_each=nanoseconds, memory_each=memory)
 
 
 @lru_cache(256)
@@ -58,20 +85,6 @@ def _unicode_page(number: int) -> bytes:
 
 def _size(value: object) -> int:
     return len(value) if isinstance(value, _SIZED) else 0
-
-
-def _free(*_: object) -> Cost:
-    return 0, 0
-
-
-def _linear(nanoseconds: int, memory: int) -> Callable[..., Cost]:
-    """So much for each element of each argument."""
-
-    def estimate(*args: object) -> Cost:
-        total = sum(map(_size, args))
-        return (nanoseconds * total, memory * total)
-
-    return estimate
 
 
 def _searching(memory: int) -> Callable[..., Cost]:
@@ -123,65 +136,56 @@ def _split_field(name: str) -> tuple[object, list[object]]:
     return first, list(path)
 
 
-def _methods(owner: type, names: str, estimate: Callable[..., Cost]) -> dict[str, Row]:
-    return {f"{owner.__name__}.{name}": Row(getattr(owner, name), estimate) for name in names.split()}
+def _methods(owner: type | ModuleType, names: str, make: Callable[..., Row], *cost: Any) -> dict[str, Row]:
+    return {f"{owner.__name__}.{name}": make(getattr(owner, name), *cost) for name in names.split()}
 
 
 ROWS: dict[str, Row] = {
-    "unicode.page": Row(_unicode_page, lambda number: (200_000, 8000)),
-    **_methods(str, "isidentifier islower istitle isupper", _linear(4, 4)),
-    **_methods(str, "capitalize casefold lower swapcase title upper", _linear(12, 32)),
-    "unicode.complaint": Row(transcoding.complaint, _linear(1, 4)),
-    "str.encode": Row(transcoding.encode, transcoding.estimate),
-    "bytes.decode": Row(transcoding.decode, transcoding.estimate),
-    **_methods(bytes, "isalnum isalpha isascii isdigit islower isspace istitle isupper", _linear(1, 1)),
-    **_methods(bytes, "capitalize lower swapcase title upper translate maketrans", _linear(2, 3)),
-    **_methods(bytes, "hex fromhex", _linear(4, 8)),
-    **_methods(bytes, "split rsplit splitlines", _searching(32)),
-    **_methods(bytes, "center ljust rjust zfill", _padding),
-    **_methods(bytes, "expandtabs", _expanding_tabs),
-    "class.names": Row(_names_in_class, lambda *_: (20_000, 20_000)),
-    "format.parse": Row(lambda text: list(Formatter().parse(text)), _linear(64, 128)),
-    "format.field": Row(_split_field, _linear(64, 128)),
-    "re.compile": Row(regex_compiler.compile_pattern, _parsing),
-    "re.template": Row(regex_compiler.parse_template, _parsing),
-    "re.members": Row(regex_compiler.members, _listing_members),
-    "re.fold": Row(regex_compiler.fold, _free),
-    **_methods(float, "hex fromhex", _linear(4, 4)),
-    "math.gamma": Row(math.gamma, _free),
-    "math.lgamma": Row(math.lgamma, _free),
-    "statistics.inv_cdf": Row(lambda mu, sigma, p: NormalDist(mu, sigma).inv_cdf(p), _free),
-    "statistics.overlap": Row(lambda *both: NormalDist(*both[:2]).overlap(NormalDist(*both[2:])), _free),
-    "random.digest": Row(_seed_from_text, _linear(32, 16)),
-    "complex.apply": Row(complex_numbers.apply, complex_numbers.estimate),
-    "decimal.apply": Row(decimals.apply, decimals.estimate),
-    "datetime.construct": Row(dates.construct, _free),
-    "datetime.fromisoformat": Row(dates.from_iso_format, _linear(8, 32)),
-    "datetime.fromisocalendar": Row(dates.from_iso_calendar, _free),
-    "datetime.strftime": Row(dates.strftime, _linear(400, 2048)),
-    "zone.periods": Row(zones.periods, lambda key, year: (2_000_000, 8000)),
-    "datetime.strptime": Row(dates.strptime, dates.estimate_parsing),
+    "unicode.page": Row(_unicode_page, fixed_time=200_000, fixed_memory=8000),
+    **_methods(str, "isidentifier islower istitle isupper", _linear, 4, 4),
+    **_methods(str, "capitalize casefold lower swapcase title upper", _linear, 12, 32),
+    "unicode.complaint": _linear(transcoding.complaint, 1, 4),
+    "str.encode": _estimated(transcoding.encode, transcoding.estimate),
+    "bytes.decode": _estimated(transcoding.decode, transcoding.estimate),
+    **_methods(bytes, "isalnum isalpha isascii isdigit islower isspace istitle isupper", _linear, 1, 1),
+    **_methods(bytes, "capitalize lower swapcase title upper translate maketrans", _linear, 2, 3),
+    **_methods(bytes, "hex fromhex", _linear, 4, 8),
+    **_methods(bytes, "split rsplit splitlines", _estimated, _searching(32)),
+    **_methods(bytes, "center ljust rjust zfill", _estimated, _padding),
+    **_methods(bytes, "expandtabs", _estimated, _expanding_tabs),
+    "class.names": Row(_names_in_class, fixed_time=20_000, fixed_memory=20_000),
+    "format.parse": _linear(lambda text: list(Formatter().parse(text)), 64, 128),
+    "format.field": _linear(_split_field, 64, 128),
+    "re.compile": _estimated(regex_compiler.compile_pattern, _parsing),
+    "re.template": _estimated(regex_compiler.parse_template, _parsing),
+    "re.members": _estimated(regex_compiler.members, _listing_members),
+    "re.fold": Row(regex_compiler.fold, fixed_time=1500),
+    **_methods(float, "hex fromhex", _linear, 4, 4),
+    "math.gamma": Row(math.gamma),
+    "math.lgamma": Row(math.lgamma),
+    "statistics.inv_cdf": Row(lambda mu, sigma, p: NormalDist(mu, sigma).inv_cdf(p), fixed_time=1500),
+    "statistics.overlap": Row(lambda *both: NormalDist(*both[:2]).overlap(NormalDist(*both[2:])), fixed_time=1500),
+    "random.digest": _linear(_seed_from_text, 32, 16),
+    **_methods(cmath, complex_numbers.OF_CMATH, Row),
+    "complex.apply": _estimated(complex_numbers.apply, complex_numbers.estimate),
+    "decimal.apply": _estimated(decimals.apply, decimals.estimate),
+    "datetime.construct": Row(dates.construct, fixed_time=1500),
+    "datetime.fromisoformat": _linear(dates.from_iso_format, 8, 32),
+    "datetime.fromisocalendar": Row(dates.from_iso_calendar, fixed_time=1500),
+    "datetime.strftime": _linear(dates.strftime, 400, 2048),
+    "zone.periods": Row(zones.periods, fixed_time=2_000_000, fixed_memory=8000),
+    "datetime.strptime": _estimated(dates.strptime, dates.estimate_parsing),
 }
 
-
-def estimate(request: tuple[Any, ...]) -> tuple[int, int]:
-    """The time and the memory for a request, which is a row's name and then its arguments."""
-    try:
-        nanoseconds, memory = ROWS[request[0]].estimate(*request[1:])
-    except TypeError, ValueError, LookupError, AttributeError:  # The script has tampered with a library's object.
-        nanoseconds = memory = _BEYOND_ANY_LIMIT
-    return min(nanoseconds, _BEYOND_ANY_LIMIT), min(memory, _BEYOND_ANY_LIMIT)
+# The rows that have been used, each under the runtime's hash of its name.
+BY_HASH: dict[int, Row] = {}
+row_named = ROWS.__getitem__
 
 
-def perform(request: tuple[Any, ...]) -> tuple[str | None, object]:
-    """None and the result, or else the name of a builtin exception class and its arguments.
+def outline(error: Exception) -> tuple[str, tuple[object, ...]]:
+    """The name of a builtin exception class, and its arguments.
 
     A row raises `NotImplementedError` for what pinfold lacks, which the runtime turns into a refusal.
     """
-    function = ROWS[request[0]].function
-    try:
-        return None, function(*request[1:])
-    except (UnicodeDecodeError, UnicodeEncodeError) as error:
-        return builtin_base(error), error.args
-    except Exception as error:
-        return builtin_base(error), (str(error),)
+    keeps_arguments = isinstance(error, UnicodeDecodeError | UnicodeEncodeError)
+    return builtin_base(error), error.args if keeps_arguments else (str(error),)

@@ -1,4 +1,4 @@
-"""The bridge's row for `complex` and `cmath`."""
+"""The bridge's rows for `complex` and `cmath`."""
 
 import cmath
 import operator
@@ -14,9 +14,8 @@ def _construct(*parts: complex) -> complex:
         return complex(*parts)
 
 
-_OF_CMATH = "acos acosh asin asinh atan atanh cos cosh exp log log10 phase polar rect sin sinh sqrt tan tanh"
+OF_CMATH = "acos acosh asin asinh atan atanh cos cosh exp log log10 phase polar rect sin sinh sqrt tan tanh"
 _FUNCTIONS: dict[str, Callable[..., object]] = {
-    **{name: getattr(cmath, name) for name in _OF_CMATH.split()},
     **{name: getattr(operator, name) for name in ("mul", "truediv", "pow")},
     "isclose": lambda a, b, relative, absolute: cmath.isclose(a, b, rel_tol=relative, abs_tol=absolute),
     "parse": complex,

@@ -18,13 +18,11 @@ def _real(x: Any) -> float:
     return math.ldexp(x, 0)  # Unlike `float`, this takes no strings.
 
 
-def _by_host(name: str, *operands: Any) -> Any:
-    return ask_host("complex.apply", name, *operands)
-
-
 def _function(name: str) -> Any:
+    row = f"cmath.{name}"
+
     def function(z: Any, /) -> Any:
-        return _by_host(name, to_complex(z))
+        return ask_host(row, to_complex(z))
 
     function.__name__ = name
     return function
@@ -36,19 +34,21 @@ asin, acos, atan, asinh, acosh, atanh = map(_function, ("asin", "acos", "atan", 
 
 
 def log(z: Any, /, *base: Any) -> Any:
-    return _by_host("log", to_complex(z), *map(to_complex, base))
+    if base:
+        return ask_host("cmath.log", to_complex(z), *map(to_complex, base))
+    return ask_host("cmath.log", to_complex(z))
 
 
 def phase(z: Any, /) -> Any:
     """CPython complains where the angle underflows."""
     z = to_complex(z)
     angle = math.atan2(z.imag, z.real)
-    return angle if angle or not z.imag else _by_host("phase", z)
+    return angle if angle or not z.imag else ask_host("cmath.phase", z)
 
 
 def polar(z: Any, /) -> Any:
     z = to_complex(z)
-    return (abs(z), phase(z)) if abs(z.real) + abs(z.imag) < 1e300 else _by_host("polar", z)
+    return (abs(z), phase(z)) if abs(z.real) + abs(z.imag) < 1e300 else ask_host("cmath.polar", z)
 
 
 def isfinite(z: Any, /) -> bool:

@@ -1,45 +1,67 @@
-"""Calling one of the host's pure functions, within the limits. They are listed in `host/bridge.py`."""
+"""Calling one of the host's pure functions, within the limits. They are listed in `host/bridge.py`.
 
-from typing import NoReturn
+A call runs no Python code but the function's own, unless its row has an estimate that is not linear, or it fails.
+"""
 
-from pinfold.dialect.vocabulary import Ptr, box, builtin, context, text, unbox, words
-from pinfold.ir.interface import IMMORTAL
-from pinfold.runtime import cpython, exceptions, gil, heap, strings, tuples
+from typing import NoReturn, cast
+
+from pinfold.dialect.vocabulary import Ptr, box, builtin, context, holds, inline, text, unbox, words
+from pinfold.runtime import cpython, cpython_calls, exceptions, gil, heap, strings, tuples
+from pinfold.runtime.hashing import hash_string
 from pinfold.runtime.host_errors import builtin_named
-from pinfold.runtime.layouts import PyObject, Rest, Str, Tuple
-from pinfold.runtime.limits import charge, claim_time, refuse
+from pinfold.runtime.host_layouts import HOST_TUPLE_TYPE, host_type
+from pinfold.runtime.layouts import ByteArray, Bytes, PyObject, Rest, Str, Tuple
+from pinfold.runtime.limits import charge, refuse, stop, time_left
 from pinfold.runtime.marshal import from_host, plain_to_host
-from pinfold.runtime.marshal_atoms import HOST_NONE, checked, release
-from pinfold.runtime.regions import size_of_object
-from pinfold.runtime.sequences import copy_words
-from pinfold.runtime.words import as_object, is_object
+from pinfold.runtime.marshal_atoms import (
+    HOST_EXCEPTION,
+    HOST_NONE,
+    atom_to_host,
+    call_host,
+    check_status,
+    checked,
+    release,
+    string_to_host,
+)
+from pinfold.runtime.sequences import count_of, is_sequence
+from pinfold.values.stops import Stop
 from pinfold.values.word import Word
 
-CROSSING_FUEL = 200
+CROSSING_FUEL = 30
+ESTIMATING_FUEL = 170
 NANOSECONDS_PER_FUEL = 8
 
+# For work shorter than this, it is enough that the end of the slice looks at the clock.
+BRIEF_NANOSECONDS = 100_000
 
-def call(row: Str, args: Ptr[Word], count: int) -> Word:
+# Tuples this short and this shallow are copied here, which is quicker than keeping their sharing.
+SHORT_TUPLE = 12
+SHALLOW = 2
+
+# The items of a `Row`.
+FUNCTION = 0
+ESTIMATE = 1
+FIXED_TIME = 2
+FIXED_MEMORY = 3
+TIME_EACH = 4
+MEMORY_EACH = 5
+
+
+def call(name: Str, args: Ptr[Word], count: int) -> Word:
     """The arguments are copied, and one that is not a plain value raises `TypeError`."""
-    parts = tuples.new_unfilled(count + 1)
-    parts.items[0] = box(row)
-    copy_words(parts.items + 1, args, count)
-    heap.reserve(_size_of_objects(parts.items, count + 1))
-    request = plain_to_host(box(parts))
+    row, request = _row_named(name), _to_host(args, count, SHALLOW)
     try:
-        _pay_for(request)
-        return _perform(request)
+        _pay_for(row, request, args, count)
+        gil.hold()
+        answer = cpython_calls.PyObject_CallObject(cpython.PyTuple_GetItem(row, FUNCTION), request)
     finally:
         release(request)
-
-
-def _size_of_objects(args: Ptr[Word], count: int) -> int:
-    """The arguments are copied before the host can estimate anything."""
-    size = 0
-    for index in range(count):
-        if is_object(args[index]) and as_object(args[index]).mark != IMMORTAL:
-            size += size_of_object(as_object(args[index]))
-    return size
+    if answer is None:
+        _raise_failure()
+    try:
+        return _from_host(answer, SHALLOW)
+    finally:
+        release(answer)
 
 
 def call1(row: Str, argument: Word) -> Word:
@@ -51,46 +73,117 @@ def call_from_library(row: Str, /, args: Rest) -> Word:
     return call(row, args.items, args.length)
 
 
-def _ask(function: Str, request: PyObject) -> PyObject:
-    """Call a function of the host's module. Its name ends with a zero, for C."""
-    state = context()
+def _member(name: Str) -> PyObject:
+    """Something that the host's module keeps alive. Its name ends with a zero, for C."""
     gil.hold()
+    module = checked(cpython.PyImport_ImportModule(text("pinfold.host.bridge\0").data))
+    member = cpython.PyObject_GetAttrString(module, name.data)
+    release(module)
+    release(member)
+    return checked(member)
+
+
+def _row_named(name: Str) -> PyObject:
+    """The host files each row under the hash of its name, so that no string has to cross."""
+    state, number = context(), hash_string(name)
     if state.bridge is None:
-        state.bridge = checked(cpython.PyImport_ImportModule(text("pinfold.host.bridge\0").data))
-    callee = checked(cpython.PyObject_GetAttrString(state.bridge, function.data))
-    answer = cpython.PyObject_CallOneArg(callee, request)
-    release(callee)
-    return checked(answer)
+        state.bridge = _member(text("BY_HASH\0"))
+    gil.hold()
+    key = checked(cpython.PyLong_FromLongLong(number))
+    try:
+        row = cpython.PyDict_GetItem(state.bridge, key)
+        if row is None:
+            row = call_host(_member(text("row_named\0")), string_to_host(name))
+            release(row)
+            check_status(cpython.PyDict_SetItem(state.bridge, key, row))
+        return row
+    finally:
+        release(key)
 
 
-def _pay_for(request: PyObject) -> None:
-    cost = _ask(text("estimate\0"), request)
-    nanoseconds = cpython.PyLong_AsLongLong(cpython.PyTuple_GetItem(cost, 0))
-    memory = cpython.PyLong_AsLongLong(cpython.PyTuple_GetItem(cost, 1))
-    release(cost)
+def _to_host(items: Ptr[Word], count: int, depth: int) -> PyObject:
+    """A new tuple."""
+    gil.hold()
+    made, filled = checked(cpython_calls.PyTuple_New(count)), 0
+    try:
+        while filled < count:
+            item = items[filled]
+            if holds(item, Tuple) and depth and unbox(item, Tuple).length <= SHORT_TUPLE:
+                part: PyObject | None = _to_host(unbox(item, Tuple).items, unbox(item, Tuple).length, depth - 1)
+            else:
+                part = atom_to_host(item)
+            copy = part if part else plain_to_host(item)
+            gil.hold()
+            cpython.PyTuple_SetItem(made, filled, copy)
+            filled += 1
+    finally:
+        if filled < count:
+            release(made)
+    return made
+
+
+def _from_host(value: PyObject, depth: int) -> Word:
+    gil.hold()
+    if host_type(value) is not HOST_TUPLE_TYPE or depth == 0 or cpython.PyTuple_Size(value) > SHORT_TUPLE:
+        return from_host(value)
+    made = tuples.new_tuple(cpython.PyTuple_Size(value))
+    for index in range(made.length):
+        gil.hold()
+        item = _from_host(cpython.PyTuple_GetItem(value, index), depth - 1)
+        made.items[index] = item
+    return box(made)
+
+
+@inline
+def _number(numbers: PyObject, index: int) -> int:
+    return cpython.PyLong_AsLongLong(cpython.PyTuple_GetItem(numbers, index))
+
+
+def _size_of(argument: Word) -> int:
+    if holds(argument, Str):
+        return unbox(argument, Str).length
+    if holds(argument, Bytes):
+        return unbox(argument, Bytes).length
+    if holds(argument, ByteArray):
+        return unbox(argument, ByteArray).length
+    return count_of(argument) if is_sequence(argument) else 0
+
+
+def _pay_for(row: PyObject, request: PyObject, args: Ptr[Word], count: int) -> None:
+    size = 0
+    for index in range(count):
+        size += _size_of(args[index])
+    gil.hold()
+    estimate = cpython.PyTuple_GetItem(row, ESTIMATE)
+    if estimate is HOST_NONE:
+        nanoseconds = _number(row, FIXED_TIME) + size * _number(row, TIME_EACH)
+        memory, fuel = _number(row, FIXED_MEMORY) + size * _number(row, MEMORY_EACH), CROSSING_FUEL
+    else:
+        cost = checked(cpython.PyObject_CallOneArg(estimate, request))
+        nanoseconds, memory, fuel = _number(cost, 0), _number(cost, 1), CROSSING_FUEL + ESTIMATING_FUEL
+        release(cost)
     heap.reserve(memory)
-    charge(CROSSING_FUEL)
+    charge(fuel)
     pay_ahead(nanoseconds)
 
 
 def pay_ahead(nanoseconds: int) -> None:
     """Charge for work of the host's, which cannot be stopped, or stop now if there is no time for it."""
     charge(nanoseconds // NANOSECONDS_PER_FUEL)
-    claim_time(nanoseconds)
+    if nanoseconds > BRIEF_NANOSECONDS and nanoseconds > time_left():
+        stop(Stop.TIMEOUT)
 
 
-def _perform(request: PyObject) -> Word:
-    answer = _ask(text("perform\0"), request)
+def _raise_failure() -> NoReturn:
+    if not cpython_calls.PyErr_ExceptionMatches(cast(PyObject, HOST_EXCEPTION[0])):
+        stop(Stop.HOST_ERROR)
+    error = cpython_calls.PyErr_GetRaisedException()
+    outline = call_host(_member(text("outline\0")), error)
     try:
-        error, value = cpython.PyTuple_GetItem(answer, 0), cpython.PyTuple_GetItem(answer, 1)
-        if error is not HOST_NONE:
-            _raise_named(unbox(from_host(error), Str), unbox(from_host(value), Tuple))
-        return from_host(value)
+        parts = unbox(from_host(outline), Tuple)
     finally:
-        release(answer)
-
-
-def _raise_named(name: Str, args: Tuple) -> NoReturn:
+        release(outline)
+    name, args = unbox(parts.items[0], Str), unbox(parts.items[1], Tuple)
     if strings.equal(name, text("NotImplementedError")):
         refuse(unbox(args.items[0], Str))
     exceptions.throw(exceptions.with_arguments(builtin_named(name), args))

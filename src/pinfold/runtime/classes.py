@@ -10,6 +10,7 @@ from pinfold.dialect.vocabulary import (
     context,
     holds,
     inline,
+    likely,
     linked,
     literal,
     new,
@@ -351,12 +352,9 @@ def _derives_from_any(cls: Class, classes: Word, instance: Word) -> bool:
 
 
 @builtin("type")
-def type_of(value: Word, bases: Tuple | None = None, namespace: Dict | None = None, /) -> Class:
-    if bases is None:
-        return class_of(value)
-    if namespace is None:
-        raise TypeError("type() takes 1 or 3 arguments")
-    return lineage.class_from(value, bases, namespace)
+@inline
+def type_of(value: Word, bases: Word = UNIT, namespace: Word = UNIT, /) -> Class:
+    return class_of(value) if likely(bases == UNIT) else lineage.class_from(value, bases, namespace)
 
 
 @builtin("type.__name__", "return str", getter=True)

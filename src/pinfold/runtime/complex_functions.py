@@ -1,18 +1,14 @@
 """The commonest functions of `cmath`. The host takes over near the ends of the floats' range."""
 
 from pinfold.dialect.vocabulary import box, builtin, copysign, fabs, sqrt, text, unbox, words
-from pinfold.runtime import bridge, complexes, floats, libm
+from pinfold.runtime import bridge, floats, libm
 from pinfold.runtime.complex_methods import to_complex
 from pinfold.runtime.complexes import new_complex
 from pinfold.runtime.floats import is_finite
-from pinfold.runtime.layouts import Complex, Str
+from pinfold.runtime.layouts import Complex
 from pinfold.values.word import Word
 
 LARGEST_PLAIN_EXPONENT = 700.0
-
-
-def _by_host(name: Str, z: Complex) -> Word:
-    return bridge.call(text("complex.apply"), words(box(name), box(z)), 2)
 
 
 @builtin("cmath.sqrt")
@@ -20,7 +16,7 @@ def square_root(number: Word, /) -> Word:
     z = unbox(to_complex(number), Complex)
     x, y = fabs(z.real) / 8.0, fabs(z.imag)
     if not 1e-300 < x + y < floats.INFINITY:
-        return _by_host(text("sqrt"), z)
+        return bridge.call1(text("cmath.sqrt"), box(z))
     larger = 2.0 * sqrt(x + libm.hypot(x, y / 8.0))
     smaller = y / (2.0 * larger)
     if z.real >= 0.0:
@@ -33,11 +29,11 @@ def exponential(number: Word, /) -> Word:
     z = unbox(to_complex(number), Complex)
     if fabs(z.real) < LARGEST_PLAIN_EXPONENT and is_finite(z.imag):
         return from_polar(libm.exp(z.real), z.imag)
-    return _by_host(text("exp"), z)
+    return bridge.call1(text("cmath.exp"), box(z))
 
 
 @builtin("cmath.rect")
 def from_polar(r: float, phi: float, /) -> Word:
     if is_finite(r) and is_finite(phi):
         return new_complex(r * libm.cos(phi), r * libm.sin(phi))
-    return complexes.by_host(text("rect"), box(r), box(phi))
+    return bridge.call(text("cmath.rect"), words(box(r), box(phi)), 2)

@@ -479,7 +479,7 @@ class Context(Struct):
     output_length: int
     output_left: int
     line_buffered: bool
-    bridge: PyObject | None  # the module `host.bridge`, once it has been needed
+    bridge: PyObject | None  # `BY_HASH` in `host/bridge.py`, once it has been needed
     has_clock: bool
     write_output: PyObject
     write_error: PyObject

@@ -6,9 +6,9 @@ from pinfold.runtime.calls import bind
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.layouts import Class, Dict, List, Str, Tuple
 from pinfold.runtime.limits import charge, refuse
-from pinfold.runtime.words import class_of
+from pinfold.runtime.words import unwrap
 from pinfold.values.classes import UNSUPPORTED_HOOKS
-from pinfold.values.word import NONE, Word
+from pinfold.values.word import NONE, UNIT, Word
 
 
 def _is_the_scripts(cls: Class) -> bool:
@@ -73,14 +73,16 @@ def subclasses_of(self: Class, /) -> List:
     return lists.list_of(box(self.subclasses)) if self.subclasses else lists.new_list(0)
 
 
-def class_from(name: Word, bases: Tuple, namespace: Dict) -> Class:
+def class_from(name: Word, listed: Word, namespace: Word) -> Class:
     """`type(name, bases, namespace)`."""
-    if not holds(name, Str):
-        raise TypeError(f"type.__new__() argument 1 must be str, not {class_of(name).name}")
-    attributes = dicts.new_dict()
+    if namespace == UNIT:
+        raise TypeError("type() takes 1 or 3 arguments")
+    if not (holds(name, Str) and holds(listed, Tuple) and holds(unwrap(namespace), Dict)):
+        raise TypeError("type.__new__() takes a str, a tuple and a dict")
+    bases, attributes = unbox(listed, Tuple), dicts.new_dict()
     dicts.store(attributes, literal("__module__"), literal("__main__"))
     dicts.store(attributes, literal("__doc__"), NONE)
-    dicts.merge_table(attributes, namespace)
+    dicts.merge_table(attributes, unbox(unwrap(namespace), Dict))
     names = tuples.tuple_of(box(attributes))
     for index in range(names.length):
         _check_attribute(names.items[index])
