@@ -58,8 +58,8 @@ def test_old_scripts_make_room_for_new_ones_and_nothing_else_does(folder, monkey
     (folder / "script-notes.txt").write_text("kept")
     keys = [f"script-{cache.digest(str(number))}" for number in range(1000)]
     for key in keys:
-        cache.write(key, key * 20)
-    assert cache.read(keys[0]) is None and cache.read(keys[-1]) == keys[-1] * 20
+        cache.write(key, "the same" * 120)
+    assert cache.read(keys[0]) is None and cache.read(keys[-1]) == "the same" * 120
     assert cache.read(runtime) == (folder / "script-notes.txt").read_text()
     assert len(list(folder.iterdir())) < 500
 

@@ -14,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 lazy import tempfile
+lazy import zlib
 
 lazy import platformdirs
 
@@ -68,7 +69,7 @@ def write(key: str, value: object) -> None:
             os.replace(draft, folder / key)
         finally:
             Path(draft).unlink(missing_ok=True)
-        if checksum[0] % _WRITES_PER_PRUNING == 0:
+        if zlib.crc32(key.encode()) % _WRITES_PER_PRUNING == 0:  # Many keys may have one payload.
             _prune(folder, kind=key.partition("-")[0])
 
 

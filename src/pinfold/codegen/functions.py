@@ -72,7 +72,9 @@ class _FunctionWriter:
         symbol = _INLINE_PREFIX * inline + signature.symbol
         attributes = "nounwind" + " cold" * signature.cold + " alwaysinline" * inline
         # A loop gains nothing by being inlined, and its caller's values would crowd its registers.
-        if signature.cold or (function.script and any(block.in_loop for block in function.blocks)):
+        if function.heat is Heat.COLD:
+            attributes += " noinline optnone"
+        elif signature.cold or (function.script and any(block.in_loop for block in function.blocks)):
             attributes += " noinline" * (not inline)
         elif function.script:
             attributes += _EAGER_INLINING
@@ -201,7 +203,7 @@ class _FunctionWriter:
             return False
         if self.function.heat is Heat.SPRAWLING:
             return not callee.raises
-        if block.in_loop or self.function.heat is Heat.HOT:
+        if block.in_loop or self.function.heat in (Heat.HOT, Heat.BRIEF):
             return True
         if callee.inlining is Inlining.IN_LOOPS:
             return False

@@ -20,6 +20,7 @@ class Effort(Enum):
     """How hard LLVM works on a module."""
 
     NONE = "none"
+    LIGHT = "light"  # inlines the runtime's fast paths and tidies up, in a tenth of the time
     FULL = "full"
 
 
@@ -55,12 +56,23 @@ def _new_machine(level: int) -> Any:
 _machine = cache(_new_machine)
 
 
-def _optimise(module: Any, machine: Any) -> None:
+def _light_pipeline() -> Any:
+    manager = llvm.create_new_module_pass_manager()
+    manager.add_sroa_pass()
+    manager.add_always_inliner_pass()
+    manager.add_global_dead_code_eliminate_pass()
+    manager.add_sroa_pass()
+    manager.add_simplify_cfg_pass()
+    manager.add_jump_threading_pass()
+    return manager
+
+
+def _optimise(module: Any, machine: Any, effort: Effort) -> None:
     # A pass manager aborts the process if it runs twice, and a pass builder slows down with each use.
     options = llvm.create_pipeline_tuning_options(speed_level=2)
     options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
     builder = llvm.create_pass_builder(machine, options)
-    manager = builder.getModulePassManager()
+    manager = builder.getModulePassManager() if effort is Effort.FULL else _light_pipeline()
     manager.run(module, builder)
     # `close` frees nothing, so call the function that it should.
     llvm.ffi.lib.LLVMPY_DisposeNewModulePassManger(manager)
@@ -71,14 +83,14 @@ def _optimise(module: Any, machine: Any) -> None:
 def _prepared(text: str, effort: Effort) -> Iterator[tuple[Any, Any]]:
     """The module, optimised, and the machine that is to generate its code."""
     with _lock, llvm.create_context() as context:
-        machine = _machine(0 if effort is Effort.NONE else 2)
+        machine = _machine(2 if effort is Effort.FULL else 0)
         head = f'target triple = "{processor()[0]}"\ntarget datalayout = "{machine.target_data}"\n'
         if symbols.WANTED:  # for backtraces
             text = re.sub(r"(?m)^(define .*) {$", r"\1 uwtable {", text)
         with llvm.parse_assembly(head + text, context) as module:
             module.verify()
             if effort is not Effort.NONE:
-                _optimise(module, machine)
+                _optimise(module, machine, effort)
             yield module, machine
 
 

@@ -18,6 +18,9 @@ _MOST_OPTIMISED = 150_000
 # In a unit with more hot operations than this, only those in loops have the runtime's larger fast paths inline.
 _MOST_HOT = 12_000
 
+# A longer function takes enough time, beside that of calling it from the host, to be worth the full pipeline.
+_LONGEST_BRIEF = 250
+
 # No operation needs more of the native stack than this, even unoptimised.
 _STACK_BYTES_PER_OP = 16
 
@@ -37,17 +40,20 @@ def unit_modules(
     """Only `entries` can be called from outside the unit."""
     groups: dict[Effort, list[Fragment]] = {}
     room = _MOST_OPTIMISED
+    lesser = Effort.LIGHT if any(function.heat is Heat.BRIEF for function in functions) else Effort.NONE
     is_large = sum(_size(function) for function in functions if function.heat is Heat.HOT) > _MOST_HOT
     for function in functions:
         if function.heat is Heat.HOT and is_large:
             function.heat = Heat.REPEATED
+        if function.heat is Heat.BRIEF and _size(function) > _LONGEST_BRIEF:
+            function.heat = Heat.REPEATED
         if function.heat is not Heat.COLD and (size := _size(function)) > min(_LONG, room):
             function.heat = Heat.COLD if size > min(_TOO_LONG, room) else Heat.SPRAWLING
         room -= 0 if function.heat is Heat.COLD else size
-        effort = Effort.NONE if function.heat is Heat.COLD else Effort.FULL
+        effort = lesser if function.heat in (Heat.COLD, Heat.BRIEF) else Effort.FULL
         groups.setdefault(effort, []).append(function_fragment(function))
     if is_script and len(groups) > 1:  # Library modules are linked together, so their names would clash.
-        groups[Effort.FULL], groups[Effort.NONE] = share_strings(groups[Effort.FULL], groups[Effort.NONE])
+        groups[Effort.FULL], groups[lesser] = share_strings(groups[Effort.FULL], groups[lesser])
     for effort, fragments in groups.items():
         others = (fragment for group in groups.values() if group is not fragments for fragment in group)
         exported = set(entries).union(*(fragment.needs for fragment in others))

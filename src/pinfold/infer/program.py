@@ -1,7 +1,6 @@
 """Infers a whole script."""
 
 from collections.abc import Callable, Collection, Iterable
-from math import inf
 
 from pinfold.infer.blocks import BlockAnalyser
 from pinfold.infer.definedness import safe_loads
@@ -49,20 +48,24 @@ def _mark_hot(world: World) -> None:
     def callees(spec: Specialisation) -> list[Specialisation]:
         return [callee for _, found in world.progress[spec].callees.values() for callee in found]
 
-    order = {spec: index for index, spec in enumerate(reverse_postorder(body, callees))}
     entries = [spec for spec in world.entries.values() if spec is not body]
     entries += [version.spec for entry in entries for version in entry.view_versions]
     exported = {atom for each in world.unit.exported.values() for atom in world.globals[each.slot].ty.atoms}
     called_often = [spec for spec in entries if world.closures[spec.flow] not in exported]
-    for caller in dict.fromkeys((*order, *_reached(entries, callees))):
+    walk = reverse_postorder(body, lambda spec: callees(spec) + entries * (spec is body))
+    order = {spec: index for index, spec in enumerate(walk)}
+    for caller in order:
         for in_loop, found in world.progress[caller].callees.values():
-            called_often += [callee for callee in found if in_loop or order.get(callee, inf) <= order.get(caller, -inf)]
+            called_often += [callee for callee in found if in_loop or order[callee] <= order[caller]]
     hot, repeated = _reached(called_often, callees), _reached(entries, callees)
     for spec in world.progress:
         loops = any(block.in_loop and block.steps[0] in (spec.facts or ()) for block in spec.flow.blocks)
-        spec.heat = Heat.REPEATED if spec in repeated else Heat.LOOPS if loops else Heat.COLD
         if spec in hot:
             spec.heat = Heat.HOT
+        elif spec in repeated:
+            spec.heat = Heat.BRIEF if spec.is_entry and not (loops or callees(spec)) else Heat.REPEATED
+        else:
+            spec.heat = Heat.LOOPS if loops else Heat.COLD
 
 
 def _reached(

@@ -71,10 +71,11 @@ class Heat(Enum):
     REPEATED = 2  # called many times from outside the unit
     HOT = 3  # called from a loop, and so treated as part of it
     SPRAWLING = 4  # hot, but too long to be worth making longer
+    BRIEF = 5  # an export with no loop or call of the script's own, so that the host's call takes most of the time
 
     @property
     def repeats(self) -> bool:
-        return self in (Heat.REPEATED, Heat.HOT)
+        return self in (Heat.REPEATED, Heat.HOT, Heat.BRIEF)
 
 
 class Inlining(Enum):
