@@ -19,7 +19,8 @@ from pinfold.host.limits import parse_size
 # Each takes about `n` bytes.
 OPERANDS = {
     "str": "'ab c' * (n // 4)",
-    "wide str": "'é€ c' * (n // 16)",
+    "digits": "'1' * n",
+    "wide": "'é€ c' * (n // 16)",
     "bytes": "b'ab c' * (n // 4)",
     "bytearray": "bytearray(b'ab c') * (n // 4)",
     "array.array": "array.array('d', [0.5]) * (n // 8)",
@@ -48,6 +49,32 @@ OPERANDS = {
 ARGUMENTS = [name for name in OPERANDS if not name.startswith(("dict_", "frozen", "complex", "collections", "array"))]
 MODULES = "array bisect collections heapq itertools math random sys time".split()
 
+# What is reached through syntax or a library module. Each is a function's body, with the sorts of `a` and `b`.
+EXPRESSIONS = {
+    "a == b": ["str str", "list list", "dict dict", "set set", "texts texts", "int int", "bytearray bytes"],
+    "a < b": ["wide wide", "str wide", "tuple tuple", "set set"],
+    "f'{a}{b}'": ["str wide", "list int"],
+    "[*a, *b]": ["str tuple", "dict set"],
+    "{**a, **b}": ["dict dict"],
+    "(lambda *rest: rest)(*a)": ["list"],
+    "a in [b] * 9": ["str str", "int int"],
+    "{(a,) * 9}": ["int", "tuple", "frozenset"],
+    "send(a)": ["str", "wide", "bytes", "int", "list", "texts", "dict", "set", "tuple"],
+    "print(a)": ["str", "wide"],
+    "copy.deepcopy(a)": ["list", "dict"],
+    "decimal.Decimal(a) * 3": ["digits", "int"],
+    "float(a)": ["digits"],
+    "int(a, 16)": ["digits"],
+    "json.dumps(a)": ["str", "wide", "list", "dict"],
+    "json.loads(a)": ["digits"],
+    "json.loads(f'\"{a}\"')": ["str", "wide"],
+    "re.search('[xy]', a)": ["str", "wide"],
+    "re.fullmatch('.*x', a)": ["str", "wide"],
+    "re.sub('b', '', a)": ["str"],
+    "re.compile(a)": ["str"],
+    "statistics.median(a)": ["list", "tuple"],
+}
+
 # Each holds about `n` bytes, in an order that the processor cannot guess.
 HEAPS = {
     "tuples": "shuffled([(k, k) for k in range(n // 42)])",
@@ -58,7 +85,7 @@ HEAPS = {
 }
 
 SCRIPT = """
-import {modules}
+import {modules}, copy, decimal, json, re, statistics
 MAKERS = {{{makers}}}
 FUNCTIONS = {{{functions}}}
 operands = []
@@ -115,13 +142,15 @@ def builtins():
 
 class Trials:
     def __init__(self, memory):
-        names = [name for name, receiver in builtins() if receiver is None]
+        functions = {name: name.removeprefix("builtins.") for name, receiver in builtins() if receiver is None}
+        functions |= {body: f"lambda a, b=None: {body}" for body in EXPRESSIONS}
         source = SCRIPT.format(
             modules=", ".join(MODULES),
             makers=", ".join(f"{sort!r}: lambda n: {maker}" for sort, maker in (OPERANDS | HEAPS).items()),
-            functions=", ".join(f"{name!r}: {name.removeprefix('builtins.')}" for name in names),
+            functions=", ".join(f"{name!r}: {function}" for name, function in functions.items()),
         )
-        self.box = pinfold.compile(source).start(limits=pinfold.Limits(memory=memory, output=None), clock=True)
+        program = pinfold.compile(source, host={"send": lambda value: value})
+        self.box = program.start(limits=pinfold.Limits(memory=memory, output=None), clock=True)
         self.functions = {name: self.box.function(name) for name in self.box.program.exports}
         self.memory = memory
 
@@ -189,6 +218,9 @@ def main():
     for heap in HEAPS:
         if re.search(options.pattern, f"collecting {heap}"):
             note(f"collecting {heap}", trials.of_collecting(heap), ())
+    for body, calls in EXPRESSIONS.items():
+        if re.search(options.pattern, f"expression {body}"):
+            note(body, *max((trials.of_call(body, sorts, size), sorts) for sorts in map(str.split, calls)))
     for name, receiver in builtins():
         if re.search(options.pattern, name) and (calls := trials.dearest_calls(name, receiver)):
             note(name, *max((trials.of_call(name, sorts, size), sorts) for sorts in calls))

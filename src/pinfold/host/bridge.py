@@ -101,11 +101,6 @@ def _padding(data: bytes, width: object = 0, *_: object) -> Cost:
     return (total, 2 * total)
 
 
-def _expanding_tabs(data: bytes, tabsize: int) -> Cost:
-    nanoseconds, memory = _padding(data, data.count(b"\t") * tabsize)
-    return (3 * nanoseconds, memory)
-
-
 def _parsing(source: Sized, *_: object) -> Cost:
     """The parser is written in Python, and shifts its lists along for each group that it dissolves."""
     return (20_000 + 3000 * len(source) + len(source) ** 2 // 32, 400 * len(source))
@@ -152,7 +147,6 @@ ROWS: dict[str, Row] = {
     **_methods(bytes, "hex fromhex", _linear, 4, 8),
     **_methods(bytes, "split rsplit splitlines", _estimated, _searching(32)),
     **_methods(bytes, "center ljust rjust zfill", _estimated, _padding),
-    **_methods(bytes, "expandtabs", _estimated, _expanding_tabs),
     "class.names": Row(_names_in_class, fixed_time=20_000, fixed_memory=20_000),
     "format.parse": _linear(lambda text: list(Formatter().parse(text)), 64, 128),
     "format.field": _linear(_split_field, 64, 128),

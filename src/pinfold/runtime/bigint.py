@@ -17,6 +17,7 @@ from pinfold.dialect.vocabulary import (
     lshr,
     mul_high,
     new,
+    paced,
     scratch,
     udiv,
     ule,
@@ -303,7 +304,7 @@ def _bitwise(operator: int, left: Exact, right: Exact) -> Exact:
     result = new(BigInt, length + 1)
     limbs.charge_pass(length)
     left_borrow, right_borrow, carry = -left_sign, -right_sign, -sign
-    for index in range(length):
+    for index in paced(range(length)):
         first, second = limb_at(left, index), limb_at(right, index)
         limb = (_apply(operator, first - left_borrow ^ left_sign, second - right_borrow ^ right_sign) ^ sign) + carry
         result.limbs[index] = limb

@@ -1,7 +1,7 @@
 """The rarer methods of `bytes`, which the host carries out. The others are in `bytes_searching.py`."""
 
 from pinfold.dialect.vocabulary import box, builtin, paced, text, unbox, words
-from pinfold.runtime import bridge, str_case
+from pinfold.runtime import bridge, str_case, str_padding
 from pinfold.runtime.arguments import is_index, to_exact
 from pinfold.runtime.byte_arrays import bytes_like, to_bytes_argument
 from pinfold.runtime.byte_strings import as_bytes, as_text
@@ -58,7 +58,7 @@ def translate(self: Bytes, table: Word, /, delete: Word = UNIT) -> Bytes:
 
 @builtin("bytes.expandtabs")
 def expand_tabs(self: Bytes, /, tabsize: int = 8) -> Bytes:
-    return _converted(text("bytes.expandtabs"), self, box(tabsize))
+    return as_bytes(str_padding.expand_tabs(as_text(self), tabsize))
 
 
 @builtin("bytes.zfill")

@@ -168,7 +168,7 @@ def hash_string(self: Str, /) -> int:
 def _compute_string_hash(string: Str) -> int:
     mixed = string.length * PRIME_1
     chunks = cast(Ptr[int], string.data)
-    for index in range(word_count(string)):
+    for index in paced(range(word_count(string))):
         mixed = (mixed ^ chunks[index]) * GOLDEN
         mixed ^= lshr(mixed, 32)
     string.hash = lshr(mixed * PRIME_2, 3) | 1 << 60

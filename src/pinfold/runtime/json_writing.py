@@ -105,7 +105,7 @@ def _scalar_text(job: JsonWriter, value: Word) -> Str:
 def _write_string(job: JsonWriter, string: Str) -> None:
     out, start = job.out, 0
     write_char(out, QUOTE)
-    for index in range(string.length):
+    for index in paced(range(string.length)):
         char = char_at(string, index)
         if char < ord(" ") or char in (QUOTE, BACKSLASH) or char >= DELETE and job.only_ascii:
             charge(2)

@@ -254,7 +254,7 @@ def _parse_float(value: Word) -> float:
 def _read_short_float(plain: Str, start: int, point: int) -> float:
     """Digits that are exactly a float, over a power of ten that is too, need one division. Gives -1 for others."""
     digits = decimals = 0
-    for index in range(start, plain.length):
+    for index in paced(range(start, plain.length)):
         if _digit_value(plain.data[index]) < 10:
             digits, decimals = 10 * digits + _digit_value(plain.data[index]), decimals + int(index > point)
             if digits > ints.EXACT_IN_FLOAT or decimals > MOST_DECIMALS:

@@ -301,10 +301,23 @@ def order(left: Str, right: Str) -> int:
         if difference:
             return order_of_ints(difference, 0)
     else:
-        for index in range(shared):
+        for index in range(_shared_start(left, right, shared) if unlikely(shared > 32) else 0, shared):
             if char_at(left, index) != char_at(right, index):
                 return order_of_ints(char_at(left, index), char_at(right, index))
     return order_of_ints(left.length, right.length)
+
+
+def _shared_start(left: Str, right: Str, most: int) -> int:
+    """How many characters two strings begin with alike, if one of them is wide."""
+    wide, other = cast(Ptr[U32], (left if left.wide else right).data), right if left.wide else left
+    count = 0
+    if other.wide:
+        while count < most and wide[count] == cast(Ptr[U32], other.data)[count]:
+            count += 1
+    else:
+        while count < most and wide[count] == other.data[count]:
+            count += 1
+    return count
 
 
 @builtin("str.__len__")
