@@ -17,6 +17,7 @@ from pinfold.dialect.vocabulary import (
     context,
     inline,
     prefetch,
+    scratch,
     size_of,
     trailing_zeros,
     unlikely,
@@ -253,11 +254,18 @@ def _mark_long_array(words: Ptr[Word], count: int, stride: int) -> None:
         state.grey[state.grey_count + 1] = count - PART << COUNT_SHIFT | stride << STRIDE_SHIFT | 1
         state.grey_count += 2
         count = PART
-    for index in range(count):
-        if is_object(words[index * stride]):
-            prefetch(as_object(words[index * stride]))
-    for index in range(count):
-        _mark_word(words[index * stride])
+    found = scratch(int, PART)
+    for first in range(0, count, PART):
+        # Which words are objects cannot be predicted, so they are picked out without branching.
+        length = 0
+        for index in range(first, min(first + PART, count)):
+            found[length] = bits(as_object(words[index * stride]))
+            length += int(is_object(words[index * stride]))
+        for index in range(min(length, LOOKAHEAD)):
+            prefetch(cast(Object, found[index]))
+        for index in range(length):
+            prefetch(cast(Object, found[min(index + LOOKAHEAD, length - 1)]))
+            _mark(cast(Object, found[index]))
 
 
 @inline

@@ -30,10 +30,9 @@ from pinfold.runtime import libc, loans, opaque, regions
 from pinfold.runtime.collector import forget_errors, mark_reachable
 from pinfold.runtime.layouts import GRANULE, SIZE_CLASSES, Bin, Block, FreeBlock, Object
 from pinfold.runtime.limits import check_clock, end_slice, is_late, start_clock, stop, time_left
-from pinfold.runtime.regions import object_in
+from pinfold.runtime.regions import PAGE_SIZE, object_in
 from pinfold.values.stops import Stop
 
-PAGE_SIZE = 4096
 CACHE_LINE = 64
 LARGEST_SMALL = (SIZE_CLASSES - 1) * GRANULE
 LARGEST_OBJECT = 1 << 46
@@ -44,7 +43,7 @@ USUAL_ALLOWANCE = 512 << 10  # fits a core's own cache
 
 # Marking is dearer than missing the cache, so a heap with more to mark gets more room, up to this or its own size.
 ROOMY_ALLOWANCE = 16 << 20
-ROOM_PER_LIVE_BYTE = 8
+ROOM_PER_LIVE_BYTE = 3
 
 # Between calls, a heap that is not large has only this much room for garbage, or as much as is live.
 RESTING_ROOM = 16 << 10
@@ -55,9 +54,6 @@ LEAST_FREE_SHIFT = 4
 
 PAGES_PER_LOOK = 1024  # at the clock
 LITTLE_TIME = 1_000_000_000  # in nanoseconds, with one more for each byte
-
-# A script that has just made and dropped large objects is likely to do so again, so their memory is kept.
-MOST_KEPT = 64 << 20
 
 
 @inline
@@ -191,7 +187,6 @@ def _sweep_until_free(bin: Bin) -> bool:
         page = bin.unswept
         bin.unswept = page.next
         page.next, bin.swept = bin.swept, page
-        _prefetch_page(bin.unswept)
         state.allowance -= _sweep(bin, page)
         if bin.free:
             return True
@@ -213,10 +208,12 @@ def _prefetch_page(page: Block | None) -> None:
 def _sweep(bin: Bin, page: Block) -> int:
     """Unmark the survivors, and put the other blocks on the free list. Returns the bytes freed."""
     free, size = bin.free, page.stride
+    following = bin.unswept if bin.unswept else page
     freed = 0
     offset = page.count * size
     while offset:
         offset -= size
+        prefetch(following.body + offset)  # Pages are scattered, so the processor cannot guess the next.
         candidate = cast(Object, page.body + offset)
         if candidate.mark:
             candidate.mark = 0
@@ -331,7 +328,7 @@ def _end_collection(is_timed: bool) -> None:
     # Survivors that were strewn over all of the limit would leave no room for a large object.
     cautious = max((state.memory_limit - state.live_bytes) // 3, state.memory_limit >> LEAST_FREE_SHIFT)
     state.allowance = min(max(max(state.least_allowance, roomy), state.live_bytes), cautious)
-    regions.tidy(True, state.allowance + MOST_KEPT, False, is_timed)
+    regions.tidy(True, state.allowance, False, is_timed)
     end_slice()  # Collecting costs no fuel, but it does take time.
 
 

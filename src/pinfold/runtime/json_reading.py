@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, inline, new, text
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, inline, new, paced, text
 from pinfold.runtime import dicts, lists
 from pinfold.runtime.calls import call1, call3
 from pinfold.runtime.characters import CASE_BIT, is_digit
@@ -190,7 +190,7 @@ def _number(reader: JsonReader) -> Word:
 
 def _end_of_plain_text(reader: JsonReader, start: int, opening: int) -> int:
     """Where the next quote or backslash is."""
-    for at in range(start, reader.source.length):
+    for at in paced(range(start, reader.source.length)):
         char = char_at(reader.source, at)
         if char in (QUOTE, BACKSLASH):
             return at

@@ -107,7 +107,7 @@ def _sign_length(string: Str, index: int) -> int:
 def _end_of_digits(plain: Str, index: int, base: int) -> int:
     """Skips digits, which single underscores may separate."""
     while _digit_value(peek(plain, index)) < base:
-        pace(index)
+        pace(index | 1)
         index += 1
         index += int(peek(plain, index) == ord("_") and _digit_value(peek(plain, index + 1)) < base)
     return index

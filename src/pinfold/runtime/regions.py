@@ -1,8 +1,8 @@
 """The heap's memory, and the meter.
 
 A region is a row of blocks, with an `END` that describes it. A block is a page of small objects, one large
-object, or a hole. A small heap takes each region from the C allocator, just large enough for one block, so that
-thousands of instances can share the process's spare memory. Beyond that, regions are mapped from the system.
+object, or a hole. A small heap takes each region from the C allocator, just large enough for one page or object, so
+that thousands of instances can share the process's spare memory. Beyond that, regions are mapped from the system.
 
 The meter counts all that may be resident, holes included, so no pattern of allocation can hide memory from it.
 It leaves out only the inside of an `ABSENT` hole, whose pages have gone back to the system.
@@ -41,6 +41,8 @@ PAGE = 2
 LARGE = 3
 END = 4
 
+PAGE_SIZE = 4096
+
 SMALLEST_HOLE_SHIFT = 9  # nothing would fit a smaller one
 FITS_TRIED = 8
 
@@ -48,6 +50,9 @@ SMALL_HEAP = 4 << 20
 USUAL_REGION = 2 << 20  # one huge page, which the system clears many times faster than as many small ones
 SHARING_SHIFT = 3  # a block larger than this part of that has a region of its own
 LEAST_REGIONS = 16  # under a low limit, both of those shrink so that so many would fit it
+
+# A script that has just dropped large objects is likely to make more, so a collection keeps this much extra for them.
+SPARE_MAPPED = 64 << 20
 
 POISON = 0xDB
 QUARANTINE_REGIONS = 4096
@@ -168,7 +173,7 @@ def _find_hole(size: int) -> Block | None:
 def _new_region(size: int) -> Block | None:
     """Gives its one hole, which is in no list."""
     state = context()
-    total, share = size + size_of(Block), state.memory_limit // LEAST_REGIONS
+    total, share = max(size, 0 if state.stressed else PAGE_SIZE) + size_of(Block), state.memory_limit // LEAST_REGIONS
     is_mapped = not state.stressed and state.from_allocator + total > min(SMALL_HEAP, share)
     if is_mapped:
         usual = min(min(USUAL_REGION, share), room()) & -SYSTEM_PAGE
@@ -198,6 +203,7 @@ def tidy(frees_unmarked: bool, keep: int, hollows: bool, is_timed: bool) -> int:
     That takes time, so it is left undone once the call is late. Gives what is left of `keep`.
     """
     state = context()
+    spare = SPARE_MAPPED if frees_unmarked else 0
     fill_bytes(state.holes, 0, 8 * HOLE_CLASSES)
     region = state.regions
     last: Block | None = None
@@ -209,7 +215,7 @@ def tidy(frees_unmarked: bool, keep: int, hollows: bool, is_timed: bool) -> int:
             while _is_free(block, frees_unmarked):
                 size, absent = size + block.size, absent + absent_bytes(block)
                 block = block_at(block, block.size)
-            is_surplus = size > keep or state.stressed
+            is_surplus = size > keep + (spare if region.is_mapped else 0) or state.stressed
             is_empty = hole is start and block is region and not region.is_pinned
             if block is not region:
                 block = block_at(block, block.size)

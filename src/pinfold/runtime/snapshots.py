@@ -135,7 +135,7 @@ def restore() -> None:
         if patch.use == ZEROS:
             fill_bytes(patch.address, 0, PIECE)
         elif patch.use == regions.PAGE:
-            fill_bytes(patch.address, 0, heap.PAGE_SIZE)
+            fill_bytes(patch.address, 0, regions.PAGE_SIZE)
         elif patch.use == regions.ABSENT:
             regions.give_back(bits(patch.address), cast(Block, patch.contents).size)
         move_bytes(patch.address, patch.contents, patch.size)
