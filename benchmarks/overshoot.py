@@ -105,6 +105,10 @@ def call(name):
     except Exception:
         return False
 
+def repeat(name):
+    while True:
+        call(name)
+
 def shuffled(items):
     random.shuffle(items)
     return items
@@ -121,7 +125,7 @@ def exhaust(n):
 """
 
 SMALL, PROBE_SECONDS = 4096, 0.002
-LONGEST_TRIAL = 0.3
+LONGEST_TRIAL, REPEATING_SECONDS = 0.3, 0.01
 CALLS_PER_BUILTIN = 2
 WORTH_REPEATING = 0.035
 
@@ -195,8 +199,10 @@ class Trials:
         return best
 
     def of_call(self, name, sorts, size):
+        """Repeating a call shows work that costs too little fuel for the clock to be read between one and the next."""
+        repeated = self.overshoot(sorts, size // SCALE, "repeat", REPEATING_SECONDS, name)
         scaled_down = self.overshoot(sorts, size // SCALE, "call", LONGEST_TRIAL / SCALE, name)
-        return scaled_down if scaled_down < BRIEF else self.overshoot(sorts, size, "call", LONGEST_TRIAL, name)
+        return max(repeated, 0 if scaled_down < BRIEF else self.overshoot(sorts, size, "call", LONGEST_TRIAL, name))
 
     def of_collecting(self, heap):
         return self.overshoot([heap], self.memory * 3 // 4, "exhaust", 1, self.memory)

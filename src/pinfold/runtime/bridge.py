@@ -11,7 +11,7 @@ from pinfold.runtime.hashing import hash_string
 from pinfold.runtime.host_errors import builtin_named
 from pinfold.runtime.host_layouts import HOST_TUPLE_TYPE, host_type
 from pinfold.runtime.layouts import ByteArray, Bytes, PyObject, Rest, Str, Tuple
-from pinfold.runtime.limits import charge, refuse, stop, time_left
+from pinfold.runtime.limits import charge, claim_time, refuse, stop
 from pinfold.runtime.marshal import from_host, plain_to_host
 from pinfold.runtime.marshal_atoms import (
     HOST_EXCEPTION,
@@ -31,9 +31,6 @@ CROSSING_FUEL = 30
 ESTIMATING_FUEL = 170
 NANOSECONDS_PER_FUEL = 8
 
-# For work shorter than this, it is enough that the end of the slice looks at the clock.
-BRIEF_NANOSECONDS = 100_000
-
 # Tuples this short and this shallow are copied here, which is quicker than keeping their sharing.
 SHORT_TUPLE = 12
 SHALLOW = 2
@@ -49,9 +46,13 @@ MEMORY_EACH = 5
 
 def call(name: Str, args: Ptr[Word], count: int) -> Word:
     """The arguments are copied, and one that is not a plain value raises `TypeError`."""
+    size = 0
+    for index in range(count):
+        size += _size_of(args[index])
+    heap.reserve(size)  # The arguments are copied before the host can estimate anything.
     row, request = _row_named(name), _to_host(args, count, SHALLOW)
     try:
-        _pay_for(row, request, args, count)
+        _pay_for(row, request, size)
         gil.hold()
         answer = cpython_calls.PyObject_CallObject(cpython.PyTuple_GetItem(row, FUNCTION), request)
     finally:
@@ -149,10 +150,7 @@ def _size_of(argument: Word) -> int:
     return count_of(argument) if is_sequence(argument) else 0
 
 
-def _pay_for(row: PyObject, request: PyObject, args: Ptr[Word], count: int) -> None:
-    size = 0
-    for index in range(count):
-        size += _size_of(args[index])
+def _pay_for(row: PyObject, request: PyObject, size: int) -> None:
     gil.hold()
     estimate = cpython.PyTuple_GetItem(row, ESTIMATE)
     if estimate is HOST_NONE:
@@ -170,8 +168,7 @@ def _pay_for(row: PyObject, request: PyObject, args: Ptr[Word], count: int) -> N
 def pay_ahead(nanoseconds: int) -> None:
     """Charge for work of the host's, which cannot be stopped, or stop now if there is no time for it."""
     charge(nanoseconds // NANOSECONDS_PER_FUEL)
-    if nanoseconds > BRIEF_NANOSECONDS and nanoseconds > time_left():
-        stop(Stop.TIMEOUT)
+    claim_time(nanoseconds)
 
 
 def _raise_failure() -> NoReturn:
