@@ -83,10 +83,11 @@ day.replace(day=1); date.fromisoformat("2024-02-28"); week.total_seconds()
 moment.strftime("%Y-%m-%d %H:%M"); datetime.strptime("2024-02-28", "%Y-%m-%d")
 """
 
-# The host's CPython carries these out.
+# The host's CPython carries these out, but for the few whose commonest arguments have a native path.
 BRIDGED = """
 moment.strftime("%j"); datetime.strptime("28 Feb 2024", "%d %b %Y"); price.sqrt(); math.gamma(x % 9)
 datetime.fromisoformat("2024-02-28T09:30:00Z"); foreign.title(); text.encode("utf-16"); cmath.log(z)
+moment.strftime("%U"); price**12; price.ln(); foreign.encode("cp1252"); data.title(); cmath.sin(z); x.hex()
 """
 
 

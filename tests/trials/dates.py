@@ -10,6 +10,7 @@ METHODS = """isoformat weekday isoweekday isocalendar toordinal timetuple utctim
     utcoffset dst tzname astimezone total_seconds __neg__ __abs__""".split()
 FIELDS = "year month day hour minute second microsecond tzinfo fold days seconds microseconds".split()
 PATTERNS = ["%Y-%m-%d %H:%M:%S.%f%z", "%a %A %b %B %p %I", "%c|%x|%X|%r", "%j %U %W %G-%V-%u %y", "%-d %e %^b %Z %%a"]
+PATTERNS += ["%j %u %w"]
 
 
 def zone():
@@ -40,6 +41,12 @@ def duration():
     )
 
 
+def garbled(value):
+    text = value.isoformat(choice("T x"), choice(["auto", "minutes", "milliseconds"])).replace("+00:00", "Z")
+    place = randint(0, 2 * len(text))
+    return choice([text, text[:10], text[:place] + choice("09:Z-") + text[place + 1 :]])
+
+
 def cases(a, b):
     yield choice(OPERATORS), a, b
     yield choice(OPERATORS), b, a
@@ -50,6 +57,7 @@ def cases(a, b):
     yield format, a, choice(PATTERNS)
     yield (lambda a, changes: a.replace(**changes)), a, {choice(FIELDS): randint(-1, 32)}
     yield (lambda a: type(a).fromisoformat(a.isoformat())), a
+    yield choice([date, datetime, datetime]).fromisoformat, garbled(moment())
     yield datetime.astimezone, moment(), zone()
     yield datetime.isoformat, moment(), " ", choice(["hours", "minutes", "seconds", "milliseconds", "days"])
     yield (lambda a, pattern: datetime.strptime(a.strftime(pattern), pattern)), moment(), choice(PATTERNS[:2])

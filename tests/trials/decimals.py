@@ -50,6 +50,8 @@ def cases(a, b, c):
     yield Decimal.quantize, a, choice([Decimal("0.01"), Decimal(1), c]), choice([None, *MODES])
     yield Decimal.to_integral_value, a, choice(MODES)
     yield round, a, randint(-3, 6)
+    yield choice([operator.pow, operator.truediv]), a, choice([2, 3, -1, 7, randint(-400, 400), randint(1, 10**14)])
+    yield (lambda a: (a * a).sqrt() if turn % 2 else abs(a).sqrt()), a
     yield format, a, choice(SPECS)
     yield getattr(Decimal, choice(UNARY)), a
     yield getattr(Decimal, choice(BINARY)), a, b

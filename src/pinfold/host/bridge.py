@@ -141,6 +141,8 @@ ROWS: dict[str, Row] = {
     **_methods(str, "capitalize casefold lower swapcase title upper", _linear, 12, 32),
     "unicode.complaint": _linear(transcoding.complaint, 1, 4),
     "str.encode": _estimated(transcoding.encode, transcoding.estimate),
+    "str.encode_strictly": _linear(transcoding.encode, 8, 120),
+    "bytes.decode_strictly": _linear(transcoding.decode, 8, 12),
     "bytes.decode": _estimated(transcoding.decode, transcoding.estimate),
     **_methods(bytes, "isalnum isalpha isascii isdigit islower isspace istitle isupper", _linear, 1, 1),
     **_methods(bytes, "capitalize lower swapcase title upper translate maketrans", _linear, 2, 3),

@@ -4,6 +4,7 @@ import locale
 import re
 import warnings
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from typing import Any
 
 from pinfold.host.value_types import VALUE_TYPES, Plain, from_plain, to_plain
@@ -11,6 +12,7 @@ from pinfold.host.value_types import VALUE_TYPES, Plain, from_plain, to_plain
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _MONTHS = "January February March April May June July August September October November December".split()
 _DIRECTIVE = re.compile(r"%([-_0^#+:]*+)(\d*+)([EO]?)(.?)", re.DOTALL)
+_UNSETTLED = re.compile(r"%[^%CdDeFfGgHIjmMnRStTuUVwWyYzZ]")  # what needs more than passing on
 _LONGEST_PATTERN = 1000
 
 
@@ -25,7 +27,7 @@ def _localised(moment: datetime) -> dict[str, str]:
         "B": month,
         "p": half,
         "P": half.lower(),
-        "c": f"{day[:3]} {month[:3]} {moment.day:2} %H:%M:%S %Y",
+        "c": f"{day[:3]} {month[:3]} {moment.day:2} %H:%M:%S {moment.year}",
         "x": "%m/%d/%y",
         "X": "%H:%M:%S",
         "r": f"%I:%M:%S {half}",
@@ -39,6 +41,8 @@ def strftime(name: str, plain: Plain, pattern: str) -> str:
         moment = datetime.combine(date(1900, 1, 1), value)
     else:
         moment = value if isinstance(value, datetime) else datetime.combine(value, time())
+    if not _UNSETTLED.search(pattern):
+        return moment.strftime(pattern)
     localised = _localised(moment)
 
     def settle(directive: re.Match[str]) -> str:
@@ -53,16 +57,26 @@ def strftime(name: str, plain: Plain, pattern: str) -> str:
     return moment.strftime(_DIRECTIVE.sub(settle, pattern))
 
 
-def strptime(name: str, text: str, pattern: str) -> Plain:
+@lru_cache(64)
+def _needs_of(pattern: str) -> tuple[bool, bool, bool]:
+    """Whether a format has names of days or months, whether it has the name of a zone, and whether CPython may warn."""
     letters = set(re.findall("%(.)", pattern, re.DOTALL))
+    is_usual = letters <= set("aAbBdfHIjmMpSUwWyYzZ%") and not letters.isdisjoint("yY")
+    return not letters.isdisjoint("aAbBhpcxXr"), "Z" in letters, not is_usual
+
+
+def strptime(name: str, text: str, pattern: str) -> Plain:
     if len(pattern) > _LONGEST_PATTERN:
         raise NotImplementedError("pinfold does not support a strptime format of this length")
-    if letters & set("aAbBhpcxXr") and locale.setlocale(locale.LC_TIME).partition(".")[0] not in ("C", "POSIX"):
+    has_names, has_zone, may_warn = _needs_of(pattern)
+    if has_names and locale.setlocale(locale.LC_TIME).partition(".")[0] not in ("C", "POSIX"):
         raise NotImplementedError("pinfold cannot parse the names in a date while the host has set a locale")
-    if "Z" in letters and not re.search("utc|gmt", text, re.IGNORECASE):  # CPython would try the host's zone too.
+    if has_zone and not re.search("utc|gmt", text, re.IGNORECASE):  # CPython would try the host's zone too.
         raise ValueError(f"time data {text!r} does not match format {pattern!r}")
     cls: Any = VALUE_TYPES[name].host_class
     try:
+        if not may_warn:
+            return to_plain(name, cls.strptime(text, pattern))
         with warnings.catch_warnings(action="ignore"):
             return to_plain(name, cls.strptime(text, pattern))
     except re.error:
@@ -71,9 +85,8 @@ def strptime(name: str, text: str, pattern: str) -> Plain:
 
 def estimate_parsing(name: str, text: str, pattern: str) -> tuple[int, int]:
     """The format is compiled to a regular expression."""
-    return 20_000 + 4000 * len(pattern) + 50 * len(text) * (1 + pattern.count("%")), 1000 * len(pattern) + 32 * len(
-        text
-    )
+    nanoseconds = 20_000 + 4000 * len(pattern) + 50 * len(text) * (1 + pattern.count("%"))
+    return nanoseconds, 1000 * len(pattern) + 32 * len(text)
 
 
 def construct(name: str, *arguments: Any) -> Plain:

@@ -7,13 +7,19 @@ import decimal
 import operator
 from collections.abc import Callable
 from decimal import Context, Decimal
+from functools import lru_cache
 from typing import Any
 
 from pinfold.host.format_specs import format_without_locale, sizes_in
-from pinfold.host.value_types import from_plain, to_plain
+from pinfold.host.value_types import decimal_from, decimal_parts
 
 _SIGNAL_NAMES = "InvalidOperation FloatOperation DivisionByZero Overflow Underflow Subnormal Inexact Rounded Clamped"
 _SIGNALS = [getattr(decimal, name) for name in _SIGNAL_NAMES.split()]
+
+_USUAL_FLAGS = [
+    (Context(flags=raised), sum(1 << _SIGNALS.index(signal) for signal in raised))
+    for raised in ([], [decimal.Inexact, decimal.Rounded])
+]
 
 # The methods of a context, by what decides the length of the numbers that they work on.
 _BY_OPERANDS = """abs compare compare_signal compare_total compare_total_mag copy_sign create_decimal is_normal
@@ -36,41 +42,57 @@ _METHODS = {name: getattr(Context, name) for name in _BY_OPERANDS + _BY_EXPONENT
 
 
 def _plain(result: object) -> object:
-    if isinstance(result, tuple):
-        return list(map(_plain, result))
-    return to_plain("decimal.Decimal", result) if isinstance(result, Decimal) else result
+    if isinstance(result, Decimal):
+        return decimal_parts(result)
+    return list(map(_plain, result)) if isinstance(result, tuple) else result
 
 
-def apply(name: str, settings: tuple[Any, ...], *operands: Any) -> tuple[object, int, list[str]]:
-    """The result and the signals. If one was trapped, also the names of the exception and of its conditions."""
-    precision, rounding, lowest, highest, capitals, clamp, traps = settings
+@lru_cache(64)
+def _model(settings: tuple[Any, ...], traps: int) -> Context:
     trapped = [signal for bit, signal in enumerate(_SIGNALS) if traps >> bit & 1]
-    values = [from_plain("decimal.Decimal", x) if isinstance(x, tuple) else x for x in operands]
-    result, raised = None, []
-    with decimal.localcontext(Context(precision, rounding, lowest, highest, capitals, clamp, [], trapped)) as context:
-        try:
-            result = _METHODS[name](context, *values) if name in _METHODS else _FUNCTIONS[name](*values)
-        except decimal.DecimalException as error:
-            raised = [cls.__name__ for cls in (type(error), *error.args[0])]
-    return _plain(result), sum(context.flags[signal] << bit for bit, signal in enumerate(_SIGNALS)), raised
+    precision, rounding, lowest, highest, capitals, clamp = settings
+    return Context(precision, rounding, lowest, highest, capitals, clamp, [], trapped)
 
 
-def _length(operand: Any) -> int:
-    return int(operand[1].bit_length()) // 3 + 1 if isinstance(operand, tuple) else _size(operand)
+def _flags_of(context: Context) -> int:
+    """Comparing all the flags at once costs no more than reading one, so the usual outcomes are tried first."""
+    flags = context.flags
+    for usual, mask in _USUAL_FLAGS:
+        if flags == usual.flags:
+            return mask
+    return sum(flags[signal] << bit for bit, signal in enumerate(_SIGNALS))
 
 
-def _size(operand: object) -> int:
-    return len(operand) if isinstance(operand, str | list) else 0
+def apply(name: str, settings: tuple[Any, ...], traps: int, *operands: Any) -> tuple[object, int, tuple[str, ...]]:
+    """The result and the signals. If one was trapped, also the names of the exception and of its conditions."""
+    context = _model(settings, traps).copy()
+    values = [decimal_from(*x) if type(x) is tuple else x for x in operands]
+    result = None
+    raised: tuple[str, ...] = ()
+    try:
+        if name in _METHODS:
+            result = _METHODS[name](context, *values)
+        else:
+            with decimal.localcontext(context) as context:
+                result = _FUNCTIONS[name](*values)
+    except decimal.DecimalException as error:
+        raised = tuple(cls.__name__ for cls in (type(error), *error.args[0]))
+    return _plain(result), _flags_of(context), raised
 
 
 def _exponent(operand: Any) -> int:
-    return operand[2] if isinstance(operand, tuple) and isinstance(operand[2], int) else 0
+    return operand[2] if type(operand) is tuple and type(operand[2]) is int else 0
 
 
-def estimate(name: str, settings: tuple[Any, ...], *operands: Any) -> tuple[int, int]:
+def estimate(name: str, settings: tuple[Any, ...], traps: int, *operands: Any) -> tuple[int, int]:
     """Converting between binary and decimal is quadratic, which covers all but the series and the powers."""
-    precision, _, _, highest, _, clamp, _ = settings
-    digits, spread = sum(map(_length, operands)), sum(abs(_exponent(x)) for x in operands)
+    precision, _, _, highest, _, clamp = settings
+    digits = spread = 0
+    for x in operands:
+        if type(x) is tuple:
+            digits, spread = digits + int.bit_length(x[1]) // 3 + 1, spread + abs(_exponent(x))
+        elif isinstance(x, str | list):
+            digits += len(x)
     text = steps = 0
     if name == "format":
         text = sizes_in(operands[1]) + (spread if operands[1].endswith(("f", "F", "%")) else 0)
@@ -87,7 +109,7 @@ def estimate(name: str, settings: tuple[Any, ...], *operands: Any) -> tuple[int,
         steps = 8 * (name == "sqrt")
     elif name in _BY_EXPONENTS:
         digits += min(precision, spread)
-    nanoseconds = 6000 + 20 * text + 40 * digits + (1 + steps) * digits**2 // 32 + 10 * steps * digits
+    nanoseconds = 3000 + 20 * text + 40 * digits + (1 + steps) * digits**2 // 32 + 10 * steps * digits
     if name not in _FUNCTIONS and _may_reach_top(name, operands, digits + spread, highest - clamp * precision):
         nanoseconds, digits = nanoseconds + precision**2 // 32, digits + precision
     return nanoseconds, 64 * digits + 16 * text

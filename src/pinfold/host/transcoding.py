@@ -9,6 +9,7 @@ import encodings.aliases
 import re
 import warnings
 from collections.abc import Callable
+from functools import lru_cache
 
 OFFERED = re.compile(
     r"ascii|latin_1|utf_8(_sig)?|utf_(16|32)(_[bl]e)?|cp(437|850|866|125[0-8])|iso8859_([1-9]|1[013-6])"
@@ -33,10 +34,14 @@ _HANDLERS = {
 
 def estimate(value: str | bytes, encoding: str, errors: str) -> tuple[int, int]:
     """Nanoseconds and bytes. A handler may be called for every character."""
-    time = 4 if errors == "strict" else 100
-    return time * len(value) + 100 * len(encoding), 12 * (
+    return 100 * (len(value) + len(encoding)), 12 * (
         10 if "escape" in encoding.lower() else _HANDLERS.get(errors, 1)
     ) * len(value)
+
+
+@lru_cache(64)
+def _short_codec(encoding: str) -> str:
+    return _codec(encoding)
 
 
 def _codec(encoding: str) -> str:
@@ -53,19 +58,20 @@ def _convert[T](method: Callable[[str, str], T], encoding: str, errors: str) -> 
     """As in CPython, an unknown handler is an error only once it is needed."""
     if "\0" in encoding or "\0" in errors:
         raise ValueError("embedded null character")
+    codec = _short_codec(encoding) if len(encoding) < 32 else _codec(encoding)
     if errors in _HANDLERS:
-        return method(_codec(encoding), errors)
+        return method(codec, errors)
     try:
-        return method(_codec(encoding), "strict")
+        return method(codec, "strict")
     except UnicodeError:
         raise LookupError(f"unknown error handler name '{errors}'") from None
 
 
-def encode(string: str, encoding: str, errors: str) -> bytes:
+def encode(string: str, encoding: str, errors: str = "strict") -> bytes:
     return _convert(string.encode, encoding, errors)
 
 
-def decode(data: bytes, encoding: str, errors: str) -> str:
+def decode(data: bytes, encoding: str, errors: str = "strict") -> str:
     if b"\\" not in data:
         return _convert(data.decode, encoding, errors) if data else ""
     with warnings.catch_warnings(action="ignore"):  # CPython warns of an unknown escape.

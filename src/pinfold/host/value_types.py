@@ -22,6 +22,7 @@ from typing import Any, NamedTuple
 Plain = tuple[Any, ...]
 
 _MICROSECOND = timedelta(microseconds=1)
+_SHORT = 100
 _STRICT = Context(traps=[InvalidOperation])
 _SPECIAL_SPELLINGS = {"F": "Infinity", "n": "NaN{}", "N": "sNaN{}"}
 
@@ -33,15 +34,25 @@ class ValueType(NamedTuple):
     from_plain: Callable[..., Any]  # takes the parts as its arguments
 
 
-def _decimal_parts(value: Decimal) -> Plain:
-    sign, digits, exponent = value.as_tuple()
-    return sign, 0 if exponent == "F" else int(Decimal((0, digits, 0))), exponent
+def decimal_parts(value: Decimal) -> Plain:
+    """A short number is quicker to read from its text than from its tuple of digits."""
+    whole, _, fraction = Decimal.__str__(value).partition(".")
+    digits = whole.removeprefix("-") + fraction
+    if len(digits) <= _SHORT and digits.isdigit():
+        return int(whole[0] == "-"), int(digits), -len(fraction)
+    sign, figures, exponent = value.as_tuple()
+    return sign, 0 if exponent == "F" else int(Decimal((0, figures, 0))), exponent
 
 
-def _decimal(sign: int, coefficient: int, exponent: int | str) -> Decimal:
+def decimal_from(sign: int, coefficient: int, exponent: int | str) -> Decimal:
     """Converting a coefficient takes time that grows with the square of its length, in both directions."""
-    spelling = _SPECIAL_SPELLINGS.get(exponent, "") if isinstance(exponent, str) else f"{{}}E{exponent:d}"
-    return Decimal(("-" if sign else "") + spelling.format(str(Decimal(abs(coefficient)))), _STRICT)
+    digits = str(Decimal(abs(coefficient)))
+    spelling = (
+        _SPECIAL_SPELLINGS.get(exponent, "").format(digits)
+        if isinstance(exponent, str)
+        else f"{digits}E{int.__repr__(exponent)}"
+    )
+    return Decimal("-" + spelling if sign else spelling, _STRICT)
 
 
 def _zone_parts(zone: tzinfo | None) -> Plain:
@@ -75,7 +86,7 @@ def _datetime(year: int, month: int, day: int, *clock: Any) -> datetime:
 
 # A subclass comes before its base.
 VALUE_TYPES = {
-    "decimal.Decimal": ValueType(Decimal, "decimal", _decimal_parts, _decimal),
+    "decimal.Decimal": ValueType(Decimal, "decimal", decimal_parts, decimal_from),
     "datetime.timedelta": ValueType(
         timedelta, "datetime", lambda value: (value.days, value.seconds, value.microseconds), timedelta
     ),

@@ -69,6 +69,20 @@ def _bytes_within() -> Primitive:
     return Primitive((ADDRESS, INT, INT), INT, spread(name="low", number=1) + spread(name="count", number=2) + test)
 
 
+def _put_hex() -> Primitive:
+    """Writes the 32 hexadecimal digits of the 16 bytes at the second address."""
+    interleaved = ", ".join(f"i32 {place // 2 + place % 2 * 16}" for place in range(32))
+    llvm = f"""{{r}}.bytes = load <16 x i8>, ptr {{1}}, align 1
+{{r}}.high = lshr <16 x i8> {{r}}.bytes, splat (i8 4)
+{{r}}.low = and <16 x i8> {{r}}.bytes, splat (i8 15)
+{{r}}.halves = shufflevector <16 x i8> {{r}}.high, <16 x i8> {{r}}.low, <32 x i32> <{interleaved}>
+{{r}}.letters = icmp sgt <32 x i8> {{r}}.halves, splat (i8 9)
+{{r}}.zero = select <32 x i1> {{r}}.letters, <32 x i8> splat (i8 {ord("a") - 10}), <32 x i8> splat (i8 {ord("0")})
+{{r}}.digits = add <32 x i8> {{r}}.halves, {{r}}.zero
+store <32 x i8> {{r}}.digits, ptr {{0}}, align 1"""
+    return Primitive((ADDRESS, ADDRESS), None, llvm)
+
+
 def _on_four_limbs(operation: str, second: NativeKind, carried: str) -> Primitive:
     """Stores the low 256 bits of `first OPERATION second CARRIED carry`, and gives the next 64.
 
@@ -150,6 +164,7 @@ PRIMITIVES: dict[str, Primitive] = {
     "trailing_zeros": _intrinsic("cttz.i64", (INT,), INT, flag=True),
     "count_ones": _intrinsic("ctpop.i64", (INT,), INT, flag=False),
     "bytes_within": _bytes_within(),
+    "put_hex": _put_hex(),
     "move_bytes": _intrinsic("memmove.p0.p0.i64", (ADDRESS, ADDRESS, INT), None, flag=True),
     "fill_bytes": Primitive(
         (ADDRESS, INT, INT),

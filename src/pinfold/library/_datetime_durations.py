@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pinfold.library.native import ask_host, blank, unwrap
+from pinfold.library.native import ask_host, blank, order_moments, unwrap
 
 _SECOND = 1_000_000
 _MINUTE = 60_000_000
@@ -48,19 +48,29 @@ class _Ordered:
     _minus: Any
 
     def __eq__(self, other: Any) -> Any:
-        return NotImplemented if (gap := self._minus(other, False)) is None else gap == 0
+        if (gap := order_moments(self, other)) is None and (gap := self._minus(other, False)) is None:
+            return NotImplemented
+        return gap == 0
 
     def __lt__(self, other: Any) -> Any:
-        return NotImplemented if (gap := self._minus(other, True)) is None else gap < 0
+        if (gap := order_moments(self, other)) is None and (gap := self._minus(other, True)) is None:
+            return NotImplemented
+        return gap < 0
 
     def __le__(self, other: Any) -> Any:
-        return NotImplemented if (gap := self._minus(other, True)) is None else gap <= 0
+        if (gap := order_moments(self, other)) is None and (gap := self._minus(other, True)) is None:
+            return NotImplemented
+        return gap <= 0
 
     def __gt__(self, other: Any) -> Any:
-        return NotImplemented if (gap := self._minus(other, True)) is None else gap > 0
+        if (gap := order_moments(self, other)) is None and (gap := self._minus(other, True)) is None:
+            return NotImplemented
+        return gap > 0
 
     def __ge__(self, other: Any) -> Any:
-        return NotImplemented if (gap := self._minus(other, True)) is None else gap >= 0
+        if (gap := order_moments(self, other)) is None and (gap := self._minus(other, True)) is None:
+            return NotImplemented
+        return gap >= 0
 
 
 class timedelta(_Ordered):

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from pinfold.library._datetime_durations import _HOUR, _MINUTE, _SECOND, _Ordered
-from pinfold.library._datetime_zones import _text, timezone
-from pinfold.library.native import ask_host, scan_moment, unwrap
+from pinfold.library._datetime_durations import _HOUR, _MINUTE, _SECOND, _duration, _Ordered
+from pinfold.library._datetime_zones import UTC, _text, timezone
+from pinfold.library.native import ask_host, ordinal_of, scan_iso, scan_moment, unwrap
 
-_ISO_PATTERNS = {10: "%Y-%m-%d", 16: "%Y-%m-%dT%H:%M", 19: "%Y-%m-%dT%H:%M:%S"}
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _MONTHS = "January February March April May June July August September October November December".split()
 _TWO_DIGITS = [f"{number:02}" for number in range(100)]
@@ -17,6 +16,9 @@ _DIRECTIVES: dict[str, Any] = {
     "y": lambda day, micros: _TWO_DIGITS[day._year % 100],
     "m": lambda day, micros: _TWO_DIGITS[day._month],
     "d": lambda day, micros: _TWO_DIGITS[day._day],
+    "j": lambda day, micros: f"{day._ordinal - ordinal_of(day._year, 1, 0):03}",
+    "u": lambda day, micros: str((day._ordinal - 1) % 7 + 1),
+    "w": lambda day, micros: str(day._ordinal % 7),
     "A": lambda day, micros: _DAYS[(day._ordinal - 1) % 7],
     "a": lambda day, micros: _DAYS[(day._ordinal - 1) % 7][:3],
     "B": lambda day, micros: _MONTHS[day._month - 1],
@@ -28,6 +30,19 @@ _DIRECTIVES: dict[str, Any] = {
     "S": lambda day, micros: _TWO_DIGITS[micros // _SECOND % 60],
     "f": lambda day, micros: f"{micros % _SECOND:06}",
 }
+
+
+_zones: dict[str, Any] = {}
+
+
+def _zone_named(offset: str) -> Any:
+    """For text such as `+05:30`, or else None."""
+    if offset not in _zones:
+        hours, minutes = offset[1:3], offset[4:]
+        if not (offset[3] == ":" and hours in _TWO_DIGITS[:24] and minutes in _TWO_DIGITS[:60]):
+            return None
+        _zones[offset] = timezone(_duration(int(offset[0] + "1") * (int(hours) * _HOUR + int(minutes) * _MINUTE)))
+    return _zones[offset]
 
 
 def _formatted(value: Any, pattern: str) -> str | None:
@@ -63,11 +78,13 @@ class _Formatted(_Ordered):
 
     @classmethod
     def fromisoformat(cls, text: Any, /) -> Any:
+        if (made := scan_iso(cls, text, UTC)) is not None:
+            return made
         if not isinstance(text, str):
             raise TypeError("fromisoformat: argument must be str")
-        pattern = _ISO_PATTERNS.get(len(text)) if cls._value_type_ == "datetime.datetime" else "%Y-%m-%d"
-        if pattern is not None and (made := cls._scanned(text, pattern)) is not None:
-            return made
+        if len(text) > 16 and text[-6] in "+-" and (zone := _zone_named(text[-6:])) is not None:
+            if (made := scan_iso(cls, text[:-6] + "Z", zone)) is not None:
+                return made
         return cls._from_plain_(ask_host("datetime.fromisoformat", cls._value_type_, unwrap(text)))
 
     @classmethod

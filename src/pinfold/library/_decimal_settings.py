@@ -33,9 +33,11 @@ def _checked_mode(rounding: Any) -> Any:
 
 
 class _Settings:
-    """What a context holds. `_rules` has the settings in the form that `runtime/decimals.py` reads."""
+    """What a context holds. `_rules` has the settings in the form that `runtime/decimals.py` reads, and `_limits`
+    in the form that the host does.
+    """
 
-    __slots__ = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "flags", "traps", "_rules")
+    __slots__ = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "flags", "traps", "_rules", "_limits")
     prec: int
     rounding: str
     Emin: int
@@ -45,6 +47,7 @@ class _Settings:
     flags: Any
     traps: Any
     _rules: Any
+    _limits: Any
     _number_class: Any  # `Decimal`
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -62,7 +65,7 @@ class _Settings:
         elif name in ("flags", "traps"):
             getattr(self, name)._mask = _mask_of(value)
             return
-        elif name == "_rules" or type(self).__module__ == "decimal":
+        elif name in ("_rules", "_limits") or type(self).__module__ == "decimal":
             raise AttributeError(f"'decimal.Context' object has no attribute '{name}'")
         object.__setattr__(self, name, value)
         _derive_rules(self)
@@ -88,6 +91,8 @@ def _derive_rules(context: Any) -> None:
     extremes = max(context.Emin, -_FAR), max(min(context.Emax - context.prec + 1, _FAR), -_FAR - 1)
     rules = min(context.prec, _FAR), _MODE_NUMBERS[context.rounding], *extremes, 10 ** min(context.prec, _REACH)
     object.__setattr__(context, "_rules", (*rules, context.flags, context.traps, _Signals, context._number_class))
+    limits = context.prec, context.rounding, context.Emin, context.Emax, context.capitals, context.clamp
+    object.__setattr__(context, "_limits", limits)
 
 
 def _copy_settings(source: Any, target: Any) -> Any:

@@ -33,12 +33,6 @@ sin, cos, tan, sinh, cosh, tanh = map(_function, ("sin", "cos", "tan", "sinh", "
 asin, acos, atan, asinh, acosh, atanh = map(_function, ("asin", "acos", "atan", "asinh", "acosh", "atanh"))
 
 
-def log(z: Any, /, *base: Any) -> Any:
-    if base:
-        return ask_host("cmath.log", to_complex(z), *map(to_complex, base))
-    return ask_host("cmath.log", to_complex(z))
-
-
 def phase(z: Any, /) -> Any:
     """CPython complains where the angle underflows."""
     z = to_complex(z)

@@ -23,7 +23,19 @@ from pinfold.library._datetime_durations import (
 )
 from pinfold.library._datetime_text import _Formatted
 from pinfold.library._datetime_zones import _SAME, UTC, _checked_offset, _checked_zone, _offset_text, timezone, tzinfo
-from pinfold.library.native import ask_host, blank, new_date, on_day, ordinal_of, refuse, time_of_day
+from pinfold.library.native import (
+    ask_host,
+    blank,
+    duration_between,
+    iso_text,
+    new_date,
+    new_moment,
+    on_day,
+    ordinal_of,
+    refuse,
+    shift_moment,
+    time_of_day,
+)
 
 MINYEAR = 1
 MAXYEAR = 9999
@@ -56,7 +68,7 @@ class struct_time(namedtuple("struct_time", "tm_year tm_mon tm_mday tm_hour tm_m
 
 
 class date(_Formatted):
-    __slots__ = ("_ordinal", "_year", "_month", "_day")
+    __slots__ = ("_ordinal", "_year", "_month", "_day")  # `runtime/calendars.py` relies on this order.
     _value_type_ = "datetime.date"
     _ordinal: int
     _year: int
@@ -123,9 +135,13 @@ class date(_Formatted):
 
     def replace(self, year: Any = _SAME, month: Any = _SAME, day: Any = _SAME) -> Any:
         year, month = self._year if year is _SAME else year, self._month if month is _SAME else month
-        return type(self)(year, month, self._day if day is _SAME else day)
+        day = self._day if day is _SAME else day
+        made = new_date(date, year, month, day) if type(self) is date else None
+        return type(self)(year, month, day) if made is None else made
 
-    def isoformat(self) -> str:
+    def isoformat(self) -> Any:
+        if type(self) is date:
+            return iso_text(self, "T")
         return f"{self._year:04}-{self._month:02}-{self._day:02}"
 
     def ctime(self) -> Any:
@@ -144,15 +160,16 @@ class date(_Formatted):
         return made if type(self) is date else type(self)(*made._plain_())
 
     def __add__(self, other: Any) -> Any:
-        if type(self) is date and type(other) is timedelta:
-            return on_day(date, self._ordinal + other._micros // _DAY)
+        if (made := shift_moment(self, other, 1, timedelta)) is not None:
+            return made
         return self._shifted(other._micros // _DAY) if isinstance(other, timedelta) else NotImplemented
 
     __radd__ = __add__
 
     def __sub__(self, other: Any) -> Any:
-        if type(other) is date:
-            return _duration((self._ordinal - other._ordinal) * _DAY)
+        made = duration_between(self, other, timedelta)
+        if made is not None or (made := shift_moment(self, other, -1, timedelta)) is not None:
+            return made
         if isinstance(other, timedelta):
             return self._shifted(-(other._micros // _DAY))
         return NotImplemented if (days := self._minus(other, False)) is None else _duration(days * _DAY)
@@ -299,6 +316,10 @@ class datetime(_Clock, date):
         *,
         fold: Any = 0,
     ) -> Any:
+        if tzinfo is None and type(fold) is int and not fold:
+            made = new_moment(cls, year, month, day, time_of_day(hour, minute, second, microsecond), None)
+            if made is not None:
+                return made
         if (made := new_date(cls, year, month, day)) is None:
             made = _Date.__new__(cls, year, month, day)
         return made._set_clock(hour, minute, second, microsecond, tzinfo, fold)
@@ -389,7 +410,9 @@ class datetime(_Clock, date):
         moment = _moment(datetime, self._universal(), None)
         return moment._time_tuple(moment.hour, moment.minute, moment.second, 0)
 
-    def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
+    def isoformat(self, sep: str = "T", timespec: str = "auto") -> Any:
+        if timespec == "auto" and (plain := iso_text(self, sep)) is not None:
+            return plain if self._zone is None else plain + _offset_text(self.utcoffset())
         if not isinstance(sep, str) or len(sep) != 1:
             given = f"a string of length {len(sep)}" if isinstance(sep, str) else type(sep).__name__
             raise TypeError(f"isoformat(): argument 'sep' must be a unicode character, not {given}")
@@ -401,8 +424,6 @@ class datetime(_Clock, date):
         return bool(self.utcoffset() != self.replace(fold=1 - self._fold).utcoffset())
 
     def _minus(self, other: Any, ordering: bool) -> Any:
-        if type(other) is datetime and self._zone is other._zone:
-            return self._ordinal - other._ordinal or self._micros - other._micros
         if isinstance(other, datetime):
             gap = self._gap(other, self._ordinal - other._ordinal, "compare" if ordering else "")
             if gap or ordering or self._zone is other._zone:
@@ -413,28 +434,28 @@ class datetime(_Clock, date):
     def __hash__(self) -> Any:
         return self._ordinal * _DAY + self._universal_micros()
 
-    def _later(self, micros: int) -> Any:
-        micros += self._micros
-        if type(self) is not datetime:
-            return _moment(type(self), self._ordinal * _DAY + micros, self._zone)
-        made = on_day(datetime, self._ordinal + micros // _DAY)
-        made._micros, made._zone, made._fold = micros % _DAY, self._zone, 0
-        return made
+    def _later(self, other: Any, sign: int) -> Any:
+        if not isinstance(other, timedelta):
+            return NotImplemented
+        return _moment(type(self), self._ordinal * _DAY + self._micros + sign * other._micros, self._zone)
 
     def __add__(self, other: Any) -> Any:
-        return self._later(other._micros) if isinstance(other, timedelta) else NotImplemented
+        return self._later(other, 1) if (made := shift_moment(self, other, 1, timedelta)) is None else made
 
     __radd__ = __add__
 
     def __sub__(self, other: Any) -> Any:
+        made = duration_between(self, other, timedelta)
+        if made is not None or (made := shift_moment(self, other, -1, timedelta)) is not None:
+            return made
         if isinstance(other, datetime):
             return _duration(self._gap(other, self._ordinal - other._ordinal, "subtract"))
-        return self._later(-other._micros) if isinstance(other, timedelta) else NotImplemented
+        return self._later(other, -1)
 
     def __repr__(self) -> str:
         return f"{_name_of(self)}({self._year}, {self._month}, {self._day}, {self._arguments()})"
 
-    def __str__(self) -> str:
+    def __str__(self) -> Any:
         return self.isoformat(" ")
 
 

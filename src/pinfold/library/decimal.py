@@ -5,7 +5,7 @@ as it does for the other operations: see `host/decimals.py`.
 """
 
 from collections import namedtuple
-from math import copysign, gcd, isfinite
+from math import copysign, gcd, isfinite, isqrt
 from typing import Any
 
 from pinfold.library._decimal_settings import (
@@ -42,15 +42,18 @@ from pinfold.library.native import (
     decimal_text,
     decimal_to_float,
     divide_decimals,
+    divide_wholly,
     format_decimal,
     multiply_decimals,
     order_decimals,
     plain_decimal,
     quantize_decimal,
+    round_decimal,
     shorten,
     unwrap,
 )
 
+_MOST_TIMES = 1 << 30
 _HASH_MODULUS = (1 << 61) - 1
 _HASH_OF_A_TENTH = 2_075_258_708_292_324_556
 
@@ -110,6 +113,9 @@ class Context(_Settings):
         return _whole_division("divmod", _required(a), _required(b), self)
 
     def power(self, a: Any, b: Any, modulo: Any = None) -> Any:
+        if modulo is None and type(a) is Decimal and type(b) is int and abs(b) < _MOST_TIMES:
+            if (result := _whole_power(a, b, self)) is not None:
+                return result
         return _by_host("power", self, *map(_required, (a, b) if modulo is None else (a, b, modulo)))
 
 
@@ -173,11 +179,9 @@ def localcontext(ctx: Any = None, **settings: Any) -> Any:
 
 
 def _by_host(name: str, context: Any, *operands: Any, rounding: Any = None) -> Any:
-    limits = context.Emin, context.Emax, context.capitals, context.clamp, context.traps._mask
+    settings = context._limits if rounding is None else (context.prec, rounding, *context._limits[2:])
     plain = [x._plain_() if isinstance(x, Decimal) else x for x in operands]
-    result, flags, raised = ask_host(
-        "decimal.apply", name, (context.prec, rounding or context.rounding, *limits), *plain
-    )
+    result, flags, raised = ask_host("decimal.apply", name, settings, context.traps._mask, *plain)
     context.flags._mask |= flags
     if raised:
         raise _CONDITIONS[raised[0]]([_CONDITIONS[condition] for condition in raised[1:]])
@@ -237,18 +241,46 @@ def _again(name: str, a: Any, b: Any, context: Any) -> Any:
 
 def _whole_division(name: str, a: Any, b: Any, context: Any) -> Any:
     """`divide_int`, `remainder` or `divmod`."""
-    a, b = _operand(a), _operand(b)
-    if a is None or b is None:
-        return NotImplemented
-    if type(a._exponent) is int and type(b._exponent) is int and b._units and abs(a._exponent - b._exponent) < _REACH:
-        exponent, sign = min(a._exponent, b._exponent), a._sign ^ b._sign
-        top, bottom = abs(a._units) * 10 ** (a._exponent - exponent), abs(b._units) * 10 ** (b._exponent - exponent)
-        whole, rest = divmod(top, bottom)
-        lowest, highest, limit = context._rules[2:5]
-        if max(whole, rest) < limit and lowest <= exponent and max(exponent, 0) <= highest:
-            both = _make(sign, -whole if sign else whole, 0), _make(a._sign, -rest if a._sign else rest, exponent)
-            return both if name == "divmod" else both[name == "remainder"]
-    return _by_host(name, context, a, b)
+    result = divide_wholly(a, b, name != "divide_int", context._rules)
+    if result is not None and name == "divmod":
+        whole = divide_wholly(a, b, False, context._rules)
+        result = None if whole is None else (whole, result)
+    return _again(name, a, b, context) if result is None else result
+
+
+def _rules_for(context: Any, precision: int) -> Any:
+    """The context's rules, with another precision, and rounding to even."""
+    _, _, lowest, highest, _, flags, traps, signals, cls = context._rules
+    return precision, 0, lowest, highest - _REACH, 10**precision, flags, traps, signals, cls
+
+
+def _whole_power(base: Any, times: int, context: Any) -> Any:
+    """As CPython's library does, this squares with a few spare digits. None where the host must do it."""
+    if not (times and base and base.is_finite() and base != 1 and base != -1 and context.prec < _REACH // 2):
+        return None
+    rules = _rules_for(context, context.prec + count_digits(abs(times)) + 2 + (times < 0))
+    result = base = divide_decimals(1, base, rules) if times < 0 else base
+    for digit in bin(abs(times))[3:]:
+        result = multiply_decimals(result, result, rules)
+        result = multiply_decimals(result, base, rules) if digit == "1" else result
+    return multiply_decimals(result, 1, context._rules)
+
+
+def _square_root(number: Any, context: Any) -> Any:
+    """An inexact root gets a spare digit, which rounds as it would. None where the host must do it."""
+    if not (type(number) is Decimal and number.is_finite() and number._units > 0 and context.prec < _REACH // 2):
+        return None
+    units, exponent = number._units * (10 if number._exponent & 1 else 1), number._exponent >> 1
+    spare = max(context.prec + 1 - (count_digits(units) + 1) // 2, 0)
+    scale = 10**spare
+    units *= scale * scale
+    root = isqrt(units)
+    unrounded = (
+        _make(0, root // scale, exponent)
+        if root * root == units
+        else _make(0, root + (root % 5 == 0), exponent - spare)
+    )
+    return multiply_decimals(unrounded, 1, _rules_for(context, context.prec))
 
 
 def _signed(name: str, a: Any, factor: int) -> Any:
@@ -408,9 +440,9 @@ class Decimal:
     def quantize(self, exp: Any, rounding: Any = None, context: Any = None) -> Any:
         context = _current if context is None and _current is not None else _chosen(context)
         mode = context.rounding if rounding is None else rounding
-        if type(mode) is not str or mode not in _MODE_NUMBERS:
-            mode = _checked_mode(mode)
-        result = quantize_decimal(self, exp, _MODE_NUMBERS[mode], context._rules)
+        if type(mode) is not str or (number := _MODE_NUMBERS.get(mode)) is None:
+            number = _MODE_NUMBERS[mode := _checked_mode(mode)]
+        result = quantize_decimal(self, exp, number, context._rules)
         return _by_host("quantize", context, self, _required(exp), rounding=mode) if result is None else result
 
     def _whole(self, mode: str) -> Any:
@@ -436,6 +468,20 @@ class Decimal:
 
     to_integral = to_integral_value
 
+    def sqrt(self, context: Any = None) -> Any:
+        result = _square_root(self, context := _chosen(context))
+        return _by_host("sqrt", context, self) if result is None else result
+
+    def normalize(self, context: Any = None) -> Any:
+        context = _chosen(context)
+        plain = multiply_decimals(self, 1, context._rules) if self._units.bit_length() < _REACH else None
+        if plain is None or context.clamp or not plain._units or plain._exponent + _REACH > context.Emax:
+            return _by_host("normalize", context, self)
+        while plain._units % 10 == 0:
+            plain._units //= 10
+            plain._exponent += 1
+        return plain
+
     def to_integral_exact(self, rounding: Any = None, context: Any = None) -> Any:
         mode = None if rounding is None else _checked_mode(rounding)
         return _by_host("to_integral_exact", _chosen(context), self, rounding=mode)
@@ -443,6 +489,8 @@ class Decimal:
     def __round__(self, ndigits: Any = None) -> Any:
         if ndigits is None:
             return self._whole(ROUND_HALF_EVEN)
+        if _current is not None and (result := round_decimal(self, ndigits, _current._rules)) is not None:
+            return result
         if not isinstance(ndigits, int):
             raise TypeError("optional arg must be an integer")
         return Decimal.quantize(self, _make(0, 1, -ndigits))
@@ -560,6 +608,8 @@ def _offer(name: str, parameters: Any) -> None:
     """A method that the host carries out. A context may follow its other operands."""
 
     def method(self: Any, /, *operands: Any, **named: Any) -> Any:
+        if not (parameters or operands or named):
+            return _by_host(name, getcontext(), self)
         operands += tuple(named.pop(parameter) for parameter in parameters[len(operands) :] if parameter in named)
         *others, context = operands if len(operands) > len(parameters) else (*operands, named.pop("context", None))
         if named or len(others) != len(parameters):
@@ -575,7 +625,7 @@ def _offer_from_decimal(name: str, method: Any) -> None:
 
 
 def _offer_the_rest() -> None:
-    for name in "exp ln log10 logb sqrt normalize next_minus next_plus logical_invert".split():
+    for name in "exp ln log10 logb next_minus next_plus logical_invert".split():
         _offer(name, ())
     for name in "is_normal is_subnormal number_class to_eng_string".split():
         _offer(name, ())
@@ -586,7 +636,9 @@ def _offer_the_rest() -> None:
     ) in "logical_and logical_or logical_xor next_toward remainder_near rotate same_quantum scaleb shift".split():
         _offer(name, ("other",))
     _offer("fma", ("other", "third"))
-    for name in "abs plus minus divide_int remainder to_integral_exact to_integral_value to_sci_string".split():
+    for (
+        name
+    ) in "abs normalize sqrt plus minus divide_int remainder to_integral_exact to_integral_value to_sci_string".split():
         _offer_on_context(name, name)
     _offer_on_context("to_integral", "to_integral_value")
     for (

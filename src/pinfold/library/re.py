@@ -10,6 +10,7 @@ from typing import Any
 from pinfold.library.native import (
     compile_regex,
     find_all_regex,
+    group_text,
     match_regex,
     parse_template,
     search_regex,
@@ -20,6 +21,7 @@ from pinfold.library.native import (
 _END = 1 << 46
 _MOST_CACHED = 512
 _SPECIAL = "\t\n\v\f\r #$&()*+-.?[\\]^{|}~"
+_OPERATORS = frozenset("$()*+.?[\\]^{|}")
 _FLAG_NAMES = (
     (256, "ASCII"),
     (2, "IGNORECASE"),
@@ -134,9 +136,8 @@ class Match:
         return default if start < 0 else self._string[start : self._spans[place + 1]]
 
     def __getitem__(self, group: Any) -> Any:
-        place = 2 * group if type(group) is int and 0 <= group <= self.re.groups else self._place(group)
-        spans = self._spans
-        return None if spans[place] < 0 else self._string[spans[place] : spans[place + 1]]
+        found = group_text(self._string, self._spans, group)
+        return self._text(self._place(group), None) if found is None else found
 
     def group(self, first: Any = 0, /, *others: Any) -> Any:
         if others:
@@ -204,7 +205,7 @@ class Match:
 
 
 class Pattern:
-    __slots__ = ("_automaton", "_is_for_text", "_names", "_templates", "flags", "groups", "pattern")
+    __slots__ = ("_automaton", "_is_for_text", "_is_literal", "_names", "_templates", "flags", "groups", "pattern")
     __is_generic__ = True
 
     def __init__(self, pattern: Any, automaton: object, flags: int, groups: int, names: dict[str, int]) -> None:
@@ -214,6 +215,7 @@ class Pattern:
         self._automaton = automaton
         self._names = names
         self._is_for_text = isinstance(pattern, str)
+        self._is_literal = type(pattern) is str and flags == UNICODE and pattern and _OPERATORS.isdisjoint(pattern)
         self._templates: dict[Any, list[Any]] = {}
 
     @property
@@ -284,6 +286,8 @@ class Pattern:
         return find_all_regex(self._automaton, self._is_for_text, self._subject(string), pos, endpos)
 
     def split(self, string: Any, maxsplit: int = 0) -> Any:
+        if self._is_literal and type(string) is str and type(maxsplit) is int and maxsplit >= 0:
+            return string.split(self.pattern, maxsplit or -1)
         return split_regex(self._automaton, self._is_for_text, self._subject(string), maxsplit)
 
     def sub(self, repl: Any, string: Any, count: int = 0) -> Any:

@@ -9,7 +9,7 @@ from pinfold.dialect.vocabulary import Ptr, box, builtin, context, holds, inline
 from pinfold.runtime import cpython, cpython_calls, exceptions, gil, heap, strings, tuples
 from pinfold.runtime.hashing import hash_string
 from pinfold.runtime.host_errors import builtin_named
-from pinfold.runtime.host_layouts import HOST_TUPLE_TYPE, host_type
+from pinfold.runtime.host_layouts import HOST_TUPLE_TYPE, HostInt, HostTuple, has_one_digit, host_type, one_digit_value
 from pinfold.runtime.layouts import ByteArray, Bytes, PyObject, Rest, Str, Tuple
 from pinfold.runtime.limits import charge, claim_time, refuse, stop
 from pinfold.runtime.marshal import from_host, plain_to_host
@@ -54,7 +54,7 @@ def call(name: Str, args: Ptr[Word], count: int) -> Word:
     try:
         _pay_for(row, request, size)
         gil.hold()
-        answer = cpython_calls.PyObject_CallObject(cpython.PyTuple_GetItem(row, FUNCTION), request)
+        answer = cpython_calls.PyObject_CallObject(_item(row, FUNCTION), request)
     finally:
         release(request)
     if answer is None:
@@ -125,19 +125,25 @@ def _to_host(items: Ptr[Word], count: int, depth: int) -> PyObject:
 
 def _from_host(value: PyObject, depth: int) -> Word:
     gil.hold()
-    if host_type(value) is not HOST_TUPLE_TYPE or depth == 0 or cpython.PyTuple_Size(value) > SHORT_TUPLE:
+    if host_type(value) is not HOST_TUPLE_TYPE or depth == 0 or cast(HostTuple, value).length > SHORT_TUPLE:
         return from_host(value)
-    made = tuples.new_tuple(cpython.PyTuple_Size(value))
+    made = tuples.new_tuple(cast(HostTuple, value).length)
     for index in range(made.length):
         gil.hold()
-        item = _from_host(cpython.PyTuple_GetItem(value, index), depth - 1)
+        item = _from_host(_item(value, index), depth - 1)
         made.items[index] = item
     return box(made)
 
 
 @inline
+def _item(items: PyObject, index: int) -> PyObject:
+    return cast(PyObject, cast(HostTuple, items).items[index])
+
+
+@inline
 def _number(numbers: PyObject, index: int) -> int:
-    return cpython.PyLong_AsLongLong(cpython.PyTuple_GetItem(numbers, index))
+    number = cast(HostInt, _item(numbers, index))
+    return one_digit_value(number) if has_one_digit(number) else cpython.PyLong_AsLongLong(_item(numbers, index))
 
 
 def _size_of(argument: Word) -> int:
@@ -152,7 +158,7 @@ def _size_of(argument: Word) -> int:
 
 def _pay_for(row: PyObject, request: PyObject, size: int) -> None:
     gil.hold()
-    estimate = cpython.PyTuple_GetItem(row, ESTIMATE)
+    estimate = _item(row, ESTIMATE)
     if estimate is HOST_NONE:
         nanoseconds = _number(row, FIXED_TIME) + size * _number(row, TIME_EACH)
         memory, fuel = _number(row, FIXED_MEMORY) + size * _number(row, MEMORY_EACH), CROSSING_FUEL

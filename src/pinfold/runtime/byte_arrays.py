@@ -98,13 +98,13 @@ def to_bytes_argument(word: Word) -> Bytes:
 
 @builtin("bytearray")
 def byte_array_of(source: Word = UNIT, encoding: Str | None = None, errors: Str | None = None) -> ByteArray:
-    made = new(ByteArray)
+    made, is_bytes = new(ByteArray), holds(source, Bytes) and encoding is None and errors is None
     made.item_kind, made.item_size = ItemKind.UNSIGNED, 1
-    packed.allocate(made, 0)
+    packed.allocate(made, unbox(source, Bytes).length if is_bytes else 0)
     if is_sequence(source) and encoding is None and errors is None:
         packed.append_each(made, source)
     else:
-        contents = bytes_of(source, encoding, errors)
+        contents = unbox(source, Bytes) if is_bytes else bytes_of(source, encoding, errors)
         packed.append_memory(made, contents.data, contents.length)
     return made
 

@@ -1,6 +1,6 @@
 """The rarer methods of `bytes`, which the host carries out. The others are in `bytes_searching.py`."""
 
-from pinfold.dialect.vocabulary import box, builtin, paced, text, unbox, words
+from pinfold.dialect.vocabulary import box, builtin, paced, put_hex, text, unbox, words
 from pinfold.runtime import bridge, str_case, str_padding
 from pinfold.runtime.arguments import is_index, to_exact
 from pinfold.runtime.byte_arrays import bytes_like, to_bytes_argument
@@ -34,7 +34,9 @@ def to_hex(self: Bytes, /, sep: Word = UNIT, bytes_per_sep: int = 1) -> Str:
     if sep == UNIT:
         charge_bulk(2 * self.length)
         digits = new_string(2 * self.length, False, True)
-        for index in paced(range(self.length)):
+        for chunk in paced(range(self.length >> 4)):
+            put_hex(digits.data + 32 * chunk, self.data + 16 * chunk)
+        for index in range(self.length & -16, self.length):
             digits.data[2 * index] = hex_digit(self.data[index] >> 4)
             digits.data[2 * index + 1] = hex_digit(self.data[index] & 15)
         return digits
@@ -107,16 +109,22 @@ def upper(self: Bytes, /) -> Bytes:
 
 @builtin("bytes.capitalize")
 def capitalize(self: Bytes, /) -> Bytes:
+    if is_ascii(as_text(self)):
+        return as_bytes(str_case.capitalize(as_text(self)))
     return _converted(text("bytes.capitalize"), self)
 
 
 @builtin("bytes.swapcase")
 def swapcase(self: Bytes, /) -> Bytes:
+    if is_ascii(as_text(self)):
+        return as_bytes(str_case.swap_case(as_text(self)))
     return _converted(text("bytes.swapcase"), self)
 
 
 @builtin("bytes.title")
 def title(self: Bytes, /) -> Bytes:
+    if is_ascii(as_text(self)):
+        return as_bytes(str_case.title(as_text(self)))
     return _converted(text("bytes.title"), self)
 
 

@@ -1,14 +1,15 @@
 """The methods of `bytes` that search, cut and join, by way of those of `str`."""
 
-from pinfold.dialect.vocabulary import box, builtin, holds, paced, text, ult, unbox, words
+from pinfold.dialect.vocabulary import box, builtin, holds, move_bytes, paced, text, ult, unbox, words
 from pinfold.runtime import bridge, lists, str_searching, str_splitting
 from pinfold.runtime.arguments import is_index, to_clamped_index
 from pinfold.runtime.byte_arrays import bytes_like, to_bytes_argument
-from pinfold.runtime.byte_strings import as_bytes, as_text, bytes_from
+from pinfold.runtime.byte_strings import as_bytes, as_text, bytes_from, new_bytes
 from pinfold.runtime.layouts import Bytes, List, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.sequences import count_of, items_of
 from pinfold.runtime.str_basics import parts_to_join
+from pinfold.runtime.str_chunks import few_before, put_eight
 from pinfold.runtime.str_searching import POSITION, POSITION_OR_MISSING
 from pinfold.runtime.strings import character
 from pinfold.runtime.subscripts import slice_bound
@@ -153,8 +154,26 @@ def rpartition(self: Bytes, separator: Word, /) -> Tuple:
     return unbox(_all_as_bytes(box(str_splitting.partition_backwards(as_text(self), _argument(separator)))), Tuple)
 
 
+def _split_at_byte(source: Bytes, separator: int) -> List:
+    charge_bulk(source.length)
+    pieces, start = lists.new_list(8), 0
+    for index in paced(range(source.length + 1)):
+        if index == source.length or source.data[index] == separator:
+            charge(1)
+            piece = new_bytes(index - start)
+            if 0 < index - start <= 8:
+                put_eight(piece.data, 0, few_before(source.data, index, index - start))
+            else:
+                move_bytes(piece.data, source.data + start, index - start)
+            lists.append(pieces, box(piece))
+            start = index + 1
+    return pieces
+
+
 @builtin("bytes.split", PIECES)
 def split(self: Bytes, /, sep: Word = NONE, maxsplit: int = -1) -> List:
+    if holds(sep, Bytes) and unbox(sep, Bytes).length == 1 and maxsplit < 0:
+        return _split_at_byte(self, unbox(sep, Bytes).data[0])
     if sep != NONE:
         return unbox(_all_as_bytes(box(str_splitting.split(as_text(self), _argument(sep), maxsplit))), List)
     charge_bulk(self.length)

@@ -11,11 +11,29 @@ from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.number_parsing import peek
 from pinfold.runtime.strings import char_at
 from pinfold.runtime.words import as_short, box_short, is_short
+from pinfold.values.classes import CLASS_TAG_BITS
 from pinfold.values.word import NONE, Word
 
 LAST_YEAR = 9999
 LAST_ORDINAL = 3_652_059
 DIRECTIVES = "YmdHMS"
+
+# The fields of a date, and then those that a datetime adds.
+ORDINAL = 0
+YEAR = 1
+MONTH = 2
+DAY = 3
+DATE_FIELDS = 4
+MICROS = 4
+ZONE = 5
+FOLD = 6
+MOMENT_FIELDS = 7
+
+
+@inline
+def has_fields(cls: Class, count: int) -> bool:
+    """Whether it is the class with so many fields among those of `datetime`, rather than a script's subclass."""
+    return cls.field_count == count and cls.tag >> CLASS_TAG_BITS > 0
 
 
 # These two start the year in March, so that the leap day comes last and each five months have 153 days.
@@ -29,7 +47,10 @@ def ordinal_of(year: int, month: int, day: int, /) -> int:
 @builtin("_native.on_day")
 def on_day(cls: Class, day_number: Word, /) -> Word:
     """A blank instance with its date filled in."""
-    ordinal = to_clamped_index(day_number)
+    return dated(cls, to_clamped_index(day_number))
+
+
+def dated(cls: Class, ordinal: int) -> Word:
     if not 0 < ordinal <= LAST_ORDINAL:
         raise OverflowError("date value out of range")
     quarters = 4 * (ordinal + 305) + 3
@@ -37,11 +58,15 @@ def on_day(cls: Class, day_number: Word, /) -> Word:
     quarters = quarters % 146_097 | 3
     fifths = quarters % 1461 // 4 * 5 + 2
     year, month = 100 * century + quarters // 1461, fifths // 153 + 3
-    return _dated(cls, ordinal, year + int(month > 12), month - 12 if month > 12 else month, fifths % 153 // 5 + 1)
+    return _filled(cls, ordinal, year + int(month > 12), month - 12 if month > 12 else month, fifths % 153 // 5 + 1)
 
 
-def _dated(cls: Class, ordinal: int, year: int, month: int, day: int) -> Word:
+def _filled(cls: Class, ordinal: int, year: int, month: int, day: int) -> Word:
     made = unbox(blank_instance(cls), Instance)
+    if has_fields(cls, DATE_FIELDS) or has_fields(cls, MOMENT_FIELDS):
+        made.fields[ORDINAL], made.fields[YEAR] = box_short(ordinal), box_short(year)
+        made.fields[MONTH], made.fields[DAY] = box_short(month), box_short(day)
+        return box(made)
     set_field(made, text("_ordinal"), box_short(ordinal))
     set_field(made, text("_year"), box_short(year))
     set_field(made, text("_month"), box_short(month))
@@ -68,7 +93,7 @@ def new_date(cls: Class, year: Word, month: Word, day: Word, /) -> Word:
     if not _is_date(year, month, day):
         return NONE
     y, m, d = as_short(year), as_short(month), as_short(day)
-    return _dated(cls, ordinal_of(y, m, d), y, m, d)
+    return _filled(cls, ordinal_of(y, m, d), y, m, d)
 
 
 @builtin("_native.time_of_day")

@@ -195,7 +195,7 @@ def order_of_reals(left: Word, right: Word) -> int:
 
 def compare(comparison: int, left: Word, right: Word) -> Word:
     """A comparison's result, which a script's own method may make anything."""
-    result = _compare_plain(comparison, left, right)
+    result = NOT_IMPLEMENTED if holds(left, Instance) else _compare_plain(comparison, left, right)
     if result != NOT_IMPLEMENTED:
         return result
     if holds(left, Instance) and holds(right, Instance) and holds(unwrap(left), Tuple):
@@ -234,6 +234,7 @@ def _compare_plain(comparison: int, left: Word, right: Word) -> Word:
     return NOT_IMPLEMENTED
 
 
+@inline
 def _compare_by_methods(comparison: int, left: Word, right: Word) -> Word:
     mirrored = comparison
     if comparison != EQ and comparison != NE:

@@ -6,7 +6,7 @@ from pinfold.runtime.complex_methods import to_complex
 from pinfold.runtime.complexes import new_complex
 from pinfold.runtime.floats import is_finite
 from pinfold.runtime.layouts import Complex
-from pinfold.values.word import Word
+from pinfold.values.word import UNIT, Word
 
 LARGEST_PLAIN_EXPONENT = 700.0
 
@@ -30,6 +30,12 @@ def exponential(number: Word, /) -> Word:
     if fabs(z.real) < LARGEST_PLAIN_EXPONENT and is_finite(z.imag):
         return from_polar(libm.exp(z.real), z.imag)
     return bridge.call1(text("cmath.exp"), box(z))
+
+
+@builtin("cmath.log")
+def logarithm(number: Word, base: Word = UNIT, /) -> Word:
+    z = to_complex(number)
+    return bridge.call(text("cmath.log"), words(z, z if base == UNIT else to_complex(base)), 1 + int(base != UNIT))
 
 
 @builtin("cmath.rect")

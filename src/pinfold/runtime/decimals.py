@@ -7,14 +7,29 @@ A context comes as its `_rules`, a tuple with the items named below. A script ca
 fields, so their types are checked before they are used.
 """
 
-from pinfold.dialect.vocabulary import Exact, box, builtin, holds, inline, likely, unbox
+from pinfold.dialect.vocabulary import (
+    Exact,
+    box,
+    builtin,
+    holds,
+    inline,
+    leading_zeros,
+    likely,
+    literal,
+    mul_high,
+    udiv,
+    ult,
+    unbox,
+    urem,
+)
 from pinfold.runtime import bigint, ints
+from pinfold.runtime.comparing import order_of_ints
 from pinfold.runtime.instances import blank_instance
 from pinfold.runtime.ints import small
 from pinfold.runtime.layouts import BigInt, Class, Instance, Tuple
 from pinfold.runtime.limits import charge
 from pinfold.runtime.words import as_short, box_short, is_short
-from pinfold.values.word import NONE, Word
+from pinfold.values.word import NONE, UNIT, Word
 
 # A decimal's fields. The units carry the sign too, except for zero.
 EXPONENT = 0
@@ -44,6 +59,8 @@ INEXACT = 64
 ROUNDED = 128
 REACH = 1000  # the most zeros that are appended to a number here
 SMALL_DIGITS = 18
+PAIR_DIGITS = 38  # so many fit in two words
+POWERS = (1, 10, 100, 1000, 10**4, 10**5, 10**6, 10**7, 10**8, 10**9)
 
 
 @inline
@@ -115,12 +132,24 @@ def _is_zero(value: Exact) -> bool:
 
 
 def power_of_ten(zeros: int) -> Exact:
+    """One, for a count that is not positive."""
     if zeros > SMALL_DIGITS:
         return ints.multiply(power_of_ten(zeros >> 1), power_of_ten(zeros + 1 >> 1))
-    power = 1
-    for _ in range(zeros):
-        power *= 10
-    return small(power)
+    return small(_small_power(max(zeros, 0)))
+
+
+@inline
+def _small_power(zeros: int) -> int:
+    return as_short(unbox(literal(POWERS), Tuple).items[zeros >> 1]) * as_short(
+        unbox(literal(POWERS), Tuple).items[zeros + 1 >> 1]
+    )
+
+
+@inline
+def _small_digits(magnitude: int) -> int:
+    """For a positive number below 10 ** 18."""
+    fewest = (64 - leading_zeros(magnitude)) * 1233 >> 12
+    return fewest + int(magnitude >= _small_power(fewest))
 
 
 @inline
@@ -142,16 +171,20 @@ def shorten(negative: bool, magnitude: Exact, unit: Exact, mode: int, /) -> Exac
     lost = ints.subtract(magnitude, ints.multiply(kept, unit))
     if _is_zero(lost) or mode == DOWN:
         return kept
-    against_half = ints.order(ints.add(lost, lost), unit)
-    if mode == HALF_EVEN:
-        away = against_half + (ints.low_bits(kept) & 1) > 0
-    elif mode == HALF_UP or mode == HALF_DOWN:
-        away = against_half + int(mode == HALF_UP) > 0
-    elif mode == CEILING or mode == FLOOR:
-        away = negative == (mode == FLOOR)
-    else:
-        away = mode == UP or _is_zero(ints.modulo(kept, small(5)))
+    if mode > HALF_DOWN:
+        return ints.add(kept, small(int(_is_zero(ints.modulo(kept, small(5))))))
+    away = _rounds_away(negative, ints.order(ints.add(lost, lost), unit), ints.low_bits(kept), mode)
     return ints.add(kept, small(int(away)))
+
+
+@inline
+def _rounds_away(negative: bool, against_half: int, kept: int, mode: int) -> bool:
+    """For an inexact result. `against_half` is -1, 0 or 1, and only the last bit of `kept` matters."""
+    if mode == HALF_EVEN:
+        return against_half + (kept & 1) > 0
+    if mode == HALF_UP or mode == HALF_DOWN:
+        return against_half + int(mode == HALF_UP) > 0
+    return negative == (mode == FLOOR) if mode == CEILING or mode == FLOOR else mode == UP
 
 
 def _finish(negative: bool, magnitude: Exact, exponent: int, signals: int, rules: Tuple) -> Word:
@@ -222,6 +255,32 @@ def multiply(a: Word, b: Word, rules: Tuple, /) -> Word:
     return _fit(_is_signed(a) != _is_signed(b), product, _exponent(a) + _exponent(b), rules)
 
 
+def _inexact_quotient(negative: bool, top: int, bottom: int, ideal: int, rules: Tuple) -> Word:
+    """Long division into two words, many digits at a time. UNIT if the quotient is exact, or the context unusual."""
+    precision, mode = as_short(rules.items[PRECISION]), as_short(rules.items[MODE])
+    gap, step = _small_digits(top) - _small_digits(bottom), SMALL_DIGITS - _small_digits(bottom)
+    leads = top * _small_power(max(-gap, 0)) >= bottom * _small_power(max(gap, 0))
+    shift = left = precision - gap - int(leads)
+    if shift < 0 or precision > PAIR_DIGITS or mode > HALF_DOWN:
+        return UNIT
+    high, low, rest = 0, udiv(top, bottom), urem(top, bottom)
+    while left and rest:
+        power, left = _small_power(min(left, step)), max(left - step, 0)
+        digits, rest = udiv(rest * power, bottom), urem(rest * power, bottom)
+        high, low = high * power + mul_high(low, power), low * power + digits
+        high += int(ult(low, digits))
+    if rest == 0:
+        return UNIT
+    if _rounds_away(negative, order_of_ints(2 * rest, bottom), low, mode):
+        high, low = high + int(low == -1), low + 1
+    units = bigint.from_pair(high, low, False)
+    return (
+        _finish(negative, units, ideal - shift, ROUNDED | INEXACT, rules)
+        if _is_within_precision(units, rules)
+        else UNIT
+    )
+
+
 @builtin("_native.divide_decimals")
 def divide(a: Word, b: Word, rules: Tuple, /) -> Word:
     """An exact quotient has the fewest places that it can. Any other gets spare digits, which round as it would."""
@@ -229,6 +288,10 @@ def divide(a: Word, b: Word, rules: Tuple, /) -> Word:
         return NONE
     top, bottom = _magnitude(a), _magnitude(b)
     negative, ideal = _is_signed(a) != _is_signed(b), _exponent(a) - _exponent(b)
+    if ints.both_small(top, bottom) and 0 < ints.untag(top) < 10**17 and ints.untag(bottom) < 10**15:
+        rounded = _inexact_quotient(negative, ints.untag(top), ints.untag(bottom), ideal, rules)
+        if rounded != UNIT:
+            return rounded
     for places in range(4):
         if _is_zero(ints.modulo(_shifted(top, places), bottom)):
             return _fit(negative, ints.floor_divide(_shifted(top, places), bottom), ideal - places, rules)
@@ -245,19 +308,43 @@ def divide(a: Word, b: Word, rules: Tuple, /) -> Word:
     return _fit(negative, units, ideal - shift, rules)
 
 
+@builtin("_native.divide_wholly")
+def divide_wholly(a: Word, b: Word, gives_rest: bool, rules: Tuple, /) -> Word:
+    """`a // b` or `a % b`. The quotient is rounded towards zero."""
+    if not _can_work(a, b, rules) or _is_zero(_units(b)) or abs(_exponent(a) - _exponent(b)) > REACH:
+        return NONE
+    gap = _exponent(a) - _exponent(b)
+    top, bottom = _shifted(_magnitude(a), gap), _shifted(_magnitude(b), -gap)
+    whole = ints.floor_divide(top, bottom)
+    rest = ints.subtract(top, ints.multiply(whole, bottom))
+    if not (_is_within_precision(whole, rules) and _is_within_precision(rest, rules)):
+        return NONE
+    if gives_rest:
+        return _finish(_is_signed(a), rest, min(_exponent(a), _exponent(b)), 0, rules)
+    return _finish(_is_signed(a) != _is_signed(b), whole, 0, 0, rules)
+
+
 @builtin("_native.quantize_decimal")
 def quantize(a: Word, pattern: Word, mode: int, rules: Tuple, /) -> Word:
-    if not _can_work(a, pattern, rules) or abs(_exponent(pattern) - _exponent(a)) > REACH:
+    return _rescaled(a, _exponent(pattern), mode, rules) if _can_work(a, pattern, rules) else NONE
+
+
+@builtin("_native.round_decimal")
+def round_to(a: Word, places: Word, rules: Tuple, /) -> Word:
+    can_work = is_short(places) and _can_work(a, places, rules)
+    return _rescaled(a, -as_short(places), as_short(rules.items[MODE]), rules) if can_work else NONE
+
+
+def _rescaled(a: Word, exponent: int, mode: int, rules: Tuple) -> Word:
+    gap, signals = exponent - _exponent(a), 0
+    if abs(gap) > REACH:
         return NONE
-    gap, signals = _exponent(pattern) - _exponent(a), 0
     kept = _shifted(_magnitude(a), -gap)
     if gap > 0 and not _is_zero(kept):
         unit = power_of_ten(gap)
         kept = shorten(_is_signed(a), kept, unit, mode)
         signals = _signals(_magnitude(a), kept, unit)
-    return (
-        _finish(_is_signed(a), kept, _exponent(pattern), signals, rules) if _is_within_precision(kept, rules) else NONE
-    )
+    return _finish(_is_signed(a), kept, exponent, signals, rules) if _is_within_precision(kept, rules) else NONE
 
 
 @builtin("_native.order_decimals")

@@ -8,6 +8,7 @@ from pinfold.dialect.vocabulary import (
     builtin_class,
     holds,
     inline,
+    leading_zeros,
     new,
     paced,
     text,
@@ -24,6 +25,7 @@ from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Iterator, Object, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, begin_printing, end_printing
+from pinfold.runtime.sequences import copy_words, count_of, is_sequence, items_of
 from pinfold.runtime.words import class_of, is_short, unwrap
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import FALSE, NONE, UNIT, Word
@@ -157,7 +159,24 @@ def pop_left(self: Deque, /) -> Word:
     return item
 
 
+def _fill(deque: Deque, sequence: Word) -> None:
+    count = count_of(sequence)
+    charge_bulk(count)
+    ring = deque.ring if count <= deque.ring.length else tuples.new_tuple(1 << 64 - leading_zeros(count - 1 | 3))
+    copy_words(ring.items, items_of(sequence), count)
+    deque.ring, deque.head, deque.count, deque.version = ring, 0, count, deque.version + 1
+
+
 def _extend(deque: Deque, iterable: Word, on_left: bool) -> None:
+    if (
+        is_sequence(iterable)
+        and deque.count == 0
+        and not on_left
+        and 0 < count_of(iterable)
+        and ule(count_of(iterable), deque.limit)
+    ):
+        _fill(deque, iterable)
+        return
     iterator = iterate(box(lists.list_of(iterable)) if unwrap(iterable) == box(deque) else iterable)
     while True:
         charge(1)

@@ -52,7 +52,7 @@ def _update_from(target: Dict, source: Word) -> None:
             return
         if not (holds(item, Tuple) or is_iterable(item)):
             raise TypeError("object is not iterable")
-        pair = tuples.tuple_of(item)
+        pair = unbox(item, Tuple) if holds(item, Tuple) else tuples.tuple_of(item)
         if pair.length != 2:
             raise ValueError(f"dictionary update sequence element #{number} has length {pair.length}; 2 is required")
         dicts.store(target, pair.items[0], pair.items[1])

@@ -4,10 +4,12 @@ from typing import cast
 
 from pinfold.dialect.vocabulary import (
     U8,
+    U16,
     Ptr,
     box,
     builtin,
     count_ones,
+    holds,
     inline,
     leading_zeros,
     likely,
@@ -22,7 +24,7 @@ from pinfold.runtime.byte_strings import bytes_from, new_bytes
 from pinfold.runtime.characters import all_ascii
 from pinfold.runtime.layouts import Bytes, Str
 from pinfold.runtime.limits import charge_bulk, pace
-from pinfold.runtime.str_chunks import HIGH_BITS
+from pinfold.runtime.str_chunks import HIGH_BITS, eight_at, put_eight
 from pinfold.runtime.strings import char_at, equal, is_ascii, new_string, put_char, word_count
 from pinfold.values.word import Word
 
@@ -47,6 +49,9 @@ def _codec_named(name: Str) -> int:
 
 def _ask_host(method: Str, value: Word, encoding: Str | None, errors: Str | None) -> Word:
     name, handler = encoding if encoding else text("utf-8"), errors if errors else text("strict")
+    if equal(handler, text("strict")):
+        row = text("str.encode_strictly") if holds(value, Str) else text("bytes.decode_strictly")
+        return bridge.call(row, words(value, box(name)), 2)
     return bridge.call(method, words(value, box(name), box(handler)), 3)
 
 
@@ -89,14 +94,35 @@ def _to_utf_8(string: Str) -> Bytes | None:
             return None
         size += utf_8_size(char_at(string, index))
     charge_bulk(2 * size)
-    encoded, at = new_bytes(size), 0
-    for index in paced(range(string.length)):
-        char = char_at(string, index)
+    encoded, at, index = new_bytes(size), 0, 0
+    for _ in paced(range(string.length)):
+        if index == string.length:
+            break
+        if not string.wide and index + 8 <= string.length and eight_at(string.data, index) & HIGH_BITS == 0:
+            put_eight(encoded.data, at, eight_at(string.data, index))
+            at, index = at + 8, index + 8
+            continue
+        char, index = char_at(string, index), index + 1
         if likely(char < 0x80):
             encoded.data[at], at = char, at + 1
         else:
             put_utf_8(encoded.data + at, char)
             at += utf_8_size(char)
+    return encoded
+
+
+def _to_utf_16(string: Str, name: Str) -> Bytes | None:
+    """For a narrow string, in the host's little-endian order."""
+    has_mark = equal(name, text("utf-16"))
+    if string.wide or not (has_mark or equal(name, text("utf-16-le"))):
+        return None
+    charge_bulk(2 * string.length)
+    encoded = new_bytes(2 * (string.length + int(has_mark)))
+    units = cast(Ptr[U16], encoded.data)
+    if has_mark:
+        units[0], units = 0xFEFF, units + 1
+    for index in paced(range(string.length)):
+        units[index] = string.data[index]
     return encoded
 
 
@@ -109,7 +135,7 @@ def encode(self: Str, encoding: Str | None = None, errors: Str | None = None) ->
     codec = _codec(encoding)
     if codec != OTHER and all_ascii(self) or codec == LATIN_1 and not self.wide:
         return to_latin_1(self)
-    encoded = _to_utf_8(self) if codec == UTF_8 else None
+    encoded = _to_utf_8(self) if codec == UTF_8 else _to_utf_16(self, encoding) if encoding else None
     return encoded if encoded else unbox(_ask_host(text("str.encode"), box(self), encoding, errors), Bytes)
 
 

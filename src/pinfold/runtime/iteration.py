@@ -176,6 +176,15 @@ def item_at_or_next(source: Word, index: int) -> Word:
 @inline
 def next_nested(iterator: Word) -> Word:
     """`next_item`, for an iterator that draws on another: a chain of those can be any length."""
+    if holds(iterator, ListIterator) and holds(unbox(iterator, Cursor).source, List):
+        cursor = unbox(iterator, Cursor)
+        if likely(cursor.position < unbox(cursor.source, List).length):
+            cursor.position += 1
+            return unbox(cursor.source, List).items.words[cursor.position - 1]
+    return _next_at_depth(iterator)
+
+
+def _next_at_depth(iterator: Word) -> Word:
     enter()
     try:
         return next_item(iterator)

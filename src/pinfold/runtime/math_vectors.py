@@ -159,12 +159,14 @@ def _add_partial(partials: Ptr[float], count: int, x: float) -> int:
     kept = 0
     for index in range(count):
         lost, x = rounding_error(x, partials[index]), x + partials[index]
-        partials[kept] = lost
-        kept += int(lost != 0.0)
+        if lost != 0.0:
+            partials[kept], kept = lost, kept + 1
     if not is_finite(x):
         raise OverflowError("intermediate overflow in fsum")
+    if x == 0.0:
+        return kept
     partials[kept] = x
-    return kept + int(x != 0.0)
+    return kept + 1
 
 
 def _round_partials(partials: Ptr[float], count: int) -> float:

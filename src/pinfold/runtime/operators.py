@@ -19,7 +19,7 @@ from pinfold.runtime import aliases, complexes, floats, ints, operators, strings
 from pinfold.runtime.arguments import to_float
 from pinfold.runtime.calls import call1, call2
 from pinfold.runtime.classes import is_subclass, name_in_errors
-from pinfold.runtime.layouts import Bytes, Instance, Str, Tuple
+from pinfold.runtime.layouts import BigInt, Bytes, Str, Tuple
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.tuples import pair
 from pinfold.runtime.words import (
@@ -29,6 +29,7 @@ from pinfold.runtime.words import (
     class_of,
     is_float_and_short,
     is_int,
+    is_object,
     is_real,
     is_short,
     unwrap,
@@ -99,7 +100,7 @@ def _binary_slowly(operator: int, in_place: bool, left: Word, right: Word) -> Wo
 def _binary_in_general(operator: int, in_place: bool, left: Word, right: Word) -> Word:
     if operator == ADD and holds(left, Str) and holds(right, Str):
         return box(strings.concatenate(unbox(left, Str), unbox(right, Str)))
-    result = NOT_IMPLEMENTED if holds(left, Instance) else arithmetic(operator, left, right)
+    result = NOT_IMPLEMENTED if is_object(left) and not holds(left, BigInt) else arithmetic(operator, left, right)
     if result == NOT_IMPLEMENTED and in_place:
         result = _try_method(operator + IN_PLACE, left, right)
     if result == NOT_IMPLEMENTED:

@@ -26,8 +26,8 @@ from pinfold.runtime.protocol import repr_of, str_of
 from pinfold.runtime.quoting import ascii_of
 from pinfold.runtime.strings import char_at, character, substring
 from pinfold.runtime.subscripts import get_item
-from pinfold.runtime.words import class_of, is_int, unwrap
-from pinfold.runtime.writer import finish, new_writer, write, write_char, write_part
+from pinfold.runtime.words import as_short, class_of, is_int, is_short, unwrap
+from pinfold.runtime.writer import finish, new_writer, write, write_char, write_decimal, write_part
 from pinfold.values.kinds import HeapKind
 from pinfold.values.unicode import Trait
 from pinfold.values.word import UNIT, Word, is_number
@@ -85,7 +85,13 @@ def _interpolated(template: Str, values: Word, is_for_bytes: bool) -> Str:
             reader.single, reader.used = get_item(values, box(to_latin_1(key)) if is_for_bytes else box(key)), 0
         elif reader.key:
             _reject_field(reader, text("format requires a parenthesised mapping key"))
-        write(writer, _field(reader))
+        if not is_for_bytes and _accept(reader, ord("s")):
+            write(writer, converted(_next_value(reader), ord("s")))
+        elif peek(template, reader.at) == ord("d") and _has_short_next(reader):
+            reader.at += 1
+            write_decimal(writer, as_short(_next_value(reader)))
+        else:
+            write(writer, _field(reader))
     if not has_keys and reader.used < _count(reader):
         counts = text(f"required {reader.used}, got {_count(reader)}")
         raise TypeError(f"not all arguments converted during string formatting ({counts})")
@@ -98,6 +104,11 @@ def _accept(reader: PercentReader, char: int) -> bool:
         return False
     reader.at += 1
     return True
+
+
+@inline
+def _has_short_next(reader: PercentReader) -> bool:
+    return reader.used < _count(reader) and is_short(reader.items.items[reader.used] if reader.items else reader.single)
 
 
 def _reject_field(reader: PercentReader, complaint: Str) -> NoReturn:

@@ -51,6 +51,17 @@ def _group(is_text: bool, string: Str, start: Word, stop: Word) -> Word:
     return box(part) if is_text else box(to_latin_1(part))
 
 
+@builtin("_native.group_text")
+def group_text(string: Word, spans: Tuple, group: Word, /) -> Word:
+    """The text of a numbered group that took part in a match of a plain string. Otherwise None."""
+    if not (holds(string, Str) and is_short(group) and ult(as_short(group), spans.length >> 1)):
+        return NONE
+    start, stop = spans.items[2 * as_short(group)], spans.items[2 * as_short(group) + 1]
+    if not (is_short(start) and is_short(stop) and 0 <= as_short(start) <= as_short(stop) <= unbox(string, Str).length):
+        return NONE
+    return box(substring(unbox(string, Str), as_short(start), as_short(stop)))
+
+
 @builtin("_native.find_all_regex")
 def find_all(automaton: Automaton, is_text: bool, string: Str, start: int, end: int, /) -> List:
     results, was_empty = lists.new_list(0), False

@@ -31,8 +31,8 @@ from pinfold.runtime.heap import LARGEST_OBJECT
 from pinfold.runtime.layouts import List, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk, charge_in_parts, enter, leave, pace, stop
 from pinfold.runtime.protocol import begin_printing, end_printing, repr_of
-from pinfold.runtime.words import is_short, unwrap
-from pinfold.runtime.writer import finish, new_writer, write
+from pinfold.runtime.words import as_short, is_short, unwrap
+from pinfold.runtime.writer import finish, new_writer, write, write_char, write_decimal
 from pinfold.values.stops import Stop
 from pinfold.values.word import UNIT, Word
 
@@ -211,8 +211,14 @@ def describe_items(sequence: Word, opening: Str, closing: Str) -> Str:
         index = 0
         while index < count_of(sequence):
             charge(1)
-            write(writer, text(", ") if index else text(""))
-            write(writer, repr_of(items_of(sequence)[index]))
+            if index:
+                write_char(writer, ord(","))
+                write_char(writer, ord(" "))
+            item = items_of(sequence)[index]
+            if is_short(item):
+                write_decimal(writer, as_short(item))
+            else:
+                write(writer, repr_of(item))
             index += 1
         write(writer, closing)
         return finish(writer)

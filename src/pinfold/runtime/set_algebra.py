@@ -4,10 +4,10 @@ Which operand is walked, and when a table is copied or resized, decides the orde
 of those choices is CPython's.
 """
 
-from pinfold.dialect.vocabulary import box, builtin, holds, paced, unbox
+from pinfold.dialect.vocabulary import box, builtin, holds, inline_in_loops, paced, unbox
 from pinfold.runtime import dicts, set_methods, sets
 from pinfold.runtime.hashing import hash_element, hash_of
-from pinfold.runtime.iteration import iterate, next_item
+from pinfold.runtime.iteration import item_at_or_next, iterate, next_item, sequence_or_iterator
 from pinfold.runtime.layouts import Dict, HashSet, Set
 from pinfold.runtime.limits import charge
 from pinfold.runtime.sets import add_hashed, discard_hashed, has_hashed, hash_at, key_at, next_position
@@ -32,15 +32,16 @@ def update(target: HashSet, other: Word) -> None:
         return
     if holds(other, Dict):
         sets.make_room(target, unbox(other, Dict).length)
-    iterator = iterate(other)
+    source, index = sequence_or_iterator(other), 0
     while True:
         charge(1)
-        item = next_item(iterator)
+        item, index = item_at_or_next(source, index), index + 1
         if item == UNIT:
             return
-        sets.add(target, item)
+        add_hashed(target, item, hash_element(item))
 
 
+@inline_in_loops
 def _next_with_membership(source: HashSet, position: int, other: HashSet, membership: bool) -> int:
     """The next slot of the source whose key is in the other set, or is not, or else -1."""
     position = next_position(source, position)
@@ -56,12 +57,12 @@ def _next_with_membership(source: HashSet, position: int, other: HashSet, member
 
 
 def _select(source: HashSet, other: HashSet, membership: bool) -> HashSet:
-    result = sets.new_set()
-    position = _next_with_membership(source, 0, other, membership)
-    while position >= 0:
-        add_hashed(result, key_at(source, position), hash_at(source, position))
+    result, position = sets.new_set(), -1
+    while True:
         position = _next_with_membership(source, position + 1, other, membership)
-    return result
+        if position < 0:
+            return result
+        add_hashed(result, key_at(source, position), hash_at(source, position))
 
 
 def intersection(source: HashSet, other: Word) -> HashSet:

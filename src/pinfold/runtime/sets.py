@@ -13,6 +13,7 @@ from pinfold.dialect.vocabulary import (
     builtin,
     holds,
     inline,
+    inline_in_loops,
     leading_zeros,
     likely,
     lshr,
@@ -139,6 +140,7 @@ def _search_fully(table: HashSet, key: Word, hash: int) -> int:
     return ~(hash & SMALLEST_SIZE - 1)
 
 
+@inline_in_loops
 def _search(table: HashSet, key: Word, hash: int) -> int:
     """`_search_fully`, with a quick path for a search that plainly ends in its first run."""
     if likely(table.table is not None):
@@ -163,8 +165,19 @@ def has_hashed(table: HashSet, key: Word, hash: int) -> bool:
     return _search(table, key, hash) >= 0
 
 
+@inline_in_loops
 def add_hashed(table: HashSet, key: Word, hash: int) -> None:
-    position = ~_search(table, key, hash)
+    position = hash & table.mask
+    if table.table and _slots(table.table)[position].key == UNIT and _slots(table.table)[position].hash == 0:
+        if likely(not _lacks_room(table, 1)):
+            slot = _slots(table.table)[position]
+            slot.key, slot.hash, table.length, table.fill = key, hash, table.length + 1, table.fill + 1
+            return
+    _add_anywhere(table, key, hash)
+
+
+def _add_anywhere(table: HashSet, key: Word, hash: int) -> None:
+    position = ~_search(table, key, hash) if table.table else hash & SMALLEST_SIZE - 1
     if position < 0:
         return
     if unlikely(table.table is None):
@@ -203,12 +216,19 @@ def resize(table: HashSet, more_than: int) -> None:
     _refill(table, _size_above(more_than), table)
 
 
+@inline
+def _clear_four(slots: Ptr[SetEntry]) -> None:
+    slots[0].key = slots[1].key = slots[2].key = slots[3].key = UNIT
+    slots[0].hash = slots[1].hash = slots[2].hash = slots[3].hash = 0
+
+
 def _refill(table: HashSet, size: int, source: HashSet) -> None:
     """Give the table a new buffer, with the keys of the source inserted in their order."""
     buffer = new(Buffer, 2 * size)
     slots = _slots(buffer)
-    for position in paced(range(size)):
-        slots[position].key, slots[position].hash = UNIT, 0
+    for start in paced(range(0, size, SMALLEST_SIZE)):
+        _clear_four(slots + start)
+        _clear_four(slots + (start + 4))
     if source.length:
         for position in paced(range(source.mask + 1)):
             if key_at(source, position) != UNIT:

@@ -1,6 +1,7 @@
 """Building a string piece by piece."""
 
-from pinfold.dialect.vocabulary import inline, new, paced, unlikely
+from pinfold.dialect.vocabulary import U8, inline, new, paced, scratch, unlikely
+from pinfold.runtime.int_text import put_decimal
 from pinfold.runtime.layouts import Object, Str
 from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.sequences import repeated_length
@@ -51,6 +52,14 @@ def write_repeated(writer: Writer, char: int, count: int) -> None:
         make_room(writer, count, char > 255)
         for _ in paced(range(count)):
             write_char(writer, char)
+
+
+def write_decimal(writer: Writer, value: int) -> None:
+    end = scratch(U8, 24) + 24
+    if value < 0:
+        write_char(writer, ord("-"))
+    for place in range(-put_decimal(end, abs(value), 1), 0):
+        write_char(writer, end[place])
 
 
 def write(writer: Writer, string: Str) -> None:
