@@ -83,3 +83,12 @@ def test_a_fork_while_another_thread_compiles(monkeypatch, tmp_path):
             os._exit(box.function("f")() + pinfold.run(f"{number} * 2").value)
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 1 + 2 * number
     thread.join()
+
+
+def test_a_script_that_is_compiled_in_parts(monkeypatch):
+    monkeypatch.setattr("pinfold.codegen.modules._PART", 1)
+    part = "def f{0}(table):\n    for key in ('shared', 'own{0}'):\n        table[key] = table.get(key, 0) + {0}\n"
+    source = "".join(map(part.format, range(6))) + "table = {}\n" + "".join(f"f{n}(table)\n" for n in range(6))
+    program = pinfold.compile(source + "table  # in parts", exports=())
+    assert len(program.unit.objects) > 6
+    assert program.run().value == {"shared": 15} | {f"own{n}": n for n in range(6)}

@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pinfold.codegen import cache
-from pinfold.codegen.llvm import ObjectCode, compile_module
+from pinfold.codegen.llvm import Effort, ObjectCode, compile_module
 from pinfold.codegen.runtime_build import RuntimeImage, digest_of, object_for, sources_in
+from pinfold.codegen.threads import in_parallel
 from pinfold.errors import CompileError, Diagnostic
 from pinfold.syntax.outline import CLOSED, Boundary
 from pinfold.values.locks import fork_safe_lock
@@ -181,8 +182,10 @@ def _compile(
     entries = (f"start.{module}", *(proof.symbols if proof else ()))
     # A library's objects are cached by their text too, since most edits to the runtime leave that as it was.
     generate = compile_module if flow.is_script else object_for
-    objects = tuple(generate(*job) for job in unit_modules(functions, runtime.inline, entries, flow.is_script))
-    debug_metadata = tuple(lowered.infos), tuple(flow.spans), tuple(flow.global_names)
+    jobs = list(unit_modules(functions, runtime.inline, entries, flow.is_script))
+    objects = tuple(in_parallel(lambda job: generate(*job), jobs, sum(effort is Effort.FULL for _, effort in jobs) > 1))
+    spans = tuple(flow.spans) if flow.is_script else ()  # No report shows a library's lines.
+    debug_metadata = tuple(lowered.infos), spans, tuple(flow.global_names)
     return CompiledUnit(
         exports,
         objects,

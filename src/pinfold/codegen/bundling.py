@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pinfold.codegen import cache
 from pinfold.codegen.llvm import DIRECTORY, Effort, ObjectCode, compile_module, compile_to_assembly
 from pinfold.codegen.spelling import quoted, symbol_text
+from pinfold.codegen.threads import llvm_lock
 
 _LABEL = re.compile(r'(?m)^(?:\t\.comm\t)?"?([^\s",:]+)"?[:,]')
 _EXPORT = re.compile(r'(?m)^\t\.globl\t"?([^\s"]+)"?.*\n')
@@ -40,4 +41,5 @@ def bundle(listings: Sequence[Listing]) -> ObjectCode:
         *(f"{symbol_text(symbol)} = external global i8" for symbol in exports),
         f"{symbol_text(DIRECTORY)} = global [{len(exports)} x ptr] [{addresses}]",
     )
-    return compile_module("\n".join(lines), Effort.NONE)._replace(imports=(), directory=exports)
+    with llvm_lock:
+        return compile_module("\n".join(lines), Effort.NONE)._replace(imports=(), directory=exports)

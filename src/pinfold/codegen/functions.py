@@ -40,6 +40,10 @@ def function_fragment(function: Function, inline: bool = False) -> Fragment:
     return _FunctionWriter(function, inline).write()
 
 
+def has_loop(function: Function) -> bool:
+    return any(block.in_loop for block in function.blocks)
+
+
 class _FunctionWriter:
     def __init__(self, function: Function, inline: bool) -> None:
         self.function = function
@@ -74,7 +78,7 @@ class _FunctionWriter:
         # A loop gains nothing by being inlined, and its caller's values would crowd its registers.
         if function.heat is Heat.COLD:
             attributes += " noinline optnone"
-        elif signature.cold or (function.script and any(block.in_loop for block in function.blocks)):
+        elif signature.cold or (function.script and has_loop(function)):
             attributes += " noinline" * (not inline)
         elif function.script:
             attributes += _EAGER_INLINING

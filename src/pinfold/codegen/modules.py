@@ -1,10 +1,12 @@
 """Groups a unit's functions into LLVM modules, by how much effort each deserves."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
 
-from pinfold.codegen.functions import function_fragment
+from pinfold.codegen.functions import function_fragment, has_loop
 from pinfold.codegen.llvm import Effort
 from pinfold.codegen.text import Fragment, internal, module_text, share_strings
+from pinfold.ir.graphs import reverse_postorder
 from pinfold.ir.ops import Function, Heat
 
 # LLVM's time grows faster than a function's size. Past the first of these counts of operations a function
@@ -20,6 +22,9 @@ _MOST_HOT = 12_000
 
 # A longer function takes enough time, beside that of calling it from the host, to be worth the full pipeline.
 _LONGEST_BRIEF = 250
+
+# About so many operations make a module that is worth a thread of its own.
+_PART = 2000
 
 # No operation needs more of the native stack than this, even unoptimised.
 _STACK_BYTES_PER_OP = 16
@@ -38,7 +43,8 @@ def unit_modules(
     functions: Sequence[Function], inline: Mapping[str, Fragment], entries: Sequence[str], is_script: bool
 ) -> Iterator[tuple[str, Effort]]:
     """Only `entries` can be called from outside the unit."""
-    groups: dict[Effort, list[Fragment]] = {}
+    optimised: list[Function] = []
+    others: list[Function] = []
     room = _MOST_OPTIMISED
     lesser = Effort.LIGHT if any(function.heat is Heat.BRIEF for function in functions) else Effort.NONE
     is_large = sum(_size(function) for function in functions if function.heat is Heat.HOT) > _MOST_HOT
@@ -50,14 +56,41 @@ def unit_modules(
         if function.heat is not Heat.COLD and (size := _size(function)) > min(_LONG, room):
             function.heat = Heat.COLD if size > min(_TOO_LONG, room) else Heat.SPRAWLING
         room -= 0 if function.heat is Heat.COLD else size
-        effort = lesser if function.heat in (Heat.COLD, Heat.BRIEF) else Effort.FULL
-        groups.setdefault(effort, []).append(function_fragment(function))
-    if is_script and len(groups) > 1:  # Library modules are linked together, so their names would clash.
-        groups[Effort.FULL], groups[lesser] = share_strings(groups[Effort.FULL], groups[lesser])
-    for effort, fragments in groups.items():
-        others = (fragment for group in groups.values() if group is not fragments for fragment in group)
-        exported = set(entries).union(*(fragment.needs for fragment in others))
-        yield (
-            module_text([found if found.symbol in exported else internal(found) for found in fragments], inline),
-            effort,
-        )
+        (others if function.heat in (Heat.COLD, Heat.BRIEF) else optimised).append(function)
+    parts = _parts(optimised) if is_script else [optimised]  # Each object adds to the time that linking takes.
+    groups = [(group, effort) for group, effort in (*zip(parts, repeat(Effort.FULL)), (others, lesser)) if group]
+    modules = [list(map(function_fragment, group)) for group, _ in groups]
+    if is_script:  # Library modules are linked together, so their names would clash.
+        modules = share_strings(modules)
+    exported = set(entries)
+    for fragments in modules:
+        exported |= {symbol for found in fragments for symbol in found.needs} - {found.symbol for found in fragments}
+    for fragments, (_, effort) in zip(modules, groups, strict=True):
+        shown = [found if found.symbol in exported else internal(found) for found in fragments]
+        yield module_text(shown, inline), effort
+
+
+def _parts(functions: list[Function]) -> list[list[Function]]:
+    """Modules for separate threads, largest first. A function stays with those that it might inline."""
+    if sum(map(_size, functions)) < 2 * _PART:
+        return [functions]
+    inlinable = {function.signature.symbol: function for function in functions if not has_loop(function)}
+    neighbours: dict[Function, list[Function]] = {function: [] for function in functions}
+    for function in functions:
+        for op in function.ops():
+            if op.code == "call" and (callee := inlinable.get(op.attr.symbol)):
+                neighbours[function].append(callee)
+                neighbours[callee].append(function)
+    parts: list[list[Function]] = []
+    placed: set[Function] = set()
+    size = _PART
+    for function in functions:
+        if function not in placed:
+            if size >= _PART:
+                parts.append([])
+                size = 0
+            family = reverse_postorder(function, neighbours.__getitem__)
+            placed.update(family)
+            parts[-1] += family
+            size += sum(map(_size, family))
+    return sorted(parts, key=lambda part: -sum(map(_size, part)))

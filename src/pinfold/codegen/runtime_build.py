@@ -6,6 +6,7 @@ a few seconds, but LLVM runs only for the modules whose text has changed.
 
 from __future__ import annotations
 
+import itertools
 import os
 import pickle
 import sys
@@ -20,6 +21,7 @@ import llvmlite
 
 from pinfold.codegen import cache, symbols
 from pinfold.codegen.llvm import Effort, ObjectCode, compile_module, processor
+from pinfold.codegen.threads import in_parallel
 from pinfold.values.kinds import NativeKind
 from pinfold.values.structs import HostEntry, StructLayout
 lazy from pinfold.codegen.bundling import Listing, bundle, listing_of
@@ -95,11 +97,15 @@ def _listings(texts: list[str], progress: Progress) -> list[Listing]:
     keys = {text: "listing-" + cache.digest(recipe, text) for text in texts}
     listings = {text: cast(Listing | None, cache.read(key)) for text, key in keys.items()}
     missing = [text for text, listing in listings.items() if listing is None]
-    for done, text in enumerate(missing, 1):
+    done = itertools.count(1)
+
+    def build(text: str) -> None:
         listings[text] = listing_of(text)
         cache.write(keys[text], listings[text])
         if len(missing) >= _WORTH_REPORTING:
-            progress(done, len(missing))
+            progress(next(done), len(missing))
+
+    in_parallel(build, missing, len(missing) > 1)
     return list(filter(None, listings.values()))
 
 

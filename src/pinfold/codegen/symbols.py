@@ -2,7 +2,7 @@
 
 import os
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 WANTED = bool(os.environ.get("PINFOLD_SYMBOLS"))
@@ -31,11 +31,13 @@ def functions_in(image: bytes) -> list[Symbol]:
     ]
 
 
-def write_perf_map(objects: Sequence[list[Symbol]], address_of: Callable[[Symbol], int | None]) -> None:
+def write_perf_map(objects: Sequence[list[Symbol]], addresses: Mapping[str, int]) -> None:
     """One known address in a section gives those of the rest."""
     with open(f"/tmp/perf-{os.getpid()}.map", "a") as file:
         for symbols in objects:
-            bases = {found.section: address - found.offset for found in symbols if (address := address_of(found))}
+            bases = {
+                found.section: address - found.offset for found in symbols if (address := addresses.get(found.name))
+            }
             for found in symbols:
                 if found.section in bases:
                     print(f"{bases[found.section] + found.offset:x} {found.size:x} {found.name}", file=file)

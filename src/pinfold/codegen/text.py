@@ -5,7 +5,7 @@ stands by itself, metadata included, so the runtime's inline functions are kept 
 into whichever module calls them.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from pinfold.codegen.spelling import TYPES, Speller, data_declaration, result_type, symbol_text
@@ -44,19 +44,23 @@ def internal(function: Fragment) -> Fragment:
     return function._replace(text=function.text.replace("define ", "define internal ", 1))
 
 
-def share_strings(owners: list[Fragment], users: list[Fragment]) -> tuple[list[Fragment], list[Fragment]]:
-    """Make a literal that two modules both have one object, since a dict finds that very key the soonest."""
-    owned, used = ({symbol for found in group for symbol in found.needs} for group in (owners, users))
-    shared = {symbol for symbol in owned & used if symbol.startswith("str.")}
+def share_strings(modules: list[list[Fragment]]) -> list[list[Fragment]]:
+    """Make a literal that several modules have one object, since a dict finds that very key the soonest."""
+    holders: dict[str, dict[int, None]] = {}
+    for number, fragments in enumerate(modules):
+        for symbol in (symbol for found in fragments for symbol in found.needs if symbol.startswith("str.")):
+            holders.setdefault(symbol, {})[number] = None
+    owners = {symbol: min(numbers) for symbol, numbers in holders.items() if len(numbers) > 1}
 
-    def rewritten(found: Fragment, change: Callable[[str, str], str]) -> Fragment:
-        changed = {symbol: change(symbol, found.needs[symbol]) for symbol in shared & found.needs.keys()}
+    def rewritten(found: Fragment, number: int) -> Fragment:
+        changed = {
+            symbol: text.replace(" = private ", " = ", 1) if owners[symbol] == number else data_declaration(symbol)
+            for symbol, text in found.needs.items()
+            if symbol in owners
+        }
         return found._replace(needs=found.needs | changed)
 
-    return (
-        [rewritten(found, lambda _, text: text.replace(" = private ", " = ", 1)) for found in owners],
-        [rewritten(found, lambda symbol, _: data_declaration(symbol)) for found in users],
-    )
+    return [[rewritten(found, number) for found in fragments] for number, fragments in enumerate(modules)]
 
 
 def c_entry_fragment(callee: Signature, context_offset: int, frame_offset: int) -> Fragment:

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from pinfold.codegen import cache
-from pinfold.codegen.llvm import DIRECTORY, Library
+from pinfold.codegen.linking import Library
+from pinfold.codegen.llvm import DIRECTORY
 from pinfold.codegen.runtime_build import RuntimeImage, runtime_image
 from pinfold.driver import CompiledUnit, compile_library, libraries
 from pinfold.host.platform import check_interpreter

@@ -9,7 +9,7 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, Literal, TypedDict, Unpack
 
-from pinfold.codegen.llvm import Library
+from pinfold.codegen.linking import Library
 from pinfold.driver import SCRIPT_MODULE, CompiledUnit, Inference, compile_script, may_have_bounded_code
 from pinfold.errors import ScriptError
 from pinfold.host.engine import engine
