@@ -247,15 +247,20 @@ def wide_key(depth):
         [frame([], b"")],
         [frame(["call", [[], None], [1, None], None, None], b"")],
         [frame(["call", [[], None], [0, None], None, None], b"")] * 3,
-        [frame(["call", [[], None], [0, 0, 2], [0, None, ["opaque", [], 0]], []], b"")],
-        [frame(["stdout", [[], None], [0], [["raw bytes", [], 0, 99]], []], bytes(99))],
+        [frame(["call", [[], None], ["table", [0, 0, 2]], [0, None, ["opaque", [], 0]], []], b"")],
+        [frame(["stdout", [[], None], ["table", [0]], [["raw bytes", [], 0, 99]], []], bytes(99))],
         [frame(["done", [[], [[0, 0, 0.0, 0], ["plain", 99]]], [None], None, None], b"")],
         [frame(["done", [[], [[0, 0, 0.0, 0], ["host", 1]]], [None], None, None], b"")],
-        [frame(["done", [[], [[0, 0, 0.0, 0], None]], [0], deep_key(1000), []], b"")],
-        [frame(["done", [[], [[0, 0, 0.0, 0], None]], [0], wide_key(90), []], b"")],
-        [frame(["done", [[], [[0, 0, 0.0, 0], None]], [0], [0], [["named tuple", "T", ["__class__"]]]], b"")],
+        [frame(["done", [[], [[0, 0, 0.0, 0], None]], ["table", [0]], deep_key(1000), []], b"")],
+        [frame(["done", [[], [[0, 0, 0.0, 0], None]], ["table", [0]], wide_key(90), []], b"")],
+        [
+            frame(
+                ["done", [[], [[0, 0, 0.0, 0], None]], ["table", [0]], [0], [["named tuple", "T", ["__class__"]]]], b""
+            )
+        ],
+        [frame(["done", [[], [[0, 0, 0.0, 0], None]], ["set", [2], ["atoms", [1, 2**61]]], [], []], b"")],
     ],
-    ids="huge empty opaque-called max-calls function-as-value output error opaque-raised deep wide field".split(),
+    ids="huge empty opaque-called max-calls function-as-value output error opaque-raised deep wide field keys".split(),
 )
 def test_a_worker_that_lies_is_ended(lies):
     """Loan 0 is the host function, and loan 1 is the opaque argument."""
@@ -267,6 +272,28 @@ def test_a_worker_that_lies_is_ended(lies):
         with pytest.raises(WorkerCrashed, match="bad message|past a limit"):
             box.function("relay")(lambda: pytest.fail("an opaque object was called"))
     assert len(calls) <= 2
+
+
+def test_results_keep_their_shape_and_their_sharing():
+    source = """
+import collections, dataclasses, datetime, enum
+Row = collections.namedtuple("Row", "a b")
+@dataclasses.dataclass
+class Cell:
+    value: object
+class Level(enum.Enum):
+    HIGH = 3
+def make(is_tangled):
+    shared = [(), 2**80]
+    rows = [(n, Row({n}, ()), Cell(shared), {n: b"x", "y" * 300: [Level.HIGH, datetime.date.min, 0]}) for n in (1, 2)]
+    return rows + [shared] * is_tangled
+"""
+    program = pinfold.compile(source)
+    with program.start() as inline, program.start(isolation="process") as worker:
+        for is_tangled in False, True:
+            rows = worker.function("make")(is_tangled)
+            assert repr(rows) == repr(inline.function("make")(is_tangled))
+            assert rows[0][2].value is rows[1][2].value is (rows[2] if is_tangled else rows[0][2].value)
 
 
 def test_the_command_line(tmp_path):

@@ -32,6 +32,7 @@ def work(given, out):
         echo(None)
     except KeyError:
         pass
+    echo([{1: {2}}, (Point(1), Row([], b"x")), None])
     made = [given, {Point((1, frozenset([2]))): Row(b"x", "y" * 300)}, Level.HIGH, decimal.Decimal(1)]
     made += made, datetime.date.min
     return echo(made, key=2**80)
@@ -43,6 +44,9 @@ def fail(given):
 KINDS = ["record", "named tuple", "member", "opaque", "remote", "tuple", "frozenset", "set", "dict", "flat tuple"]
 KINDS += [
     "raw str",
+    "picked",
+    "table",
+    "atoms",
     "fixed",
     "array",
     "object",

@@ -18,9 +18,9 @@ from pinfold.values.slots import COLLECTED, UNINIT
 
 _CONSTANTS = {"uninit": UNINIT, "collected": COLLECTED, "Ellipsis": Ellipsis, "NotImplemented": NotImplemented}
 _VALUE_TYPE_NAMES = {found.host_class: name for name, found in VALUE_TYPES.items()}
-_ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, *_VALUE_TYPE_NAMES})
+ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, *_VALUE_TYPE_NAMES})
 _COLLECTIONS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
-_KNOWN = _ATOMS.union(
+_KNOWN = ATOMS.union(
     _COLLECTIONS.values(), map(type, _CONSTANTS.values()), (dict, frozendict, bytearray, range, Abridged, ScriptObject)
 )
 _EXACT_IN_JSON = 1 << 53
@@ -61,7 +61,7 @@ class ValueTable:
 
     def _entry(self, value: Any) -> Any:
         kind = type(value)
-        if kind in _ATOMS:
+        if kind in ATOMS:
             return value
         if kind in _COLLECTIONS.values():
             return [kind.__name__, self._all(value)]

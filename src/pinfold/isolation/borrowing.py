@@ -13,11 +13,12 @@ from pinfold.debug.stand_ins import Abridged, ScriptObject
 from pinfold.debug.value_table import ValueTable
 from pinfold.host.buffers import Writable
 from pinfold.isolation.buffers import Copy
-from pinfold.isolation.messages import Reader, Writer, are_short_atoms
+from pinfold.isolation.columns import DEEPEST, Column, ColumnWriter, Tangled, are_short_atoms
+from pinfold.isolation.messages import Reader, Writer
 from pinfold.values.flat.handles import Handle
+from pinfold.values.script_records import EnumMember, description_of
 
 _WORTH_A_NOTICE = 20_000  # values
-_DEEPEST_TREE = 30
 
 
 class Opaque:
@@ -58,7 +59,7 @@ class Belongings:
 def is_plain_tree(values: Sequence[Any], give_notice: Callable[[], None]) -> bool:
     """Whether JSON can carry the values by itself. They are checked a level at a time, which keeps the loops in C."""
     seen: set[int] = set()
-    for _ in range(_DEEPEST_TREE):
+    for _ in range(DEEPEST):
         if len(values) > _WORTH_A_NOTICE:
             give_notice()
         if are_short_atoms(values):
@@ -82,12 +83,26 @@ class WorkerWriter(Writer):
         self._belongings, self._give_notice = belongings, give_notice
         self._items = 0
 
+    def _count(self, items: int) -> None:
+        if self._items < _WORTH_A_NOTICE <= self._items + items:
+            self._give_notice()
+        self._items += items
+
+    @override
+    def _column(self, values: Sequence[object]) -> Column:
+        try:
+            return ColumnWriter(self.add, self._place_of_record, self._count).column(values)
+        except Tangled:
+            return super()._column(values)
+
+    def _place_of_record(self, cls: type) -> int:
+        if not (description_of(cls) or hasattr(cls, "__loan__")) or issubclass(cls, EnumMember):
+            raise Tangled
+        return self._place_of(cls)
+
     @override
     def _entry(self, value: Any) -> Any:
-        before = self._items
-        self._items += len(value) if isinstance(value, list | tuple | dict | set | frozenset) else 1
-        if before < _WORTH_A_NOTICE <= self._items:
-            self._give_notice()
+        self._count(len(value) if isinstance(value, list | tuple | dict | set | frozenset) else 1)
         return super()._entry(value)
 
     @override

@@ -149,8 +149,7 @@ class Connection:
 
     def _values(self, values: Any, entries: Any, classes: Any, raw: bytearray) -> list[Any]:
         if entries is not None:
-            table = HostReader(self.loans, self._proxy_for, list(entries), classes, raw).read()
-            return [table[index] for index in values]
+            return HostReader(self.loans, self._proxy_for, list(entries), classes, raw).read_values(values)
         return list(values)
 
     def _ending(self, outcome: Any, result: Any, *written: bytes) -> tuple[Any, BaseException | None]:

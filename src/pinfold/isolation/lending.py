@@ -11,7 +11,8 @@ from typing import Any, Literal, NoReturn, override
 from pinfold.host.buffers import Writable
 from pinfold.host.crossings import traits_of
 from pinfold.isolation.channel import raw_frame
-from pinfold.isolation.messages import Reader, Writer, plan_arrival
+from pinfold.isolation.columns import plan_arrival
+from pinfold.isolation.messages import Reader, Writer
 from pinfold.isolation.proxies import RemoteHandle
 from pinfold.values.flat.handles import Handle
 from pinfold.values.routes import Route

@@ -1,7 +1,8 @@
 """What a host and its worker say to each other, and the values that both write and read alike.
 
 The two take turns. A message is `[kind, news, values, entries, classes]`. If `entries` is null, the values are as JSON
-gives them. Otherwise they are indices into that table: a `debug/value_table.py` with these further kinds.
+gives them. Otherwise they are a column (see `columns.py`), and the entries are a `debug/value_table.py` with these
+further kinds.
 
     ["flat list" | "flat tuple" | "flat dict", [], contents]     all of short atoms, and so left to JSON
     ["raw bytes" | "raw str", [], start, size]                   in the frame's raw bytes
@@ -15,16 +16,23 @@ A class is the description of one of a script's, or else starts with the number 
 `lending.py` and `borrowing.py` add the kinds that go only one way.
 """
 
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any, override
 
 from pinfold.debug.value_table import TableReader, ValueTable
 from pinfold.errors import ArenaFull, StaleError, SwapError
-from pinfold.host import crossings, value_types
+from pinfold.host import value_types
 from pinfold.isolation.channel import frame
+from pinfold.isolation.columns import (
+    JSON_ATOMS,
+    LARGEST_ATOM,
+    Column,
+    are_short_atoms,
+    plan_arrival,
+    plan_return,
+    read_column,
+)
 from pinfold.library.pinfold import Byte, Fixed, fixed_class
 from pinfold.values import script_records
 from pinfold.values.routes import Route
@@ -34,16 +42,7 @@ from pinfold.values.slots import UNINIT
 PLAIN_ERRORS = (StaleError, SwapError, ArenaFull, MemoryError, StopIteration, TypeError, ValueError, KeyError)
 PLAIN_ERRORS += (IndexError, AttributeError, OverflowError, RuntimeError)  # type: ignore[assignment]
 
-_ATOMS = frozenset({type(None), bool, int, float, str})
-_LARGEST_ATOM = 200  # bytes; a larger one is written once, however often it is used
 _FLAT_KINDS: dict[type, str] = {list: "flat list", tuple: "flat tuple"}
-
-plan_arrival: Callable[[type], crossings.Plan] = lru_cache(256)(crossings.plan_arrival)
-_plan_return = lru_cache(256)(crossings.plan_return)
-
-
-def are_short_atoms(values: Iterable[object]) -> bool:
-    return _ATOMS.issuperset(map(type, values)) and max(map(sys.getsizeof, values), default=0) <= _LARGEST_ATOM
 
 
 def _is_flat_dict(table: dict[Any, Any]) -> bool:
@@ -59,9 +58,15 @@ class Writer(ValueTable):
         self._places: dict[type, int] = {}
 
     def message(self, kind: str, news: object, values: Sequence[object]) -> bytes:
-        roots, entries = self._all(values), self.entries()
+        roots, entries = self._column(values), self.entries()
         classes = [script_records.description_of(cls) or self._foreign_class(cls) for cls in self._places]
         return frame((kind, news, roots, entries, classes), self._raw)
+
+    def _column(self, values: Sequence[object]) -> Column:
+        return ["table", self._all(values)]
+
+    def _place_of(self, cls: type) -> int:
+        return self._places.setdefault(cls, len(self._places))
 
     def _foreign_entry(self, value: Any) -> Any:
         raise NotImplementedError
@@ -80,10 +85,10 @@ class Writer(ValueTable):
     @override
     def _entry(self, value: Any) -> Any:
         cls = type(value)
-        if cls in _ATOMS:
-            if cls is str and len(value) > _LARGEST_ATOM:
+        if cls in JSON_ATOMS:
+            if cls is str and len(value) > LARGEST_ATOM:
                 return ["raw str", [], *self._stored(value.encode("utf-8", "surrogatepass"))]
-            return ["int", [], hex(value)] if cls is int and value.bit_length() > _LARGEST_ATOM else value
+            return ["int", [], hex(value)] if cls is int and value.bit_length() > LARGEST_ATOM else value
         if cls is dict or cls is list:
             value = value.copy()  # Another thread may change the original.
         if cls is dict and _is_flat_dict(value):
@@ -115,7 +120,7 @@ class Writer(ValueTable):
             return [name, [], *value_types.to_plain(name, value)]
         elif plan.route is not Route.NAMED_TUPLE:
             return None
-        return [kind, self._all(parts), self._places.setdefault(type(value), len(self._places))]
+        return [kind, self._all(parts), self._place_of(type(value))]
 
 
 class Reader(TableReader):
@@ -125,6 +130,9 @@ class Reader(TableReader):
         self._raw, self._unread = memoryview(raw), len(raw)
         self._classes = [self._class(*description) for description in classes]
         super().__init__(entries)
+
+    def read_values(self, column: Column) -> list[Any]:
+        return read_column(column, self.read() if self.entries else [], self._classes)
 
     def _foreign_class(self, number: int, *details: Any) -> type:
         raise NotImplementedError
@@ -158,7 +166,7 @@ class Reader(TableReader):
                 return Byte(raw)
             case "fixed", int(bits), int(raw) if bits >= 0:
                 return fixed_class(bits).from_raw(raw)
-            case "record", int(place) if (plan := _plan_return(self._classes[place])).route is Route.DATACLASS:
+            case "record", int(place) if (plan := plan_return(self._classes[place])).route is Route.DATACLASS:
                 return object.__new__(plan.cls or object)
             case "named tuple" | "member", int():
                 return None
@@ -172,7 +180,7 @@ class Reader(TableReader):
         if kind == "member":
             self.values[index] = script_records.new_member(cls, *items)
             return
-        fields = dict(zip(_plan_return(cls).names, items, strict=True))
+        fields = dict(zip(plan_return(cls).names, items, strict=True))
         if kind == "named tuple":
             self.values[index] = tuple.__new__(cls, items)
         else:

@@ -82,7 +82,7 @@ class Service:
         if entries is None:
             return kind, values
         try:
-            return kind, list(map(WorkerReader(self._belongings, entries, classes, raw).read().__getitem__, values))
+            return kind, WorkerReader(self._belongings, entries, classes, raw).read_values(values)
         except CycleError:
             return "refuse", ["a key that holds itself cannot be passed to a worker"]
         except (TypeError, ValueError, RecursionError) as error:
