@@ -15,6 +15,7 @@ import time
 import pinfold
 from pinfold.host.engine import engine
 from pinfold.host.limits import parse_size
+from pinfold.values.stops import Stop
 
 # Each takes about `n` bytes.
 OPERANDS = {
@@ -170,8 +171,11 @@ class Trials:
     def longest_stretch(self, function, timeout, *args):
         context = self.box._context
         context["longest_gap"], context["gap_started"] = 0, time.thread_time_ns()
-        self.run(function, timeout, *args)
+        started = time.perf_counter()
+        is_stopped = self.run(function, timeout, *args) is None and context["stop"] == Stop.TIMEOUT
         last = time.thread_time_ns() - context["gap_started"]
+        if is_stopped:  # A call may stop early, to leave time for clearing up.
+            last = min(last, (time.perf_counter() - started - timeout) * 1e9)
         context["gap_started"] = 0
         return max(context["longest_gap"], last) / 1e9
 

@@ -66,6 +66,7 @@ DEEPEST_KEY = 100
 KEYS_PER_SLICE = 256
 
 NANOSECONDS_PER_LIMB_SQUARED = 16
+NANOSECONDS_TO_FREE = 16
 
 
 def send(word: Word, stand_in: PyObject | None, is_plain_only: bool) -> PyObject:
@@ -74,6 +75,7 @@ def send(word: Word, stand_in: PyObject | None, is_plain_only: bool) -> PyObject
         return atom
     crossing = new(Crossing)
     crossing.stand_in, crossing.is_plain_only = stand_in, is_plain_only
+    time_allowed = context().time_allowed
     try:
         copy = _meet(crossing, word)
         _fill_urgent(crossing)
@@ -88,6 +90,7 @@ def send(word: Word, stand_in: PyObject | None, is_plain_only: bool) -> PyObject
                 _fill_urgent(crossing)
         return retain(copy)
     finally:
+        context().time_allowed = time_allowed
         close(crossing, False)
 
 
@@ -289,6 +292,13 @@ def _send_parts(parts: Word, stand_in: PyObject | None, is_plain_only: bool) -> 
         leave()
 
 
+@inline
+def _pay_for_part() -> None:
+    """A timeout has to free what has been copied by then, so the deadline comes nearer until the copy is done."""
+    context().time_allowed -= NANOSECONDS_TO_FREE
+    charge(1)
+
+
 def _fill_list(crossing: Crossing, task: Task, source: List) -> None:
     position = 0
     while position < source.length:
@@ -296,7 +306,7 @@ def _fill_list(crossing: Crossing, task: Task, source: List) -> None:
         status = cpython.PyList_Append(task.copy, item)
         release(item)
         check_status(status)
-        charge(1)
+        _pay_for_part()
         position += 1
 
 
@@ -312,7 +322,7 @@ def _fill_dict(crossing: Crossing, task: Task, source: Dict) -> None:
         release(host_value)
         end_task(task)
         _check_key(crossing, task, key, status)
-        charge(1)
+        _pay_for_part()
         position, count = dicts.next_position(source, position + 1), count + 1
     gil.hold()
     _check_distinct(crossing, task, cpython.PyDict_Size(task.copy) == count)
@@ -323,7 +333,7 @@ def _fill_urgent(crossing: Crossing) -> None:
         task = crossing.urgent
         position = task.position
         if position < task.parts.length:
-            charge(1)
+            _pay_for_part()
             part = task.parts.items[position]
             if part != UNIT:
                 copy = _item(crossing, part, task, box_short(position))

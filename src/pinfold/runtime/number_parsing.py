@@ -30,7 +30,7 @@ from pinfold.runtime.encodings import from_latin_1
 from pinfold.runtime.float_text import HOST_COST, MOST_DECIMALS, power_of_ten
 from pinfold.runtime.int_text import bits_per_digit, check_digit_count
 from pinfold.runtime.layouts import BigInt, ByteArray, Bytes, Str
-from pinfold.runtime.limits import charge, charge_bulk, pace, refuse
+from pinfold.runtime.limits import charge, charge_bulk, claim_time, pace, refuse
 from pinfold.runtime.protocol import repr_of
 from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_short, unwrap
 from pinfold.values.word import UNIT, Word, is_number
@@ -272,6 +272,7 @@ def _read_by_host(plain: Str, start: int) -> float:
         terminated.data[length] = plain.data[index]
         length += int(plain.data[index] != ord("_"))
     terminated.data[length] = 0
+    claim_time(length)
     gil.hold()
     return cpython_numbers.PyOS_string_to_double(terminated.data, None, None)
 
