@@ -103,6 +103,41 @@ def searches():
     yield lambda: 0.5 in range(WRAPS)
 
 
+def on_the_way_back(work, depth=900):
+    if depth:
+        on_the_way_back(work, depth - 1)
+    return work(), work(), work(), work()
+
+
+def compared_on_the_way_back(left, right, depth=900):
+    return depth == 0 or compared_on_the_way_back(left, right, depth - 1) and left == right == left == right == left
+
+
+def work_that_costs_no_fuel():
+    "timeout"
+    for make in lambda: "a" * 5_000_000, lambda: (1 << 40_000_000) - 1:
+        left, right = make(), make()
+        yield lambda left=left, right=right: compared_on_the_way_back(left, right)
+        yield lambda left=left, right=right: [left] * 9999 == [right] * 9999
+
+
+def long_lists_of_classes():
+    "timeout"
+    wanted = (KeyError,) * 2_000_000
+
+    def catch():
+        try:
+            raise ValueError
+        except wanted:
+            pass
+        except ValueError:
+            pass
+
+    yield lambda: on_the_way_back(lambda: isinstance(1, wanted))
+    yield lambda: isinstance(1, classes(str))
+    yield lambda: on_the_way_back(catch)
+
+
 def regular_expressions():
     "timeout memory done"
     yield lambda: re.match(r"(a+)+$", "a" * 60 + "b")

@@ -29,7 +29,7 @@ from pinfold.runtime import floats, ints, libm, limbs
 from pinfold.runtime.comparing import order_of_ints
 from pinfold.runtime.ints import SMALL_MAX, as_big, is_negative, is_small, small, untag
 from pinfold.runtime.layouts import BigInt
-from pinfold.runtime.limits import end_slice, stop
+from pinfold.runtime.limits import check_clock, stop
 from pinfold.runtime.operators import AND, OR, XOR
 from pinfold.values.stops import Stop
 
@@ -101,11 +101,11 @@ def _order_of_magnitudes(left: Exact, right: Exact) -> int:
 
 @cold
 def order(left: Exact, right: Exact) -> int:
-    """-1, 0 or 1. It neither fails nor allocates."""
+    """-1, 0 or 1. It costs no fuel, and does not allocate."""
     if is_negative(left) != is_negative(right):
         return -1 if is_negative(left) else 1
     if length_of(left) > BRIEF_COMPARISON:
-        end_slice()  # A charge could fail, so have the next one look at the clock.
+        check_clock()
     magnitudes = _order_of_magnitudes(left, right)
     return -magnitudes if is_negative(left) else magnitudes
 

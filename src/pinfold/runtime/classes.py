@@ -35,7 +35,7 @@ from pinfold.runtime.calls import BUILTINS, call3, call_spread, is_function
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.descriptors import as_special_method, class_method, static_method
 from pinfold.runtime.layouts import Class, Code, Dict, List, Str, Tuple
-from pinfold.runtime.limits import charge, enter, leave, refuse
+from pinfold.runtime.limits import charge, check_clock, enter, leave, note_free_work, refuse, spend
 from pinfold.runtime.sequences import copy_words
 from pinfold.runtime.tuples import from_words, new_tuple, single, tuple_of_list
 from pinfold.runtime.words import box_short, class_of
@@ -211,6 +211,7 @@ def _add_fields(cls: Class, names: Word) -> None:
 
 def _refresh(cls: Class) -> None:
     context().last_version += 1
+    spend(SPECIAL_COUNT)
     cls.version = context().last_version
     names, methods = unbox(literal(SPECIAL_METHODS), Tuple), new_tuple(SPECIAL_COUNT)
     for index in range(SPECIAL_COUNT):
@@ -344,6 +345,9 @@ def _derives_from_any(cls: Class, classes: Word, instance: Word) -> bool:
     enter()
     try:
         for index in range(unbox(classes, Tuple).length):
+            if not holds(unbox(classes, Tuple).items[index], Class):
+                check_clock()
+            note_free_work(index + cls.mro.length)
             if _derives_from(cls, unbox(classes, Tuple).items[index], instance):
                 return True
         return False

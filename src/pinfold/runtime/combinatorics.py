@@ -11,7 +11,7 @@ from pinfold.runtime import sequences, tuples
 from pinfold.runtime.arguments import to_index
 from pinfold.runtime.iteration import end_iterator
 from pinfold.runtime.layouts import Buffer, Iterator, Rest, Tuple
-from pinfold.runtime.limits import charge, charge_bulk, note_free_work
+from pinfold.runtime.limits import BULK_SHIFT, charge, charge_bulk, spend
 from pinfold.runtime.words import is_int, unwrap
 from pinfold.values.word import NONE, Word
 
@@ -136,12 +136,12 @@ def _advance_permutation(self: Arranger) -> bool:
             while indices[above] < current:
                 above += 1
             indices[position], indices[above] = indices[above], current
-            note_free_work(above)
+            spend(above >> BULK_SHIFT)
             return True
         for index in range(position, last):
             indices[index] = indices[index + 1]
         indices[last] = current
-        note_free_work(last)
+        spend(last >> BULK_SHIFT)
     return False
 
 

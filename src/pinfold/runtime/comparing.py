@@ -16,7 +16,7 @@ from pinfold.runtime import byte_strings, floats, ints, strings
 from pinfold.runtime.calls import call2
 from pinfold.runtime.classes import is_subclass, name_in_errors
 from pinfold.runtime.layouts import Bytes, Instance, List, Str, Tuple
-from pinfold.runtime.limits import charge, enter, leave
+from pinfold.runtime.limits import enter, leave
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, truth
 from pinfold.runtime.sequences import LONGEST_PLAIN, compare_sequences, order_of_plain_tuples, tuples_equal
 from pinfold.runtime.words import as_float, as_short, class_of, is_float_and_short, is_object, is_real, is_short, unwrap
@@ -150,7 +150,6 @@ def same_or_equal(left: Word, right: Word) -> bool:
 
 def _equal(left: Word, right: Word) -> bool:
     if holds(left, Str) and holds(right, Str):
-        charge(0)  # This settles what comparing earlier strings took.
         return strings.equal(unbox(left, Str), unbox(right, Str))
     if holds(left, Tuple) and holds(right, Tuple):
         return tuples_equal(unbox(left, Tuple), unbox(right, Tuple))

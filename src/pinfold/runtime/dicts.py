@@ -315,7 +315,8 @@ def _unlink(table: Dict, slots: Ptr[U32], position: int) -> None:
             slots[gap], gap = slots[slot], slot
         slot = _next_slot(table, slot)
     slots[gap] = 0
-    note_free_work(slot - start & mask)
+    if unlikely(slot - start & mask > LONG_PROBE):
+        end_slice()  # The entry is only half removed, so it is the next charge that looks at the clock.
 
 
 def remove(table: Dict, key: Word) -> Word:

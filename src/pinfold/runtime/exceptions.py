@@ -22,6 +22,7 @@ from pinfold.runtime.calls import call0
 from pinfold.runtime.classes import is_instance, is_subclass
 from pinfold.runtime.instances import new_instance
 from pinfold.runtime.layouts import Class, Instance, Keywords, List, Object, Rest, Str, Tuple
+from pinfold.runtime.limits import note_free_work
 from pinfold.runtime.protocol import repr_of, str_of
 from pinfold.runtime.strings import concatenate_all
 from pinfold.runtime.traceback import discard_finished, relabel_records
@@ -201,6 +202,7 @@ def matches(exception: Word, wanted: Word, /) -> bool:
     if holds(wanted, Tuple):
         found = False
         for index in range(unbox(wanted, Tuple).length):
+            note_free_work(index)
             found |= _matches_class(exception, unbox(wanted, Tuple).items[index])
         return found
     return _matches_class(exception, wanted)

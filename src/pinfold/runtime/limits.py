@@ -184,7 +184,7 @@ def resume_fuel(fuel: int) -> None:
 def note_free_work(elements: int) -> None:
     """Keep the timeout prompt after a scan that costs no fuel, such as passing over deleted entries."""
     if unlikely(elements > 256):
-        end_slice()
+        check_clock()
 
 
 @cold

@@ -18,7 +18,7 @@ from pinfold.runtime.arguments import reject_result, to_index
 from pinfold.runtime.calls import call1
 from pinfold.runtime.classes import class_items
 from pinfold.runtime.layouts import BigInt, Dict, HashSet, Instance, List, Str, Tuple
-from pinfold.runtime.limits import charge, enter, leave
+from pinfold.runtime.limits import charge, enter, leave, note_free_work
 from pinfold.runtime.words import as_float, as_short, class_of, heap_kind, is_short, unwrap
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import FALSE, NONE, TAG_BOOL, TRUE, UNIT, Word, has_tag, is_number
@@ -127,6 +127,7 @@ def begin_printing(container: Word, /) -> bool:
     state = context()
     if state.being_printed is None:
         state.being_printed = lists.new_list(0)
+    note_free_work(state.being_printed.length)
     for index in range(state.being_printed.length):
         if state.being_printed.items.words[index] == container:
             return False

@@ -8,7 +8,6 @@ from pinfold.dialect.vocabulary import (
     Ptr,
     box,
     builtin,
-    context,
     inline,
     likely,
     linked,
@@ -27,7 +26,7 @@ from pinfold.ir.interface import LONGEST_TAIL
 from pinfold.runtime import libc
 from pinfold.runtime.comparing import order_of_ints
 from pinfold.runtime.layouts import Str
-from pinfold.runtime.limits import BULK_SHIFT, charge_bulk
+from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.str_chunks import BRIEF, HIGH_BITS, copy_chunks, eight_at, few_before, last_chunk, put_eight
 from pinfold.values.word import Word
 
@@ -274,10 +273,9 @@ def equal(left: Str, right: Str) -> bool:
 
 
 @inline
-def _owe_for(size: int) -> None:
-    """Comparing cannot fail, so it takes fuel without looking at the limits, and the next charge does that."""
+def _pay_for_comparing(size: int) -> None:
     if unlikely(size > LONGEST_FREE_COMPARISON):
-        context().fuel -= size >> BULK_SHIFT
+        charge_bulk(size)
 
 
 def _rest_equal(left: Str, right: Str) -> bool:
@@ -285,7 +283,7 @@ def _rest_equal(left: Str, right: Str) -> bool:
         return False
     size = byte_count(left)
     if size > 32:
-        _owe_for(size)
+        _pay_for_comparing(size)
         return libc.memcmp(left.data, right.data, size) == 0
     for index in range(1, word_count(left)):
         if cast(Ptr[int], left.data)[index] != cast(Ptr[int], right.data)[index]:
@@ -295,7 +293,7 @@ def _rest_equal(left: Str, right: Str) -> bool:
 
 def order(left: Str, right: Str) -> int:
     shared = min(left.length, right.length)
-    _owe_for(shared)
+    _pay_for_comparing(shared)
     if shared > 32 and not (left.wide | right.wide):
         difference = libc.memcmp(left.data, right.data, shared)
         if difference:
