@@ -8,7 +8,7 @@
     python3 dev.py boundary [ARG ...]   time calls from a host, beside CPython and other embedded engines
     python3 dev.py operations [WORD]    time single methods and library functions beside CPython
     python3 dev.py streams [ARG ...]    time bounded streams beside LuaJIT, Numba and Keleusma
-    python3 dev.py overshoot [WORD]     measure how far each builtin can run past a timeout
+    python3 dev.py overshoot [PATTERN]  measure how far each builtin can run past a timeout
     python3 dev.py fuzz [ARG ...]       fuzz for an hour, or for --minutes
     python3 dev.py latency [ARG ...]    time compiling, loading from the cache and starting the command
     python3 dev.py tables [ARG ...]     time program.map beside Numba and CPython, on one thread and on two

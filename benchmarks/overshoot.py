@@ -27,6 +27,7 @@ OPERANDS = {
     "array.array": "array.array('d', [0.5]) * (n // 8)",
     "list": "[k * 7919 % 1000003 for k in range(n // 8)]",
     "texts": "['ab'] * (n // 8)",
+    "classes": "(str,) * (n // 8)",
     "tuple": "(0.5,) * (n // 8)",
     "collections.deque": "collections.deque(range(n // 16))",
     "dict": "dict.fromkeys(range(n // 48), 1)",
@@ -47,7 +48,9 @@ OPERANDS = {
     "slice": "slice(None, None, -1)",
     "function": "bool",
 }
-ARGUMENTS = [name for name in OPERANDS if not name.startswith(("dict_", "frozen", "complex", "collections", "array"))]
+ARGUMENTS = [
+    name for name in OPERANDS if not name.startswith(("classes", "dict_", "frozen", "complex", "collections", "array"))
+]
 MODULES = "array bisect collections heapq itertools math random sys time".split()
 
 # What is reached through syntax or a library module. Each is a function's body, with the sorts of `a` and `b`.
@@ -73,6 +76,8 @@ EXPRESSIONS = {
     "re.fullmatch('.*x', a)": ["str", "wide"],
     "re.sub('b', '', a)": ["str"],
     "re.compile(a)": ["str"],
+    "a == b == a == b == a == b": ["str str", "int int"],
+    "isinstance(0, a)": ["classes"],
     "statistics.median(a)": ["list", "tuple"],
 }
 

@@ -244,3 +244,18 @@ def test_a_compile_error_points_at_each_problem():
 def test_an_attribute_that_only_cpython_has_is_refused(source):
     with pytest.raises(pinfold.ScriptError, match="pinfold does not support"):
         pinfold.run(source)
+
+
+def test_after_a_timeout_large_values_are_abridged_rather_than_waited_for():
+    source = """
+def made():
+    class Made: pass
+    return Made
+def spin(few, many, name):
+    while few and many and name: pass
+spin([1, "a"], [made() for _ in range(9000)], "text")
+"""
+    with pytest.raises(pinfold.LimitExceeded) as caught:
+        pinfold.run(source, limits=pinfold.Limits(timeout=0.5))
+    few, many, name = caught.value.frames[-1].locals.values()
+    assert (few, many.length, name) == ([1, "a"], 9000, "text")

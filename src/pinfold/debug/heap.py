@@ -9,6 +9,7 @@ import struct
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
+from time import thread_time
 from typing import Any
 
 from pinfold.debug.library_values import as_host_value
@@ -27,6 +28,10 @@ _THOROUGH_FACTOR = 10
 _BYTES_PER_ITEM = 64
 _SLOTS_PER_ITEM = 16  # a table's empty slots are cheap to pass over, but not free
 
+# After a timeout, the host should not have to wait long. Past this much processor time, values get few items.
+_HURRIED_SECONDS = 0.015
+_HURRIED_ITEMS = 20
+
 _DEEPEST = 40
 _START_ITEMS = 10
 _START_CHARACTERS = 60
@@ -41,6 +46,10 @@ _FROZEN = "_frozen_"  # and a frozendict its dict
 _CODE_KINDS = HeapKind.CLOSURE, HeapKind.DESCRIPTOR
 
 
+class _OutOfTime(Exception):
+    pass
+
+
 class HeapReader:
     def __init__(self, context: NativeContext, is_thorough: bool = False) -> None:
         """A thorough reader is for a person's debugger, where more is worth the wait."""
@@ -53,6 +62,10 @@ class HeapReader:
         factor = self._factor = _THOROUGH_FACTOR if is_thorough else 1
         self._left_in_all, self._per_value = factor * _ITEMS_IN_ALL, factor * _ITEMS_PER_VALUE
         self._left = self._depth = 0
+        self._deadline: float | None = None
+
+    def hurry(self) -> None:
+        self._deadline = thread_time() + _HURRIED_SECONDS
 
     def struct(self, name: str, address: int) -> Struct:
         """The struct at an address, or in a heap word."""
@@ -99,14 +112,21 @@ class HeapReader:
     def value(self, word: int) -> Any:
         """A copy of a word's value. Values that one reader gives keep their sharing."""
         self._left = allowed = min(self._per_value, self._left_in_all)
-        copy = self._word(word % _WORD_RANGE)
+        finished = len(self._copies)
+        try:
+            copy = self._word(word % _WORD_RANGE)
+        except _OutOfTime:
+            self._copies = dict(islice(self._copies.items(), finished))
+            self._deadline, self._depth, self._per_value = None, 0, _HURRIED_ITEMS
+            self._left_in_all = min(self._left_in_all, _HURRIED_ITEMS * _HURRIED_ITEMS)
+            return self.value(word)
         self._left_in_all -= allowed - self._left
         return copy
 
     def allow_only(self, items: int) -> None:
         """Lower what is left of the allowance, and let no one value take much of it."""
         items *= self._factor
-        self._left_in_all, self._per_value = min(self._left_in_all, items), items // 4
+        self._left_in_all, self._per_value = min(self._left_in_all, items), min(self._per_value, items // 4)
 
     def referent(self, reference: Reference) -> Any:
         """A copy of what a debug slot leads to."""
@@ -140,6 +160,8 @@ class HeapReader:
     def _object(self, address: int) -> Any:
         if address in self._copies:
             return self._copies[address]
+        if self._deadline and thread_time() > self._deadline:
+            raise _OutOfTime
         found = Struct(self._by_number[self.struct("Object", address)["layout"]], address)
         self._depth += 1
         copy = _READERS.get(found.layout.name, HeapReader._other)(self, found)

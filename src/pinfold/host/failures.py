@@ -29,6 +29,8 @@ def failure(
     # All that is read from the heap is read first, since `__str__` may change it.
     heap = HeapReader(context, is_thorough)
     stop, exception, omitted = context["stop"], context["error"], context["frames_dropped"]
+    if stop in (Stop.TIMEOUT, Stop.CANCELLED) and not is_thorough:
+        heap.hurry()
     is_limit = stop and stop != Stop.REFUSED
     chain = [] if is_limit else exception_chain(heap, exception)
     words = [link.word for link in chain] or [exception]

@@ -292,7 +292,7 @@ def _is_plain_data(word: Word) -> bool:
 
 def _resolve_again(cls: Class, name: Str) -> None:
     previous, value = lookup(cls, name), UNIT
-    charge(cls.mro.length)
+    charge(cls.mro.length + 16)
     for index in range(cls.mro.length):
         if value == UNIT:
             value = dicts.get_string(unbox(cls.mro.items[index], Class).attributes, name)
