@@ -1,7 +1,6 @@
-"""Allocation, sweeping, and when to collect.
+"""Allocation, and when to collect.
 
-Small objects live in pages of equal blocks, and large ones in blocks of their own. Nothing moves. After a
-collection a page is swept only when its size class runs out of blocks, just before it is used again.
+Small objects live in pages of equal blocks, and large ones in blocks of their own. Nothing moves.
 
 A collection that outlasts the timeout is given up, and then the next call begins by collecting. Nothing can change
 the heap before that has ended, so it may be spread over as many calls as it needs.
@@ -19,7 +18,6 @@ from pinfold.dialect.vocabulary import (
     context,
     inline,
     likely,
-    prefetch,
     size_of,
     udiv,
     ule,
@@ -31,9 +29,9 @@ from pinfold.runtime.collector import forget_errors, mark_reachable
 from pinfold.runtime.layouts import GRANULE, SIZE_CLASSES, Bin, Block, FreeBlock, Object
 from pinfold.runtime.limits import check_clock, end_slice, is_late, start_clock, stop, time_left
 from pinfold.runtime.regions import PAGE_SIZE, object_in
+from pinfold.runtime.sweeping import PAGES_PER_LOOK, free_empty_pages, sweep_until_free, unmark
 from pinfold.values.stops import Stop
 
-CACHE_LINE = 64
 LARGEST_SMALL = (SIZE_CLASSES - 1) * GRANULE
 LARGEST_OBJECT = 1 << 46
 
@@ -52,7 +50,6 @@ LARGE_HEAP = 256 << 10
 # With more of the limit live than all but this part, a script would do little else than collect.
 LEAST_FREE_SHIFT = 4
 
-PAGES_PER_LOOK = 1024  # at the clock
 LITTLE_TIME = 1_000_000_000  # in nanoseconds, with one more for each byte
 
 
@@ -94,7 +91,7 @@ def _allocate_slowly(size: int, kind: int, layout: int) -> Object:
         return _with_header(cast(Object, _large_block(size).body), kind, 0, layout)
     size_class = (size + GRANULE - 1) >> 4
     bin = state.bins[size_class]
-    if bin.free is None and not _sweep_until_free(bin) and not _add_page(bin, size_class * GRANULE):
+    if bin.free is None and not sweep_until_free(bin) and not _add_page(bin, size_class * GRANULE):
         _refill_at_the_limit(bin, size_class * GRANULE)
     block = cast(FreeBlock, bin.free)
     bin.free = block.next
@@ -105,7 +102,7 @@ def _refill_at_the_limit(bin: Bin, size: int) -> None:
     state = context()
     _make_room()
     is_worth_going_on = state.memory_limit - state.live_bytes > state.memory_limit >> LEAST_FREE_SHIFT
-    if not (_add_page(bin, size) or is_worth_going_on and _sweep_until_free(bin)):
+    if not (_add_page(bin, size) or is_worth_going_on and sweep_until_free(bin)):
         stop(Stop.MEMORY)
 
 
@@ -119,7 +116,7 @@ def reserve(size: int) -> None:
 
 def _make_room() -> None:
     collect()
-    _free_empty_pages(False, True)
+    free_empty_pages(False, True)
     regions.tidy(False, 0, True, True)
     context().has_tidied = True
     check_clock()
@@ -132,7 +129,7 @@ def _take(size: int) -> Block | None:
     if block or state.has_tidied:
         return block
     state.has_tidied = True
-    _free_empty_pages(False, True)
+    free_empty_pages(False, True)
     if size > PAGE_SIZE:
         regions.tidy(False, LARGEST_OBJECT, False, True)
     block = regions.take(size, False)
@@ -181,96 +178,6 @@ def _add_page(bin: Bin, size: int) -> bool:
     return True
 
 
-def _sweep_until_free(bin: Bin) -> bool:
-    state, swept = context(), 0
-    while bin.unswept and not state.marks_are_partial:
-        page = bin.unswept
-        bin.unswept = page.next
-        page.next, bin.swept = bin.swept, page
-        state.allowance -= _sweep(bin, page)
-        if bin.free:
-            return True
-        swept += 1
-        if swept % PAGES_PER_LOOK == 0:
-            check_clock()
-    return False
-
-
-@inline
-def _prefetch_page(page: Block | None) -> None:
-    """Pages are scattered, so the processor cannot guess which one is swept next."""
-    if page:
-        for offset in range(0, PAGE_SIZE, CACHE_LINE):
-            prefetch(cast(Ptr[U8], page) + offset)
-
-
-@inline
-def _sweep(bin: Bin, page: Block) -> int:
-    """Unmark the survivors, and put the other blocks on the free list. Returns the bytes freed."""
-    free, size = bin.free, page.stride
-    following = bin.unswept if bin.unswept else page
-    freed = 0
-    offset = page.count * size
-    while offset:
-        offset -= size
-        prefetch(following.body + offset)  # Pages are scattered, so the processor cannot guess the next.
-        candidate = cast(Object, page.body + offset)
-        if candidate.mark:
-            candidate.mark = 0
-        else:
-            block = cast(FreeBlock, page.body + offset)
-            block.next = free
-            free = block
-            freed += size
-    bin.free = free
-    return freed
-
-
-def _free_empty_pages(unmarks: bool, is_timed: bool) -> bool:
-    """Free the unswept pages that have no survivor. With `unmarks`, the others count as swept. False if cut short."""
-    state, visited = context(), 0
-    for size_class in range(1, SIZE_CLASSES):
-        bin = state.bins[size_class]
-        page = bin.unswept
-        kept: Block | None = None
-        while page:
-            following = page.next
-            _prefetch_page(following if unmarks else None)
-            is_empty = not (_unmark(page) if unmarks else _has_survivor(page)) and not state.marks_are_partial
-            if not (is_empty or unmarks):
-                kept = page
-            elif kept:
-                kept.next = following
-            else:
-                bin.unswept = following
-            if is_empty:
-                regions.add_hole(page, PAGE_SIZE, regions.HOLE)
-            elif unmarks:
-                page.next, bin.swept = bin.swept, page
-            page, visited = following, visited + 1
-            if visited % PAGES_PER_LOOK == 0 and is_timed and is_late():
-                return False
-    return True
-
-
-@inline
-def _has_survivor(page: Block) -> bool:
-    for index in range(page.count):
-        if object_in(page, index).mark:
-            return True
-    return False
-
-
-@inline
-def _unmark(block: Block) -> bool:
-    """Whether anything was marked."""
-    marks = 0
-    for index in range(block.count):
-        marks |= object_in(block, index).mark
-        object_in(block, index).mark = 0
-    return marks != 0
-
-
 def collect() -> None:
     if not _collect(True):
         check_clock()
@@ -304,12 +211,12 @@ def _prepare_to_mark(is_timed: bool) -> bool:
     state = context()
     start_clock()
     state.paused_call = 0
-    if not _free_empty_pages(True, is_timed):
+    if not free_empty_pages(True, is_timed):
         return False
     block = regions.first_block(state.regions) if state.marks_are_partial else None
     while block:
         if block.use == regions.LARGE:
-            _unmark(block)
+            unmark(block)
         block = regions.block_after(block)
     for size_class in range(1, SIZE_CLASSES):
         bin = state.bins[size_class]
@@ -352,7 +259,7 @@ def shrink(keeps_room: bool, is_timed: bool = False) -> None:
     """
     state = context()
     forget_errors()
-    if not (_collect(is_timed) and _free_empty_pages(False, is_timed)):
+    if not (_collect(is_timed) and free_empty_pages(False, is_timed)):
         return
     opaque.release_dropped()
     room = max(RESTING_ROOM, state.live_bytes) if state.live_bytes < LARGE_HEAP else 2 * state.allowance
