@@ -115,9 +115,11 @@ def main(runs: int) -> None:
     usual_cache = os.environ.get("PINFOLD_CACHE_DIR", "")
     # Another process fills the cache, so that this one loads the runtime without importing the compiler.
     to_start("-m", "pinfold", "run", short)
-    starts = [(to_start("-m", "pinfold", "run", short), to_start("-c", "pass")) for _ in range(runs)]
-    show("`pinfold run` on a cached script", median(ours for ours, _ in starts))
-    show("  CPython on an empty one", median(theirs for _, theirs in starts))
+    for what, arguments in (
+        ("`pinfold run` on a cached script", ("-m", "pinfold", "run", short)),
+        ("  CPython on an empty one", ("-c", "pass")),
+    ):
+        show(what, median(to_start(*arguments) for _ in range(runs)))
 
     pinfold.run(short.read_text("utf-8"))
     show("a 10-line rule, the first in a process", to_compile(ON_NUMBERS))
@@ -130,6 +132,8 @@ def main(runs: int) -> None:
     pinfold.run(imports)
     for script in long, long_script(10 * long.count("\n")):
         show(f"{script.count('\n'):,} lines", to_compile(script, ()))
+    rules = "".join(ON_A_DICT.replace("rule", f"rule_{number}") for number in range(100))
+    show("1,000 lines that are 100 exported rules", to_compile(rules))
     show("Numba on the rule, the first in a process", for_numba(ON_NUMBERS))
     show("  later", median(for_numba(ON_NUMBERS) for _ in range(runs)))
 

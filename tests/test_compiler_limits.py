@@ -86,7 +86,7 @@ def test_a_fork_while_another_thread_compiles(monkeypatch, tmp_path):
 
 
 def test_a_script_that_is_compiled_in_parts(monkeypatch):
-    monkeypatch.setattr("pinfold.codegen.modules._PART", 1)
+    monkeypatch.setattr("pinfold.codegen.parts._PART", 1)
     part = "def f{0}(table):\n    for key in ('shared', 'own{0}'):\n        table[key] = table.get(key, 0) + {0}\n"
     source = "".join(map(part.format, range(6))) + "table = {}\n" + "".join(f"f{n}(table)\n" for n in range(6))
     program = pinfold.compile(source + "table  # in parts", exports=())

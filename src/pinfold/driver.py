@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 import sys
@@ -15,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pinfold.codegen import cache
-from pinfold.codegen.llvm import Effort, ObjectCode, compile_module
+from pinfold.codegen.llvm import ObjectCode, compile_module
 from pinfold.codegen.runtime_build import RuntimeImage, digest_of, object_for, sources_in
 from pinfold.codegen.threads import in_parallel
 from pinfold.errors import CompileError, Diagnostic
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
 SCRIPT_MODULE = "__main__"
 
 _FRAMES_PER_COMPILE = 4000  # enough for the recursion that `syntax.source.MAX_NESTING` allows
+_OBJECTS_PER_COLLECTION = 1_000_000
 _compiling = fork_safe_lock()
 
 
@@ -101,14 +103,17 @@ def compile_library(module: str, runtime: RuntimeImage) -> CompiledUnit:
 
 
 @contextmanager
-def _room_to_recurse() -> Iterator[None]:
+def _room_to_compile() -> Iterator[None]:
+    """The stages make millions of objects and little garbage, so CPython's collector would take a third of the time."""
     with _compiling:
-        limit = sys.getrecursionlimit()
+        limit, thresholds = sys.getrecursionlimit(), gc.get_threshold()
         sys.setrecursionlimit(limit + _FRAMES_PER_COMPILE)
+        gc.set_threshold(thresholds[0] and max(thresholds[0], _OBJECTS_PER_COLLECTION))
         try:
             yield
         finally:
             sys.setrecursionlimit(limit)
+            gc.set_threshold(*thresholds)
 
 
 def _translate(
@@ -133,7 +138,7 @@ def diagnose(text: str, name: str, runtime: RuntimeImage, boundary: Boundary) ->
     """All that the syntax stage can find wrong with a script, even what would not stop it from starting."""
     source = Source(text, name, wants_warnings=True)
     try:
-        with _room_to_recurse():
+        with _room_to_compile():
             _translate(source, runtime, SCRIPT_MODULE, boundary)
     except CompileError as error:
         return error.diagnostics
@@ -150,7 +155,7 @@ def lower_source(
 ) -> tuple[UnitFlow, Exports, LoweredUnit]:
     """The stages that can refuse a script, and those that decide what its code will do."""
     interface = runtime.interface
-    with _room_to_recurse():
+    with _room_to_compile():
         flow, exports, bounded = _translate(Source(text, name), runtime, module, boundary)
         analysis = without_inference(flow) if inference is Inference.OFF else infer(flow, interface, libraries())
         lowered = lower_unit(analysis, interface, checks_types=inference is Inference.CHECKED)
@@ -159,6 +164,7 @@ def lower_source(
     return flow, exports, lowered
 
 
+@_room_to_compile()
 def _compile(
     text: str, name: str, module: str, runtime: RuntimeImage, inference: Inference, boundary: Boundary = CLOSED
 ) -> CompiledUnit:
@@ -183,7 +189,7 @@ def _compile(
     # A library's objects are cached by their text too, since most edits to the runtime leave that as it was.
     generate = compile_module if flow.is_script else object_for
     jobs = list(unit_modules(functions, runtime.inline, entries, flow.is_script))
-    objects = tuple(in_parallel(lambda job: generate(*job), jobs, sum(effort is Effort.FULL for _, effort in jobs) > 1))
+    objects = tuple(in_parallel(lambda job: generate(*job), jobs, len(jobs) > 2))
     spans = tuple(flow.spans) if flow.is_script else ()  # No report shows a library's lines.
     debug_metadata = tuple(lowered.infos), spans, tuple(flow.global_names)
     return CompiledUnit(

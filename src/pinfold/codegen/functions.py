@@ -40,6 +40,10 @@ def function_fragment(function: Function, inline: bool = False) -> Fragment:
     return _FunctionWriter(function, inline).write()
 
 
+def size_of(function: Function) -> int:
+    return sum(len(block.ops) for block in function.blocks)
+
+
 def has_loop(function: Function) -> bool:
     return any(block.in_loop for block in function.blocks)
 

@@ -1,12 +1,11 @@
 """Groups a unit's functions into LLVM modules, by how much effort each deserves."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import repeat
 
-from pinfold.codegen.functions import function_fragment, has_loop
+from pinfold.codegen.functions import function_fragment, size_of
 from pinfold.codegen.llvm import Effort
+from pinfold.codegen.parts import parts_of
 from pinfold.codegen.text import Fragment, internal, module_text, share_strings
-from pinfold.ir.graphs import reverse_postorder
 from pinfold.ir.ops import Function, Heat
 
 # LLVM's time grows faster than a function's size. Past the first of these counts of operations a function
@@ -23,20 +22,13 @@ _MOST_HOT = 12_000
 # A longer function takes enough time, beside that of calling it from the host, to be worth the full pipeline.
 _LONGEST_BRIEF = 250
 
-# About so many operations make a module that is worth a thread of its own.
-_PART = 2000
-
 # No operation needs more of the native stack than this, even unoptimised.
 _STACK_BYTES_PER_OP = 16
 
 
-def _size(function: Function) -> int:
-    return sum(len(block.ops) for block in function.blocks)
-
-
 def largest_frame(functions: Sequence[Function]) -> int:
     """A bound on the native frames. A function takes its frame before it can check that there is room."""
-    return _STACK_BYTES_PER_OP * max(map(_size, functions))
+    return _STACK_BYTES_PER_OP * max(map(size_of, functions))
 
 
 def unit_modules(
@@ -47,18 +39,23 @@ def unit_modules(
     others: list[Function] = []
     room = _MOST_OPTIMISED
     lesser = Effort.LIGHT if any(function.heat is Heat.BRIEF for function in functions) else Effort.NONE
-    is_large = sum(_size(function) for function in functions if function.heat is Heat.HOT) > _MOST_HOT
+    is_large = sum(size_of(function) for function in functions if function.heat is Heat.HOT) > _MOST_HOT
     for function in functions:
         if function.heat is Heat.HOT and is_large:
             function.heat = Heat.REPEATED
-        if function.heat is Heat.BRIEF and _size(function) > _LONGEST_BRIEF:
+        if function.heat is Heat.BRIEF and size_of(function) > _LONGEST_BRIEF:
             function.heat = Heat.REPEATED
-        if function.heat is not Heat.COLD and (size := _size(function)) > min(_LONG, room):
+        if function.heat is not Heat.COLD and (size := size_of(function)) > min(_LONG, room):
             function.heat = Heat.COLD if size > min(_TOO_LONG, room) else Heat.SPRAWLING
         room -= 0 if function.heat is Heat.COLD else size
         (others if function.heat in (Heat.COLD, Heat.BRIEF) else optimised).append(function)
-    parts = _parts(optimised) if is_script else [optimised]  # Each object adds to the time that linking takes.
-    groups = [(group, effort) for group, effort in (*zip(parts, repeat(Effort.FULL)), (others, lesser)) if group]
+    groups = [
+        (part, effort)
+        for group, effort in ((optimised, Effort.FULL), (others, lesser))
+        # Each object adds to the time that linking takes, which a process pays for each library module that it uses.
+        for part in (parts_of(group) if is_script and effort is not Effort.NONE else [group])
+        if part
+    ]
     modules = [list(map(function_fragment, group)) for group, _ in groups]
     if is_script:  # Library modules are linked together, so their names would clash.
         modules = share_strings(modules)
@@ -68,29 +65,3 @@ def unit_modules(
     for fragments, (_, effort) in zip(modules, groups, strict=True):
         shown = [found if found.symbol in exported else internal(found) for found in fragments]
         yield module_text(shown, inline), effort
-
-
-def _parts(functions: list[Function]) -> list[list[Function]]:
-    """Modules for separate threads, largest first. A function stays with those that it might inline."""
-    if sum(map(_size, functions)) < 2 * _PART:
-        return [functions]
-    inlinable = {function.signature.symbol: function for function in functions if not has_loop(function)}
-    neighbours: dict[Function, list[Function]] = {function: [] for function in functions}
-    for function in functions:
-        for op in function.ops():
-            if op.code == "call" and (callee := inlinable.get(op.attr.symbol)):
-                neighbours[function].append(callee)
-                neighbours[callee].append(function)
-    parts: list[list[Function]] = []
-    placed: set[Function] = set()
-    size = _PART
-    for function in functions:
-        if function not in placed:
-            if size >= _PART:
-                parts.append([])
-                size = 0
-            family = reverse_postorder(function, neighbours.__getitem__)
-            placed.update(family)
-            parts[-1] += family
-            size += sum(map(_size, family))
-    return sorted(parts, key=lambda part: -sum(map(_size, part)))
