@@ -24,9 +24,22 @@ PROGRAMS_PER_SCRIPT = 20  # Compiling costs far more than running, so programs s
 EDGES = [2**bits + step for bits in (31, 32, 47, 53, 62, 63, 64) for step in (-1, 0, 1)]
 MASKS = [255, 2**31 - 1, 2**32 - 1, 2**62 - 1, 2**63 - 1, 2**64 - 1]
 MODULI = [7, 1000003, 2**31, 2**32, 2**61 - 1, 2**64, 10**18 + 9, -5]
-SORTS = ["int", "int", "int", "float", "str", "list", "dict", "tuple", "shape", "any"]
+SORTS = ["int", "int", "int", "float", "str", "list", "dict", "tuple", "shape", "pin", "real", "any"]
 
 PRELUDE = """
+import copy
+from dataclasses import dataclass, field, replace
+from enum import Enum
+class Mode(Enum):
+    LOW = 1
+    HIGH = 2 ** 47
+@dataclass(frozen=True)
+class Pin:
+    at: int
+    mode: Mode = Mode.LOW
+    trail: list = field(default_factory=list, compare=False)
+def split(value, by=3):
+    return value // by, value % by
 class Shape:
     count = 0
     def __init__(self, size, tag=None):
@@ -99,6 +112,11 @@ FORMS = {
         "({bool} + {bool})",
         "ord({str}[{index}])",
         "Shape.count",
+        "{pin}.at",
+        "{pin}.mode.value",
+        "split({int})[{index}]",
+        "[split, divmod][{index}]({int}, {int})[0]",
+        "(({int} << 130) // ({int} << 90 | {mask}))",
         "{list}.pop()",
         "(lambda v={int}: v - {int})()",
         "len({{{any}, {int}}})",
@@ -135,9 +153,25 @@ FORMS = {
         "[a - b for a, b in zip({list}, {list})]",
         "list({dict}.values())",
         "{shape}.items",
+        "{pin}.trail",
+        "copy.deepcopy({list})",
+        "{list}[{int}:{int}]",
+        "list(range({small}, {index}, {index} or -2))",
     ],
     "dict": ["{{{str}: {int}}}", "{{k: {int} for k in {str}}}", "dict({dict})"],
     "tuple": ["({int}, {str})"],
+    "pin": [
+        "Pin({int}, Mode({small}))",
+        "Pin({int}, Mode.HIGH, {list})",
+        "replace({pin}, at={int})",
+        "copy.copy({pin})",
+    ],
+    "real": [
+        *[f"({{real}} {op} {{real}})" for op in "+ - * / // %".split()],
+        "{int}",
+        "{float}",
+        "[{int}, {float}][{index}]",
+    ],
     "shape": ["Shape({int})", "Square({int})", "Shape({int}, {any})", "(Square({int}) + {shape})"],
     "bool": [
         *[f"({{int}} {op} {{int}})" for op in "< <= == != > >=".split()],
@@ -149,6 +183,9 @@ FORMS = {
         "({int} in {list})",
         "({str} in {dict})",
         "({any} is None)",
+        "({real} < {real})",
+        "({pin}.mode == {pin}.mode)",
+        "isinstance({any}, (Pin, float, list))",
         "isinstance({any}, int)",
         "isinstance({any}, (str, Square))",
         "hasattr({shape}, 'tag')",
@@ -168,6 +205,8 @@ LITERALS = {
     "dict": ["{'a': N_}"],
     "tuple": ["(N_, 'a')"],
     "shape": ["Shape(N_)", "Square(N_)"],
+    "pin": ["Pin(N_)"],
+    "real": ["N_", "2.5"],
     "bool": ["True", "False"],
     "any": ["None", "N_", "1.5", "'a'"],
 }
@@ -182,6 +221,8 @@ LOOPS = [
     ("{str}", "str"),
     ("reversed({str})", "str"),
     ("each({tuple})", "any"),
+    ("({list}[:3] if {bool} else {tuple})", "any"),
+    ("[split({int}), split({int}, {int})]", "int", "int"),
 ]
 
 SIMPLE_STATEMENTS = [
@@ -192,6 +233,10 @@ SIMPLE_STATEMENTS = [
     "{shape}.size = {int}",
     "{shape}.tag = {any}",
     "{list}.extend({list})",
+    "{list}[{index}:{small}] = {list}",
+    "print([(r, q) for q, r in [split({real})]])",
+    "({list} if {bool} else {any}).append({int})",
+    "{pin}.at = {any}",
     "del {dict}[{str}]",
     "if {bool}: raise Refusal({any})",
     "print(f'{{ {int}:,}} {{ {float}:.3g}}')",

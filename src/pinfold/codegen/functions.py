@@ -1,5 +1,7 @@
 """One function of the IR as LLVM assembly."""
 
+from collections.abc import Collection
+
 from pinfold.codegen.spelling import TYPES, Speller, access_text, has_two_results, result_type, symbol_text
 from pinfold.codegen.text import Fragment
 from pinfold.ir.ops import (
@@ -29,27 +31,21 @@ _WEIGHTS = {
     "unroll": ", !llvm.loop !0",
 }
 _UNROLLED_LOOP = '!0 = distinct !{!0, !{!"llvm.loop.unroll.count", i32 8}}'
-# LLVM's usual limit is 225, but it counts the error paths, which are most of a small function.
-_EAGER_INLINING = ' "function-inline-threshold"="700"'
 _INLINE_PREFIX = "inline."
 _ISOLATED = access_text(Access(region="isolated"))
 
 
-def function_fragment(function: Function, inline: bool = False) -> Fragment:
-    """The function's own definition, or the private copy that optimised callers inline."""
-    return _FunctionWriter(function, inline).write()
+def function_fragment(function: Function, inline: bool = False, inlined: Collection[Signature] = ()) -> Fragment:
+    """The function's own definition, or the private copy that optimised callers inline.
 
-
-def size_of(function: Function) -> int:
-    return sum(len(block.ops) for block in function.blocks)
-
-
-def has_loop(function: Function) -> bool:
-    return any(block.in_loop for block in function.blocks)
+    `inlined` are the callees in its own unit that it is to inline.
+    """
+    return _FunctionWriter(function, inline, inlined).write()
 
 
 class _FunctionWriter:
-    def __init__(self, function: Function, inline: bool) -> None:
+    def __init__(self, function: Function, inline: bool, inlined: Collection[Signature]) -> None:
+        self.inlined = inlined
         self.function = function
         self.inline = inline
         self.outputs: dict[str, None] = {}
@@ -82,10 +78,8 @@ class _FunctionWriter:
         # A loop gains nothing by being inlined, and its caller's values would crowd its registers.
         if function.heat is Heat.COLD:
             attributes += " noinline optnone"
-        elif signature.cold or (function.script and has_loop(function)):
+        elif signature.cold or (function.script and function.has_loop):
             attributes += " noinline" * (not inline)
-        elif function.script:
-            attributes += _EAGER_INLINING
         result = "i1" if inline and signature.raises else result_type(signature)
         head = f"define {'internal ' * inline}{result} {symbol_text(symbol)}({', '.join(params)}) {attributes} {{"
         text = "\n".join([head, *self.prologue, *self.lines, "}"])
@@ -234,7 +228,8 @@ class _FunctionWriter:
                 self.outputs[output] = None
         typed = "".join([f", {TYPES[arg.kind]} {text}" for arg, text in zip(op.args, args, strict=False)])
         typed += f", ptr %output.{output}" if output else ""
-        call = f"call {type_} {name}(ptr %context{typed}){_ISOLATED * callee.isolated}"
+        marks = " alwaysinline" * (callee in self.inlined) + _ISOLATED * callee.isolated
+        call = f"call {type_} {name}(ptr %context{typed}){marks}"
         if not callee.raises:
             if op.dst:
                 self._define(op.dst, call)

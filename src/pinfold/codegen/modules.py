@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pinfold.codegen.functions import function_fragment, size_of
+from pinfold.codegen.functions import function_fragment
+from pinfold.codegen.inlining import choose_inlined
 from pinfold.codegen.llvm import Effort
 from pinfold.codegen.parts import parts_of
 from pinfold.codegen.text import Fragment, internal, module_text, share_strings
@@ -28,7 +29,7 @@ _STACK_BYTES_PER_OP = 16
 
 def largest_frame(functions: Sequence[Function]) -> int:
     """A bound on the native frames. A function takes its frame before it can check that there is room."""
-    return _STACK_BYTES_PER_OP * max(map(size_of, functions))
+    return _STACK_BYTES_PER_OP * max(each.size for each in functions)
 
 
 def unit_modules(
@@ -39,13 +40,13 @@ def unit_modules(
     others: list[Function] = []
     room = _MOST_OPTIMISED
     lesser = Effort.LIGHT if any(function.heat is Heat.BRIEF for function in functions) else Effort.NONE
-    is_large = sum(size_of(function) for function in functions if function.heat is Heat.HOT) > _MOST_HOT
+    is_large = is_script and sum(function.size for function in functions if function.heat is Heat.HOT) > _MOST_HOT
     for function in functions:
         if function.heat is Heat.HOT and is_large:
             function.heat = Heat.REPEATED
-        if function.heat is Heat.BRIEF and size_of(function) > _LONGEST_BRIEF:
+        if function.heat is Heat.BRIEF and function.size > _LONGEST_BRIEF:
             function.heat = Heat.REPEATED
-        if function.heat is not Heat.COLD and (size := size_of(function)) > min(_LONG, room):
+        if function.heat is not Heat.COLD and (size := function.size) > min(_LONG, room):
             function.heat = Heat.COLD if size > min(_TOO_LONG, room) else Heat.SPRAWLING
         room -= 0 if function.heat is Heat.COLD else size
         (others if function.heat in (Heat.COLD, Heat.BRIEF) else optimised).append(function)
@@ -56,7 +57,8 @@ def unit_modules(
         for part in (parts_of(group) if is_script and effort is not Effort.NONE else [group])
         if part
     ]
-    modules = [list(map(function_fragment, group)) for group, _ in groups]
+    inlined = choose_inlined(functions)
+    modules = [[function_fragment(each, inlined=inlined[each]) for each in group] for group, _ in groups]
     if is_script:  # Library modules are linked together, so their names would clash.
         modules = share_strings(modules)
     exported = set(entries)

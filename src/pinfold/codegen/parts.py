@@ -1,6 +1,5 @@
 """Cuts a long script's optimised functions into modules, for separate threads."""
 
-from pinfold.codegen.functions import has_loop, size_of
 from pinfold.ir.graphs import reverse_postorder
 from pinfold.ir.ops import Function
 
@@ -14,7 +13,7 @@ _MOST_INLINED = 5000
 
 def parts_of(functions: list[Function]) -> list[list[Function]]:
     """The largest comes first. A function stays with those that it may inline."""
-    if sum(map(size_of, functions)) < 2 * _PART:
+    if sum(each.size for each in functions) < 2 * _PART:
         return [functions]
     neighbours = _joined_by_inlining(functions)
     parts: list[list[Function]] = []
@@ -28,12 +27,12 @@ def parts_of(functions: list[Function]) -> list[list[Function]]:
             family = reverse_postorder(function, neighbours.__getitem__)
             placed.update(family)
             parts[-1] += family
-            size += sum(map(size_of, family))
-    return sorted(parts, key=lambda part: -sum(map(size_of, part)))
+            size += sum(each.size for each in family)
+    return sorted(parts, key=lambda part: -sum(each.size for each in part))
 
 
 def _joined_by_inlining(functions: list[Function]) -> dict[Function, list[Function]]:
-    inlinable = {function.signature.symbol: function for function in functions if not has_loop(function)}
+    inlinable = {function.signature.symbol: function for function in functions if not function.has_loop}
     calls = {
         function: [
             inlinable[op.attr.symbol] for op in function.ops() if op.code == "call" and op.attr.symbol in inlinable
@@ -41,7 +40,7 @@ def _joined_by_inlining(functions: list[Function]) -> dict[Function, list[Functi
         for function in functions
     }
     callers_first = reverse_postorder(None, lambda function: calls[function] if function else functions)
-    sizes = {function: size_of(function) for function in functions}
+    sizes = {function: function.size for function in functions}
     neighbours: dict[Function, list[Function]] = {function: [] for function in functions}
     for function in filter(None, reversed(callers_first)):
         for callee in sorted(calls[function], key=sizes.__getitem__):

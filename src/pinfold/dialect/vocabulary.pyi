@@ -10,7 +10,7 @@ Types
 Statements
     Assignment, `if`, `while`, `for` over `range` or `reversed(range(...))`, `match` on int constants,
     `return`, `break`, `continue`, `raise SomeError(f"...")`, `try` with `except SomeError` or `finally`.
-    A bare `raise` passes on the error that is already set.
+    A range's step must be positive unless it is a constant. A bare `raise` passes on the error that is already set.
 
 Effects
     Whether a function can fail, collect or run script code is worked out from its body. The

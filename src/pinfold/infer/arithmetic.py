@@ -5,6 +5,7 @@ from pinfold.infer.lattice import parts_of
 from pinfold.infer.types import (
     BOOL,
     BOOL_BIT,
+    COMPLEX,
     FLOAT,
     FLOAT_BIT,
     NONE_BIT,
@@ -22,6 +23,7 @@ from pinfold.infer.world import World
 from pinfold.syntax.flow import Literal
 
 BITWISE = ("and", "or", "xor")
+COMPLEX_OPERATORS = ("add", "sub", "mul", "truediv", "pow")
 FLOAT_OPERATORS = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
 
 
@@ -95,6 +97,12 @@ def binary(world: World, stem: str, in_place: bool, left: Ty, right: Ty) -> Ty:
     if stem == "or" and (both := left.either(right)).atoms and _has_only_classes(both):
         named = world.union(atom.names if isinstance(atom, Alias) else of_atom(atom) for atom in both.atoms)
         return world.join(named, world.lattice.structured(Alias(named)))  # A class united with itself is that class.
+    if (
+        stem in COMPLEX_OPERATORS
+        and COMPLEX in (left, right)
+        and all(ty.is_real or ty == COMPLEX for ty in (left, right))
+    ):
+        return COMPLEX
     results = [_numbers(world, stem, left, right)]
     if left.atoms or right.atoms:
         results += _by_method(world, left, f"__i{stem}__", right) if in_place else []

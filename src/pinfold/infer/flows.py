@@ -9,7 +9,7 @@ builtin stores, returns, calls, iterates, compares, hashes or prints. When in do
 
 | form | meaning |
 |---|---|
-| `int`, `float`, `bool`, `str`, `bytes`, `None`, `any`, `a \\| b` | those types |
+| `int`, `float`, `complex`, `bool`, `str`, `bytes`, `None`, `any`, `a \\| b` | those types |
 | `size` | an int from 0 to the largest possible length |
 | `ints(low, high)` | an int between two literals |
 | `items(x)`, `next(x)` | iterates over `x`, or advances it: what it yields. For `Rest`, the arguments |
@@ -42,6 +42,7 @@ _NAMED_TYPES = {
     "bool": types.BOOL,
     "str": types.STR,
     "bytes": types.BYTES,
+    "complex": types.COMPLEX,
     "size": types.SIZE,
     "any": types.ANY,
 }

@@ -31,6 +31,7 @@ from pinfold.infer.world import World
 from pinfold.syntax.flow import Literal, Step
 
 DEFAULTDICT, COUNTER, RANDOM = "collections.defaultdict", "collections.Counter", "random.Random"
+ORDERED = "collections.OrderedDict"
 ITEMGETTER, ATTRGETTER = "operator.itemgetter", "operator.attrgetter"
 REPLACE_ITEMS = LibraryValue("collections._NamedTuple._replace", is_curious=True)
 
@@ -157,7 +158,7 @@ def _wrap_in(world: World, wrapped: Ty, wrapper: Ty) -> Ty | None:
 @_rule("functools.total_ordering")
 def _total_ordering(world: World, cls: Ty) -> Ty | None:
     """A comparison is taken to call any of the six methods. With several bases, an added one could hide another."""
-    steps = (step for flow in world.unit.functions for block in flow.blocks for step in block.steps)
+    steps = (step for flow in world.unit.functions for step in flow.steps())
     has_diamonds = any(step.kind == "class" and step.attr.base_count > 1 for step in steps)
     return cls if isinstance(atom := only_atom(cls), ScriptClass) and not (atom.item_names or has_diamonds) else None
 
@@ -166,10 +167,10 @@ def method_of(world: World, atom: LibraryInstances, name: str) -> Ty | None:
     """The class is sealed, so only an instance that has escaped could have been given a method of its own."""
     if world.read(atom.items).is_any and world.read(atom.values).is_any:
         return None
-    if atom.name == "dict" and name in _SHARED_METHODS:
-        return world.lattice.structured(Method(NativeValue(f"dict.{name}", False), of_atom(atom)))
     if (qualified := f"{atom.subclass}.{name}") in _RULES or (atom.subclass == RANDOM and name in _DRAWS):
         return world.lattice.structured(Method(LibraryValue(qualified), of_atom(atom)))
+    if atom.name == "dict" and name in _SHARED_METHODS:
+        return world.lattice.structured(Method(NativeValue(f"dict.{name}", False), of_atom(atom)))
     return None
 
 
@@ -183,6 +184,31 @@ def _defaultdict(world: World, factory: Ty) -> Ty | None:
     world.widen(made.factory, factory)
     world.widen(made.values, calls.call_dynamically(world, factory, [], ()))
     return of_atom(made)
+
+
+@_rule(ORDERED)
+def _ordered_dict(world: World) -> Ty:
+    return of_atom(world.library_instances(ORDERED, "dict"))
+
+
+@_rule(f"{ORDERED}.move_to_end")
+def _move_to_end(world: World, table: Ty, key: Ty, flag: Ty = NEVER, *, last: Ty = NEVER) -> Ty:
+    protocols.contains(world, table, key)
+    protocols.test(world, flag or last)
+    return NONE
+
+
+@_rule(f"{ORDERED}.popitem")
+def _pop_item(world: World, table: Ty, flag: Ty = NEVER, *, last: Ty = NEVER) -> Ty:
+    protocols.test(world, flag or last)
+    return natives.call_native(world, "dict.popitem", [table], ())
+
+
+def _like_dict(method: str) -> native_rules.Rule:
+    return lambda world, *args: natives.call_native(world, f"dict.{method}", args, ())
+
+
+_RULES.update({f"{ORDERED}.{name}": _like_dict(name) for name in ("keys", "values", "items", "pop", "setdefault")})
 
 
 @_rule(COUNTER)

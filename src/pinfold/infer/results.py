@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from pinfold.infer.binding import Binding
-from pinfold.infer.types import ANY, Closure, ScriptClass, Ty, TypeCell
+from pinfold.infer.lattice import only_atom
+from pinfold.infer.types import ANY, Closure, FixedTuple, ScriptClass, Ty, TypeCell
 from pinfold.ir.ops import Heat
 from pinfold.syntax.flow import ClassFlow, FunctionFlow, Step, UnitFlow, Var
 
@@ -34,6 +36,16 @@ class Specialisation:
     variables: dict[Var, Ty] = field(default_factory=dict)  # all that each is ever assigned
     heat: Heat = Heat.REPEATED
     view_versions: list[ViewVersion] = field(default_factory=list)
+
+    @cached_property
+    def result_parts(self) -> tuple[Ty, ...]:
+        """For one that always returns a new tuple of one length: the parts, which its callers get in place of it."""
+        atom = only_atom(self.result.ty)
+        if self.is_entry or self.flow.is_generator or not isinstance(atom, FixedTuple) or not self.heat.repeats:
+            return ()
+        returned = (step.args[0] for step in self.facts or () if step.kind == "return")
+        is_new = all(isinstance(arg, Var) and arg.definition and arg.definition.kind == "tuple" for arg in returned)
+        return atom.parts if is_new else ()
 
 
 class ViewVersion(NamedTuple):
@@ -100,6 +112,7 @@ def without_inference(unit: UnitFlow) -> Analysis:
     entries = {}
     for flow in unit.functions:
         entries[flow] = Specialisation(flow, 0, True, [TypeCell(ANY) for _ in flow.params], TypeCell(ANY))
+        entries[flow].heat = Heat.REPEATED if unit.is_script else Heat.HOT  # The library is compiled only once.
     body = unit.functions[0]
     entries[body].heat = Heat.LOOPS if any(block.in_loop for block in body.blocks) else Heat.COLD
     return Analysis(unit, entries)

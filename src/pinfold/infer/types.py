@@ -349,6 +349,7 @@ SIZE = of_ints(0, LARGEST_SIZE)
 STR = of_atom(Plain("str"))
 CHAR = of_atom(Character("str"))
 BYTES = of_atom(Plain("bytes"))
+COMPLEX = of_atom(Plain("complex"))
 
 # The class of an unknown value. Scripts mostly just compare it or print its name, and neither is reflection.
 SOME_CLASS = LibraryValue("object", is_class=True, is_curious=True)

@@ -107,7 +107,7 @@ class World:
         if flow.blocks[self.reader.block].in_loop:
             return False
         if flow.number and flow not in self.guessed_once:
-            has_class = any(step.kind == "class" for block in flow.blocks for step in block.steps)
+            has_class = any(step.kind == "class" for step in flow.steps())
             self.guessed_once[flow] = has_class and not flow.is_generator and flow not in self.given_up
         return not flow.number or self.guessed_once[flow]
 

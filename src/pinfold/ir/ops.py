@@ -190,6 +190,14 @@ class Function:
     heat: Heat = Heat.REPEATED
     serial: int = 0
 
+    @property
+    def size(self) -> int:
+        return sum(len(block.ops) for block in self.blocks)
+
+    @property
+    def has_loop(self) -> bool:
+        return any(block.in_loop for block in self.blocks)
+
     def new_reg(self, kind: NativeKind, mutable: bool = False) -> Reg:
         self.serial += 1
         return Reg(kind, f"r{self.serial}", mutable)

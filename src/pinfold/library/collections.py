@@ -213,6 +213,8 @@ def _count_of(pair: tuple[Any, Any]) -> Any:
 class OrderedDict(dict["Any", "Any"]):
     """Unlike those of `dict`, its methods store through a subclass's `__setitem__`."""
 
+    __sealed__ = True
+
     def __init__(self, other: Any = (), /, **kwargs: Any) -> None:
         MutableMapping.update(self, other, **kwargs)
 

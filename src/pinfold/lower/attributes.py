@@ -15,12 +15,17 @@ from pinfold.lower.definitions import class_constant
 from pinfold.lower.dispatch import by_class, without_none
 from pinfold.lower.natives import Argument, shortcut
 from pinfold.lower.values import WORD, Val, natural
-from pinfold.syntax.flow import Literal, Native, Step
+from pinfold.syntax.flow import Literal, Native, Operand, Step, Var
 from pinfold.values.word import UNIT
 
 
 def _field(code: Lowering, name: str, slot: int) -> tuple[int, Access]:
     return code.offset_of("Instance", "fields") + 8 * slot, Access(region=f"word/field {name}")
+
+
+def _names_a_class(code: Lowering, operand: Operand) -> bool:
+    source = operand.definition if isinstance(operand, Var) else None
+    return source is not None and source.kind == "load_global" and source.attr in code.unit.class_globals
 
 
 @rule("get_attribute")
@@ -29,7 +34,8 @@ def _get_attribute(code: Lowering, step: Step) -> Val | None:
     cases: list[AttributeCase] = code.plan or []
 
     def dynamically() -> Val:
-        return code.apply("attributes.get_cached", owner, code.string(name), code.new_cache())
+        getter = "get_cached_from_class" if _names_a_class(code, step.args[0]) else "get_cached"
+        return code.apply(f"attributes.{getter}", owner, code.string(name), code.new_cache())
 
     if name == "value" and owner.ty.class_name == "pinfold.Ref":
         return references.load_through(code, owner)

@@ -7,15 +7,17 @@ from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import Construction, DirectCall
 from pinfold.infer.types import Closure, Method, NativeValue
 from pinfold.ir import boxing
-from pinfold.ir.builder import WORDS, integer
+from pinfold.ir.builder import integer
 from pinfold.ir.ops import Value
-from pinfold.lower.containers import Parts
+from pinfold.lower import results
+from pinfold.lower.containers import tuple_result
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert
 from pinfold.lower.cursors import Cursor
 from pinfold.lower.definitions import function_object
+from pinfold.lower.entries import default_of
 from pinfold.lower.natives import Argument, call_builtin, call_native, callee_name
-from pinfold.lower.values import WORD, Val, natural
+from pinfold.lower.values import Parts, Val, kind_of
 from pinfold.syntax.flow import Literal, Step
 
 
@@ -27,25 +29,30 @@ def argument_array(code: Lowering, args: Sequence[Val], names: Sequence[str]) ->
 def _call(code: Lowering, step: Step) -> Argument:
     plan = code.plan
     if isinstance(plan, DirectCall):
-        return call_directly(code, plan, code.args(1), code.arg(0))
+        result = call_leaving_parts(code, plan, code.args(1), code.arg(0))
+        return tuple_result(code, result.parts) if isinstance(result, Parts) else result
     if isinstance(plan, Construction):
         return _construct(code, plan, code.arg(0), code.args(1))
     args = [
         found if isinstance(found := code.raw_arg(at), Cursor | Parts) else code.arg(at)
         for at in range(1, len(step.args))
     ]
-    if (name := callee_name(code, step)) and (result := call_native(code, name, args, step.attr)):
-        return result
+    if (name := callee_name(code, step)) and (quickly := call_native(code, name, args, step.attr)):
+        return quickly
     method = only_atom(code.fact.args[0]) if code.fact else None
     if isinstance(method, Method) and isinstance(method.function, NativeValue):
         receiver = Val(code.load_field(code.pointer(code.arg(0)), "BoundMethod", "receiver"), method.receiver)
         builtin = code.runtime.builtins[method.function.name]
-        if result := call_builtin(code, builtin, [receiver, *map(code.real, args)], step.attr):
-            return result
+        if directly := call_builtin(code, builtin, [receiver, *map(code.real, args)], step.attr):
+            return directly
     return code.apply("calls.call", code.arg(0), *argument_array(code, list(map(code.real, args)), step.attr))
 
 
-def call_directly(code: Lowering, call: DirectCall, args: Sequence[Val], callee: Val | None = None) -> Val:
+def call_directly(code: Lowering, call: DirectCall, args: Sequence[Val]) -> Val:
+    return code.real(call_leaving_parts(code, call, args))
+
+
+def call_leaving_parts(code: Lowering, call: DirectCall, args: Sequence[Val], callee: Val | None = None) -> Val | Parts:
     spec, binding = call
     closure = code.unit.analysis.closures[spec.flow]
     vals = [
@@ -56,11 +63,9 @@ def call_directly(code: Lowering, call: DirectCall, args: Sequence[Val], callee:
     if spec.flow.shape.has_keywords:
         pairs = [val for name, at in binding.keywords.items() for val in (code.literal(name), args[at])]
         vals.append(code.apply("dicts.from_pairs", code.pack(pairs), integer(len(binding.keywords))))
-    signature = code.unit.signature_of(spec)
     values = [function_object(code, spec.flow, callee)] if spec.flow.capture_count else []
-    values += [convert(code, val, kind) for val, kind in zip(vals, signature.params[len(values) :], strict=True)]
-    result = code.builder.call(signature, *values)
-    return natural(result) if spec.flow.is_generator else Val(result, spec.result.ty)
+    values += [convert(code, val, kind_of(cell.ty)) for val, cell in zip(vals, spec.params, strict=True)]
+    return results.call(code, spec, values)
 
 
 def _default(code: Lowering, closure: Closure, index: int, callee: Val | None) -> Val:
@@ -68,8 +73,7 @@ def _default(code: Lowering, closure: Closure, index: int, callee: Val | None) -
     ty, operand = closure.defaults[position].ty, closure.definition.args[position]
     if isinstance(operand, Literal):
         return Val(code.literal(operand.value).value, ty)
-    defaults = code.load_field(function_object(code, closure.flow, callee), "Function", "defaults")
-    return Val(code.builder.load(WORD, defaults, code.offset_of("Tuple", "items") + 8 * index, WORDS), ty)
+    return Val(default_of(code, function_object(code, closure.flow, callee), index).value, ty)
 
 
 def _construct(code: Lowering, plan: Construction, cls: Val, args: Sequence[Val]) -> Val:

@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import ANY, FixedTuple, Instances, of_atom
@@ -14,7 +13,7 @@ from pinfold.lower.conversions import convert
 from pinfold.lower.integers import span
 from pinfold.lower.natives import call_builtin
 from pinfold.lower.operators import code_point, wrapped_table
-from pinfold.lower.values import BOOL, CHAR, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, kind_of, natural
+from pinfold.lower.values import BOOL, CHAR, EXACT, INT, SMALL_RANGE, WORD, Parts, Val, Virtual, kind_of, natural
 from pinfold.syntax.flow import Literal, Native, Step
 
 _BUILDERS = {"list": "lists.from_words", "dict": "dicts.from_pairs", "concatenate": "strings.concatenate_all"}
@@ -23,25 +22,12 @@ _SEQUENCES = {"list": "lists.get_item", "tuple": "tuples.get_item", "str": "stri
 LONGEST_CHAR_SET = 64  # Searching a longer string costs fuel: see `str_searching.search`.
 
 
-@dataclass
-class Parts(Virtual):
-    """A tuple that is about to be taken apart again."""
-
-    parts: Sequence[Val | Virtual]
-
-    def materialise(self, code: Lowering) -> Val:
-        return code.new_tuple([code.real(part) for part in self.parts])
-
-
 def tuple_result(code: Lowering, parts: Sequence[Val | Virtual]) -> Val | Virtual:
-    """The current step's result, which is not made if it is only unpacked, or only lists classes to test for."""
-    use = code.only_use(code.step.dst)
-    virtual = Parts(parts)
-    return (
-        virtual
-        if use and (use.kind == "unpack" or use.args[0] == Native("builtins.isinstance"))
-        else virtual.materialise(code)
-    )
+    """The current step's result, which is not made if all that its one use wants is the parts."""
+    use, virtual = code.only_use(code.step.dst), Parts(parts)
+    if use and (use.kind == "unpack" or (use.kind == "return" and code.spec.result_parts)):
+        return virtual
+    return virtual if use and use.args[0] == Native("builtins.isinstance") else virtual.materialise(code)
 
 
 @rule("tuple")
@@ -81,10 +67,6 @@ def _may_be_negative(index: Val) -> Const:
     return Const(BOOL, span(index).low < 0)
 
 
-def _tuple_item(code: Lowering, source: Val, index: int) -> Val:
-    return natural(code.builder.load(WORD, code.pointer(source), code.offset_of("Tuple", "items") + 8 * index, WORDS))
-
-
 @rule("get_item")
 def _get_item(code: Lowering, step: Step) -> Val:
     container, key = _unwrapped(code, code.arg(0)), code.arg(1)
@@ -92,7 +74,7 @@ def _get_item(code: Lowering, step: Step) -> Val:
     if name in _SEQUENCES and key.ty.is_integral:
         index = span(key).constant
         if isinstance(atom, FixedTuple) and index is not None and -len(atom.parts) <= index < len(atom.parts):
-            return _tuple_item(code, container, index % len(atom.parts))
+            return code.tuple_item(container, index % len(atom.parts))
         item = code.apply(_SEQUENCES[name], container, _position(code, key), _may_be_negative(key))
         return natural(code.builder.cast(item.value, CHAR)) if name == "str" else item
     if table := wrapped_table(code, container):
@@ -149,6 +131,6 @@ def _unpack(code: Lowering, step: Step) -> Val | Virtual:
 def _item(code: Lowering, step: Step) -> Val | Virtual:
     source = code.raw_arg(0)
     if not isinstance(source, Parts):
-        return _tuple_item(code, code.arg(0), step.attr)
+        return code.tuple_item(code.arg(0), step.attr)
     part = source.parts[step.attr]
     return tuple_result(code, part.parts) if isinstance(part, Parts) else part

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from pinfold.infer import intervals, types
@@ -26,7 +27,7 @@ from pinfold.lower.values import (
     kind_of,
     natural,
 )
-from pinfold.syntax.flow import FlowBlock, FunctionFlow, Literal, Native, Operand, Step, Var
+from pinfold.syntax.flow import FlowBlock, FunctionFlow, Global, Literal, Native, Operand, Step, Var
 from pinfold.values.frames import FunctionInfo, SavedPart
 from pinfold.values.kinds import NativeKind
 from pinfold.values.word import TAG_MODULE_FN, make_tagged
@@ -59,6 +60,13 @@ class UnitLowering:
     cache_count: int = 0
     reservations: dict[object, int] = field(default_factory=dict)
 
+    @cached_property
+    def class_globals(self) -> set[Global]:
+        """Those that a class statement with no decorator assigns."""
+        stores = (step for step in self.analysis.unit.functions[0].steps() if step.kind == "store_global")
+        sources = ((step.attr, step.args[0].definition) for step in stores if isinstance(step.args[0], Var))
+        return {place for place, source in sources if source and source.kind == "class"}
+
     def signature_of(self, spec: Specialisation) -> Signature:
         """Asking for a specialisation's signature is what gets it compiled."""
         if spec not in self.signatures:
@@ -68,7 +76,10 @@ class UnitLowering:
             else:
                 closure = (POINTER,) * (spec.flow.capture_count > 0)
                 result = POINTER if spec.flow.is_generator else kind_of(spec.result.ty)
-                signature = Signature(symbol, (*closure, *(kind_of(cell.ty) for cell in spec.params)), result)
+                params = [*closure, *(kind_of(cell.ty) for cell in spec.params)]
+                if spec.result_parts:
+                    params, result = [*params, NativeKind.ADDRESS], BOOL
+                signature = Signature(symbol, tuple(params), result)
                 signature.collects = spec.flow.is_generator  # until its body shows otherwise
             self.signatures[spec] = signature
             self.pending.append(spec)
@@ -149,6 +160,12 @@ class Lowering:
         for index, word in enumerate(words):
             self.builder.store(made, self.offset_of("Tuple", "items") + 8 * index, word, WORDS)
         return natural(made)
+
+    def tuple_item(self, source: Val, index: int) -> Val:
+        """Unchecked."""
+        return natural(
+            self.builder.load(WORD, self.pointer(source), self.offset_of("Tuple", "items") + 8 * index, WORDS)
+        )
 
     def string(self, text: str) -> Const:
         return Const(POINTER, self.runtime.string(text))

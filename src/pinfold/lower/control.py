@@ -1,6 +1,7 @@
 """Branches, returns and yields."""
 
 from pinfold.ir.ops import GENERATOR
+from pinfold.lower import results
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert
 from pinfold.lower.operators import truth
@@ -30,6 +31,9 @@ def _end(code: Lowering, step: Step) -> None:
 
 @rule("return")
 def _return(code: Lowering, step: Step) -> None:
+    if code.spec.result_parts:
+        results.give_parts(code)
+        return
     kind = code.builder.function.signature.result
     assert kind is not None
     result = convert(code, code.arg(0), kind)

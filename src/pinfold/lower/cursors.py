@@ -9,11 +9,10 @@ from pinfold.infer.types import Ty
 from pinfold.ir.builder import WORDS, integer
 from pinfold.ir.ops import Access, Block, Reg, Value
 from pinfold.lower import integers, views
-from pinfold.lower.containers import Parts
 from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert
 from pinfold.lower.operators import SIZED, wrapped_table
-from pinfold.lower.values import CHAR, EXACT, INT, SMALL_RANGE, WORD, Val, Virtual, natural
+from pinfold.lower.values import CHAR, EXACT, INT, SMALL_RANGE, WORD, Parts, Val, Virtual, natural
 from pinfold.values.word import NONE, UNIT
 
 

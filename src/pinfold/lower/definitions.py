@@ -7,6 +7,7 @@ from pinfold.ir.builder import integer
 from pinfold.ir.interface import Part
 from pinfold.ir.ops import Access, Const, Static, Value
 from pinfold.lower.context import Lowering, rule
+from pinfold.lower.entries import direct_counts
 from pinfold.lower.values import WORD, Val, natural
 from pinfold.lower.variables import store_global
 from pinfold.syntax.flow import ClassFlow, FunctionFlow, Global, Step
@@ -20,10 +21,9 @@ def _code(code: Lowering, flow: FunctionFlow) -> Const:
     unit, shape = code.unit, flow.shape
     spec = unit.analysis.entries.get(flow)
     entry = unit.signature_of(spec) if spec else code.runtime.functions["variables.uncallable"]
-    direct = range(shape.size, shape.size + 1) if shape.size == shape.positional else range(0)
     others: dict[str, Part] = {} if flow.doc is None else {"doc": code.runtime.string(flow.doc)}
     module = code.runtime.string(code.unit.analysis.unit.module)
-    parts = code.runtime.code_record(entry, flow.qualified_name, shape, direct, module=module, **others)
+    parts = code.runtime.code_record(entry, flow.qualified_name, shape, direct_counts(flow), module=module, **others)
     return Const(NativeKind.ADDRESS, Static(f"code.{unit.analysis.unit.module}.{flow.number}", parts))
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pinfold.infer.results import Analysis, SpecialCall, Specialisation
 from pinfold.infer.types import Interval
-from pinfold.ir.builder import WORDS, Builder, integer, zero
+from pinfold.ir.builder import Builder, integer, zero
 from pinfold.ir.effects import infer_effects
 from pinfold.ir.interface import Interface, entry_signature
 from pinfold.ir.ops import Const, Function, Heat, Reg, ScriptFrame, Signature, Value
@@ -27,6 +27,7 @@ from pinfold.lower import (  # noqa: F401  Importing these registers their rules
 from pinfold.lower.accumulators import find_accumulators
 from pinfold.lower.context import RULES, Lowering, UnitLowering, start_signature
 from pinfold.lower.conversions import convert, to_float
+from pinfold.lower.entries import entry_words
 from pinfold.lower.parts import parts_to_save
 from pinfold.lower.values import BOOL, EXACT, INT, POINTER, SIGNED_RANGE, WORD, Val, Virtual, kind_of, natural
 from pinfold.lower.views import choose_version
@@ -75,10 +76,9 @@ def _new_function(spec: Specialisation, signature: Signature) -> Function:
 
 def _boxed_arguments(code: Lowering) -> list[Value]:
     """An entry's closure, and its arguments in the representations of their types."""
-    closure, array, _ = code.builder.function.params
-    values: list[Value] = [closure] * (code.spec.flow.capture_count > 0)
-    for index, cell in enumerate(code.spec.params):
-        val = code.settle(natural(code.builder.load(WORD, array, 8 * index, WORDS)), cell.ty)
+    values: list[Value] = [code.builder.function.params[0]] * (code.spec.flow.capture_count > 0)
+    for word, cell in zip(entry_words(code), code.spec.params, strict=True):
+        val = code.settle(natural(word), cell.ty)
         values.append(convert(code, val, kind_of(cell.ty)))
     return values
 
@@ -117,7 +117,7 @@ def _describe_frame(code: Lowering) -> None:
     """Library code is hidden from tracebacks, so it needs no debug slots."""
     unit, flow = code.unit, code.spec.flow
     shown = flow.locals if unit.analysis.unit.is_script else []
-    resident = [step.attr for block in flow.blocks for step in block.steps if step.kind == "refer_to_local"]
+    resident = [step.attr for step in flow.steps() if step.kind == "refer_to_local"]
     code.variables.update({var: code.builder.variable(code.storage_kind(var)) for var in resident})
     code.variables.update({var: code.builder.variable(EXACT) for var in _holders_of_least_int(code) if var in shown})
     regs = [code.variable(var) for var in shown]
@@ -140,6 +140,8 @@ def _lower_body(code: Lowering, arguments: list[Value]) -> None:
     _describe_frame(code)
     if flow.capture_count:
         code.closure = arguments.pop(0)
+    if code.spec.result_parts:
+        arguments.pop()
     for var in flow.locals:
         if var.maybe_unbound:
             code.bound_flags[var] = builder.variable(BOOL)

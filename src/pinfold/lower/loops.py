@@ -6,12 +6,12 @@ from pinfold.infer import types
 from pinfold.infer.steps import counts_by_one
 from pinfold.infer.types import Ty
 from pinfold.lower import cursors, integers
-from pinfold.lower.containers import Parts, tuple_result
+from pinfold.lower.containers import tuple_result
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.cursors import Cursor, cursor_over
 from pinfold.lower.integers import span
 from pinfold.lower.natives import Argument, callee_name, shortcut
-from pinfold.lower.values import Val, Virtual
+from pinfold.lower.values import Parts, Val, Virtual
 from pinfold.syntax.flow import Step
 
 _ENTRY_FIELDS = {"dict.keys": ("key",), "dict.values": ("value",), "dict.items": ("key", "value")}

@@ -9,12 +9,13 @@ from pinfold.infer.types import NONE_BIT, Method, NativeValue, Plain, ScriptClas
 from pinfold.ir.builder import integer
 from pinfold.ir.interface import Flavour
 from pinfold.ir.ops import CONTEXT, Value
-from pinfold.lower.calls import argument_array, call_directly
+from pinfold.lower.calls import argument_array, call_directly, call_leaving_parts
+from pinfold.lower.containers import tuple_result
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.dispatch import by_class, has_class, without_none
 from pinfold.lower.natives import Argument, by_shortcut, call_builtin
 from pinfold.lower.operators import wrapped_table
-from pinfold.lower.values import INT, WORD, Val, Virtual, natural
+from pinfold.lower.values import INT, WORD, Parts, Val, Virtual, natural
 from pinfold.syntax.flow import Native, Step
 from pinfold.values.word import NONE
 
@@ -81,7 +82,7 @@ def _load_method(code: Lowering, step: Step) -> Virtual:
     class_name = owner.ty._replace(scalars=owner.ty.scalars & ~NONE_BIT).class_name
     if builtin := _builtin_method(code, class_name, step.attr):
         return _Known(without_none(code, owner, step.attr), builtin)
-    for guess in _USUAL_RECEIVERS if code.fact and code.is_hot else ():
+    for guess in _USUAL_RECEIVERS if code.is_hot else ():
         if (owner.ty.is_any or guess in owner.ty.class_names()) and _builtin_method(code, guess, step.attr):
             return _guess(code, owner, guess, step.attr)
     return _look_up(code, owner, step.attr)
@@ -119,6 +120,9 @@ def _call_method(code: Lowering, step: Step) -> Argument | None:
     if method.builtin:
         quickly = by_shortcut(code, method.builtin, [method.owner, *args], step.attr)
         return quickly or _call_builtin_method(code, method, args)
+    if len(code.plan) == 1 and code.plan[0].receiver is Receiver.OWNER:
+        result = call_leaving_parts(code, code.plan[0].call, [method.owner, *args])
+        return tuple_result(code, result.parts) if isinstance(result, Parts) else result
     return _call_cases(code, code.plan, method.owner, args)
 
 

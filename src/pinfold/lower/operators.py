@@ -7,7 +7,7 @@ from pinfold.infer import types
 from pinfold.infer.narrowing import is_always_true
 from pinfold.infer.types import FLOAT_BIT, NONE_BIT, Instances, Ty
 from pinfold.ir.builder import integer
-from pinfold.ir.ops import Const, Value
+from pinfold.ir.ops import Const, Signature, Value
 from pinfold.lower import integers
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert, to_float
@@ -28,6 +28,7 @@ SIZED = {
     "bytearray": "Packed",
 }
 
+_WITH_OWN_OPERATORS = ("list", "tuple", "complex")
 _FLOAT_PRIMITIVES = {"add": "fadd", "sub": "fsub", "mul": "fmul"}
 _FLOAT_FUNCTIONS = {"truediv": "divide", "floordiv": "floor_divide", "mod": "modulo", "pow": "power"}
 _BOOL_PRIMITIVES = {"and": "both", "or": "either"}
@@ -121,7 +122,23 @@ def _other_binary(code: Lowering, stem: str, in_place: bool, left: Val, right: V
             return _of_either(code, stem, left, right)
     if stem == "add" and left.ty.class_name == right.ty.class_name == "str":
         return code.apply("strings.concatenate", left, right)
-    return code.apply("operators.binary", special(stem), Const(BOOL, in_place), left, right)
+
+    def dynamically() -> Val:
+        return code.apply("operators.binary", special(stem), Const(BOOL, in_place), left, right)
+
+    updates = in_place and f"{left.ty.class_name}.__i{stem}__" in code.runtime.builtins
+    if not (code.is_hot and all(right.ty.class_names()) and (method := _own_method(code, left, "i" * updates + stem))):
+        return dynamically()
+    result = code.word(code.apply(method.symbol, left, right))
+    declined = code.builder.fork(code.builder.primitive("ne", result, code.runtime.word(NotImplemented)), likely=True)
+    return code.merge([(code.builder.block, lambda: natural(result)), (declined, dynamically)])
+
+
+def _own_method(code: Lowering, operand: Val, stem: str) -> Signature | None:
+    """The runtime's function for an operator of a container or a complex number, if it converts no argument."""
+    name = operand.ty.class_name
+    builtin = code.runtime.builtins.get(f"{name}.__{stem}__") if name in _WITH_OWN_OPERATORS else None
+    return builtin.signature if builtin and builtin.signature.params[1:] in ((), (WORD,)) else None
 
 
 def unary(code: Lowering, stem: str, operand: Val) -> Val:
@@ -129,6 +146,8 @@ def unary(code: Lowering, stem: str, operand: Val) -> Val:
         return integers.unary(code, stem, operand)
     if operand.ty == types.FLOAT and stem in ("neg", "abs"):
         return natural(code.builder.primitive(f"f{stem}", convert(code, operand, FLOAT)))
+    if method := _own_method(code, operand, stem):
+        return code.apply(method.symbol, operand)
     return code.apply("operators.unary", special(stem), operand)
 
 

@@ -15,6 +15,7 @@ from pinfold.lower.definitions import put_aside
 from pinfold.lower.methods import Proxy
 from pinfold.lower.natives import Argument, shortcut
 from pinfold.lower.values import BOOL, EXACT, FLOAT, INT, POINTER, Val, Virtual, kind_of, natural
+from pinfold.syntax.flow import Literal, Native
 
 
 def _single(args: Sequence[Argument]) -> Val | None:
@@ -89,6 +90,21 @@ def _slice(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
     source, *bounds = map(code.real, args)
     kind = source.ty.class_name
     return code.apply(f"subscripts.slice_{kind}", source, *bounds) if kind in ("list", "tuple", "str") else None
+
+
+@shortcut("_native.set_slice")
+def _set_slice(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    target, *others = map(code.real, args)
+    return code.apply("subscripts.set_list_slice", target, *others) if target.ty.class_name == "list" else None
+
+
+@shortcut("builtins.format")
+def _format(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
+    match code.step.args:
+        case Native(), _, Literal(str(text)) if text and code.is_hot:
+            spec = code.reserved(code.step, code.runtime.layouts["Spec"].size)
+            return Val(code.apply("formatting.format_with", *map(code.real, args), spec).value, types.STR)
+    return None
 
 
 @shortcut("_native.announce_class")

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial, reduce
 
 from pinfold.infer.narrowing import named_classes
-from pinfold.infer.types import Instances, NativeValue, ScriptClass
+from pinfold.infer.types import ANY, FixedTuple, Instances, NativeValue, ScriptClass, Ty, of_atom
 from pinfold.ir.builder import integer
 from pinfold.ir.interface import class_symbol
 from pinfold.ir.ops import Const, Value
 from pinfold.lower.context import Lowering
 from pinfold.lower.dispatch import has_class
 from pinfold.lower.natives import Argument, shortcut
-from pinfold.lower.values import BOOL, POINTER, Val, natural
+from pinfold.lower.values import BOOL, POINTER, Parts, Val, natural
 
 _SCALAR_TESTS = {"int": "words.is_int", "float": "words.is_float"}
 _WITH_ONE_LAYOUT = ("str", "bytes", "tuple", "list", "dict", "set", "frozenset")
@@ -19,14 +19,19 @@ _WITH_ONE_LAYOUT = ("str", "bytes", "tuple", "list", "dict", "set", "frozenset")
 
 @shortcut("builtins.isinstance")
 def _is_instance(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
-    classes = named_classes(code.fact.args[2]) if code.fact and len(args) == 2 else None
-    if not classes:
+    if not (classes := len(args) == 2 and named_classes(_type_of(args[1]))):
         return None
     value = code.real(args[0])
     tests = [_is_builtin(code, value, cls.name) for cls in classes if isinstance(cls, NativeValue)]
     if own := [cls for cls in classes if isinstance(cls, ScriptClass)]:
         tests.append(_has_tag_of(code, value, own))
     return natural(reduce(partial(code.builder.primitive, "either"), tests))
+
+
+def _type_of(classes: Argument) -> Ty:
+    if isinstance(classes, Parts):
+        return of_atom(FixedTuple(tuple(map(_type_of, classes.parts))))
+    return classes.ty if isinstance(classes, Val) else ANY
 
 
 def _is_builtin(code: Lowering, value: Val, name: str) -> Value:

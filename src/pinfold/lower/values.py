@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from pinfold.infer import types
@@ -50,6 +52,16 @@ class Virtual:
 
     def materialise(self, code: Lowering) -> Val:
         raise NotImplementedError
+
+
+@dataclass
+class Parts(Virtual):
+    """A tuple that may be about to be taken apart again."""
+
+    parts: Sequence[Val | Virtual]
+
+    def materialise(self, code: Lowering) -> Val:
+        return code.new_tuple([code.real(part) for part in self.parts])
 
 
 def natural(value: Value) -> Val:

@@ -6,12 +6,14 @@ from pinfold.infer import types
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import ViewVersion
 from pinfold.infer.types import NumberView
-from pinfold.ir.builder import WORDS, integer
+from pinfold.ir.builder import integer
 from pinfold.ir.ops import Access, Const, Signature, Value
+from pinfold.lower import results
 from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert
+from pinfold.lower.entries import entry_words
 from pinfold.lower.integers import span
-from pinfold.lower.values import BOOL, INT, SIGNED_RANGE, WORD, Val, kind_of
+from pinfold.lower.values import BOOL, INT, SIGNED_RANGE, Val, kind_of
 from pinfold.values.kinds import ItemKind
 
 
@@ -61,10 +63,7 @@ def fits(value: Val, items: types.Ty) -> bool:
 
 def choose_version(code: Lowering, versions: list[ViewVersion], general: Signature) -> None:
     """Make an entry that passes its arguments on to the first version that they suit."""
-    builder = code.builder
-    words: list[Value] = [
-        builder.load(WORD, builder.function.params[1], 8 * at, WORDS) for at in range(len(code.spec.params))
-    ]
+    builder, words = code.builder, entry_words(code)
     for spec, tested, item_kind in versions:
         kinds = [code.call("views.plain_kind", words[at]) for at in tested]
         suits: list[Value] = [builder.primitive("eq", kind, integer(item_kind)) for kind in kinds]
@@ -72,7 +71,6 @@ def choose_version(code: Lowering, versions: list[ViewVersion], general: Signatu
         args = [
             convert(code, Val(word, cell.ty), kind_of(cell.ty)) for word, cell in zip(words, spec.params, strict=True)
         ]
-        result = builder.call(code.unit.signature_of(spec), *args)
-        builder.effect("return", (code.word(Val(result, spec.result.ty)),))
+        builder.effect("return", (code.word(code.real(results.call(code, spec, args))),))
         builder.block = otherwise
     builder.effect("return", (builder.call(general, *builder.function.params),))

@@ -27,7 +27,7 @@ class Budget:
             raise OverBudget
 
     def admit(self, function: Function) -> None:
-        size = sum(len(block.ops) for block in function.blocks)
+        size = function.size
         self._spend(_PER_OP * size + size * size // _OPS_SQUARED_PER_UNIT)
 
     def admit_roots(self, liveness: Liveness) -> None:

@@ -7,6 +7,7 @@ that a program uses does not depend on what inference proves.
 from pinfold.ir.builder import integer
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Function, Op
+from pinfold.values.kinds import NativeKind
 
 
 def charge_fuel(function: Function, runtime: Interface) -> None:
@@ -23,11 +24,10 @@ def count_depth(function: Function, runtime: Interface) -> None:
         return
     refused = function.new_block()
     refused.ops.append(Op("propagate"))
+    enter, depth = runtime.functions["limits.enter_leaf"], None
     if any(op.code == "call" and op.attr.reenters for op in function.ops()):
-        enter, leave = runtime.functions["limits.enter"], runtime.functions["limits.leave"]
+        enter, depth = runtime.functions["limits.enter"], function.new_reg(NativeKind.INT)
         for block in function.blocks:
             if block is not refused and block.ops[-1].code in ("return", "propagate"):
-                block.ops.insert(-1, Op("call", attr=leave))
-    else:
-        enter = runtime.functions["limits.enter_leaf"]
-    function.blocks[0].ops.insert(0, Op("call", attr=enter, targets=(refused,)))
+                block.ops.insert(-1, Op("call", None, (depth,), runtime.functions["limits.return_to"]))
+    function.blocks[0].ops.insert(0, Op("call", depth, attr=enter, targets=(refused,)))

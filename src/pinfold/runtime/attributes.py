@@ -30,7 +30,7 @@ from pinfold.runtime import dicts, records, references, strings, tuples
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
 from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute, type_name
 from pinfold.runtime.descriptors import Property, Super, inherited_attribute
-from pinfold.runtime.hashing import GOLDEN
+from pinfold.runtime.hashing import GOLDEN, PRIME_2
 from pinfold.runtime.layouts import RESOLUTION_BITS, BoundMethod, Cache, Class, Dict, Instance, Resolution, Str, Tuple
 from pinfold.runtime.limits import refuse
 from pinfold.runtime.words import as_short, class_of
@@ -50,6 +50,16 @@ def get_cached(owner: Word, name: Str, cache: Cache) -> Word:
     return _get_and_remember(owner, name, cache)
 
 
+@inline_in_loops
+def get_cached_from_class(owner: Word, name: Str, cache: Cache) -> Word:
+    """For an owner that is likely to be a class. Its version is cached as a complement, unlike an instance's."""
+    if likely(holds(owner, Class) and ~unbox(owner, Class).version == cache.version):
+        value = dicts.entry_at(unbox(owner, Class).resolved, cache.found).value
+        if likely(not holds(value, Instance) or class_of(value).specials[special("__get__")] == UNIT):
+            return value
+    return _get_and_remember(owner, name, cache)
+
+
 def _get_and_remember(owner: Word, name: Str, cache: Cache) -> Word:
     if holds(owner, Instance):
         instance = unbox(owner, Instance)
@@ -65,6 +75,7 @@ def _get_and_remember(owner: Word, name: Str, cache: Cache) -> Word:
     elif holds(owner, Class):
         resolution = _resolution(unbox(owner, Class), name)
         if _has_constant(unbox(owner, Class), resolution):
+            cache.version, cache.found = ~resolution.version, resolution.constant
             return dicts.entry_at(unbox(owner, Class).resolved, resolution.constant).value
     return get_attribute(owner, name)
 
@@ -72,7 +83,7 @@ def _get_and_remember(owner: Word, name: Str, cache: Cache) -> Word:
 @inline
 def _resolution(cls: Class, name: Str) -> Resolution:
     """Behind the caches of single operations stands a shared one, for those that meet several classes."""
-    place = lshr((cls.version + (bits(name) << 8)) * GOLDEN, 64 - RESOLUTION_BITS)
+    place = lshr((cls.version * GOLDEN ^ bits(name)) * PRIME_2, 64 - RESOLUTION_BITS)
     resolution = context().resolutions[place]
     if unlikely(resolution.version != cls.version or resolution.name != bits(name)):
         return _resolve_beside(place, cls, name)

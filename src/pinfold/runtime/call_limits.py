@@ -19,7 +19,7 @@ def set_limits(fuel: int, nanoseconds: int) -> None:
     state.fuel, state.fuel_reserve = 0, fuel
     state.started, state.time_allowed = 0, nanoseconds
     state.used_gil = True
-    state.depth_left = state.recursion_limit
+    state.depth = 0
     state.error, state.handled, state.being_printed = UNIT, NONE, None
     state.stop = state.trace_length = state.frames_dropped = 0
 

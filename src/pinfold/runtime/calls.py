@@ -45,7 +45,7 @@ from pinfold.runtime.layouts import (
     Unit,
 )
 from pinfold.runtime.limits import charge_bulk, enter, leave
-from pinfold.runtime.sequences import copy_words
+from pinfold.runtime.sequences import copy_words, count_of, items_of
 from pinfold.runtime.tuples import new_tuple, tuple_of
 from pinfold.runtime.words import class_of
 from pinfold.values.word import TAG_FUNCTION, TAG_MODULE_FN, UNIT, Word, get_payload, has_tag
@@ -172,10 +172,14 @@ def call3(callee: Word, first: Word, second: Word, third: Word) -> Word:
 @builtin("_native.call_spread", "return call_spread(callee, positional, keywords)")
 def call_spread(callee: Word, positional: List, keywords: Dict | None = None, /) -> Word:
     """A call with `*` or `**` arguments, which the caller has gathered."""
-    count, named = positional.length, keywords.length if keywords else 0
+    return _call_gathered(callee, box(positional), keywords)
+
+
+def _call_gathered(callee: Word, positional: Word, keywords: Dict | None) -> Word:
+    count, named = count_of(positional), keywords.length if keywords else 0
     charge_bulk(count + named)
     args = new_tuple(count + named)
-    copy_words(args.items, positional.items.words, count)
+    copy_words(args.items, items_of(positional), count)
     if not (keywords and named):
         return call(callee, args.items, count, None)
     names = new_tuple(named)
@@ -199,6 +203,8 @@ def forward_call(callee: Word, source: Word, mapping: Word = UNIT, /) -> Word:
         args = unbox(source, Tuple) if holds(source, Tuple) else tuple_of(source)
         charge_bulk(args.length)
         return call(callee, args.items, args.length, None)
+    if holds(source, Tuple) and holds(mapping, Dict):
+        return _call_gathered(callee, source, unbox(mapping, Dict))
     positional, keywords = lists.list_of(source), dicts.new_dict()
     add_keywords(keywords, mapping)
     return call_spread(callee, positional, keywords)

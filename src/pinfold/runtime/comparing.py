@@ -153,12 +153,25 @@ def _equal(left: Word, right: Word) -> bool:
         return strings.equal(unbox(left, Str), unbox(right, Str))
     if holds(left, Tuple) and holds(right, Tuple):
         return tuples_equal(unbox(left, Tuple), unbox(right, Tuple))
+    if holds(left, Instance) or holds(right, Instance):
+        first, second = _as_compared(left), _as_compared(right)
+        if is_short(first) and is_short(second):
+            return first == second
+        if holds(first, Str) and holds(second, Str):
+            return _equal(first, second)
     if holds(left, Instance) and holds(right, Instance) and _compare_by_default(EQ, left, right):
         if unbox(left, Instance).cls.wraps is None:
             return left == right
         if holds(unwrap(left), Tuple):
             return tuples_equal(unbox(unwrap(left), Tuple), unbox(unwrap(right), Tuple))
     return truth(compare(EQ, left, right))
+
+
+@inline
+def _as_compared(word: Word) -> Word:
+    """The plain value inside such as a member of an `IntEnum`, if that is what its `==` looks at."""
+    is_default = holds(word, Instance) and class_of(word).specials[EQ] == builtin_class("object").specials[EQ]
+    return unwrap(word) if is_default else word
 
 
 @inline

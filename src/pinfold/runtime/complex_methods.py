@@ -17,7 +17,7 @@ from pinfold.values.word import UNIT, Word, is_number
 IMAG_HASH_FACTOR = 1000003
 
 
-@builtin("complex")
+@builtin("complex", "return complex")
 def complex_of(real: Word = UNIT, imag: Word = UNIT) -> Word:
     if imag == UNIT:
         if holds(unwrap(real), Str):

@@ -22,7 +22,7 @@ def new_complex(real: float, imag: float) -> Word:
     return box(made)
 
 
-@builtin("_native.imaginary")
+@builtin("_native.imaginary", "return complex")
 def imaginary(imag: float, /) -> Word:
     return new_complex(0.0, imag)
 
@@ -135,12 +135,12 @@ def power_of(self: Complex, other: Word, /) -> Word:
     return by_host(text("pow"), unwrap(other), box(self)) if is_number_like(unwrap(other)) else NOT_IMPLEMENTED
 
 
-@builtin("complex.__neg__")
+@builtin("complex.__neg__", "return complex")
 def negate(self: Complex, /) -> Word:
     return new_complex(-self.real, -self.imag)
 
 
-@builtin("complex.conjugate")
+@builtin("complex.conjugate", "return complex")
 def conjugate(self: Complex, /) -> Word:
     return new_complex(self.real, -self.imag)
 

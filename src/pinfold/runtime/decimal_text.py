@@ -4,7 +4,7 @@ from pinfold.dialect.vocabulary import U8, box, builtin, holds, move_bytes, pace
 from pinfold.runtime import decimals, int_text, ints
 from pinfold.runtime.characters import is_digit
 from pinfold.runtime.decimals import new_decimal
-from pinfold.runtime.format_specs import Spec, fit_number, parse, reset
+from pinfold.runtime.format_specs import Spec, blank, fit_number, parse, reset
 from pinfold.runtime.ints import small
 from pinfold.runtime.layouts import Class, Str
 from pinfold.runtime.number_parsing import peek
@@ -61,7 +61,7 @@ def format_decimal(negative: bool, units: Word, exponent: Word, source: Str, mod
         return NONE
     spec = scratch(Spec, 1)[0]
     try:
-        parse(spec, source, ord(">"), 0, units)
+        parse(blank(spec), source, ord(">"), 0, units)
     except ValueError:
         return NONE
     is_unusual = spec.alternate or spec.drops_negative_zero or spec.fraction_separator or spec.separator == ord("_")

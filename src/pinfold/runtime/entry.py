@@ -47,7 +47,7 @@ def open_instance() -> bool:
     state = context()
     state.error = state.caught = UNIT
     state.handled = NONE
-    state.depth_left = state.recursion_limit = limits.DEFAULT_RECURSION_LIMIT
+    state.recursion_limit = limits.DEFAULT_RECURSION_LIMIT
     state.allowance = state.least_allowance = heap.FIRST_ALLOWANCE
     state.last_version = FIRST_SCRIPT_VERSION
     state.trace = cast(Ptr[int], libc.malloc(8 * traceback.CAPACITY))
@@ -94,7 +94,7 @@ def _build_shared_objects() -> Word:
 def boot() -> bool:
     """Make what all instances share. It lives in this context's heap, which is never collected or closed."""
     state = context()
-    state.fuel = state.allowance = state.memory_limit = state.time_allowed = state.depth_left = UNLIMITED
+    state.fuel = state.allowance = state.memory_limit = state.time_allowed = state.recursion_limit = UNLIMITED
     return _attempt(_build_shared_objects) != UNIT
 
 

@@ -42,6 +42,7 @@ class Spec(Struct):
     least_digits: int  # the precision of `%d`
     alternate: bool
     drops_negative_zero: bool
+    parsed_for: int  # the complement of the default code, once `parse` has filled this in
 
 
 @inline
@@ -67,10 +68,23 @@ def with_digit(count: int, char: int) -> int:
     return 10 * count + decimal_value(char)
 
 
+@inline
 def parse(spec: Spec, source: Str, align: int, code: int, value: Word) -> None:
-    """`align` and `code` are the defaults for the value's type."""
-    reset(spec, align, code)
+    """`align` and `code` are the defaults for the value's type. The spec is blank, or has only ever had this source."""
     charge_bulk(source.length)
+    if spec.parsed_for != ~code:
+        _parse_afresh(spec, source, align, code, value)
+        spec.parsed_for = ~code
+
+
+@inline
+def blank(spec: Spec) -> Spec:
+    spec.parsed_for = 0
+    return spec
+
+
+def _parse_afresh(spec: Spec, source: Str, align: int, code: int, value: Word) -> None:
+    reset(spec, align, code)
     at = 2 if _is_alignment(peek(source, 1)) else int(_is_alignment(peek(source, 0)))
     aligned = at
     if aligned:

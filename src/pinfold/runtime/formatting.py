@@ -23,7 +23,7 @@ from pinfold.runtime import bigint, float_text, int_text, ints, strings
 from pinfold.runtime.arguments import reject_result, to_exact, to_float
 from pinfold.runtime.calls import call2
 from pinfold.runtime.floats import is_signed
-from pinfold.runtime.format_specs import Spec, fit_number, fit_text, is_float_code, parse, shown_code
+from pinfold.runtime.format_specs import Spec, blank, fit_number, fit_text, is_float_code, parse, shown_code
 from pinfold.runtime.int_text import bits_per_digit
 from pinfold.runtime.layouts import Str
 from pinfold.runtime.limits import charge_bulk, enter, leave, pace
@@ -37,14 +37,19 @@ LARGEST_CHARACTER = 0x10FFFF
 
 
 @builtin("builtins.format", "show(value)")
-def format_value(value: Word, spec: Str = text(""), /) -> Str:
+def format_value(value: Word, source: Str = text(""), /) -> Str:
+    return format_with(value, source, blank(scratch(Spec, 1)[0]))
+
+
+def format_with(value: Word, source: Str, spec: Spec) -> Str:
+    """Compiled code keeps a `spec` for each literal `source`, so that it is parsed only once."""
     if is_short(value):
-        return format_int(value, spec) if spec.length else strings.decimal(as_short(value))
+        return _format_int(value, source, spec) if source.length else strings.decimal(as_short(value))
     if is_number(value):
-        return format_float(value, spec) if spec.length else float_text.describe(as_float(value))
+        return _format_float(value, source, spec) if source.length else float_text.describe(as_float(value))
     if holds(value, Str):
-        return format_string(value, spec) if spec.length else unbox(value, Str)
-    return _format_by_method(value, spec)
+        return _format_string(value, source, spec) if source.length else unbox(value, Str)
+    return _format_by_method(value, source)
 
 
 def _format_by_method(value: Word, spec: Str) -> Str:
@@ -73,9 +78,10 @@ def _raise_unknown_code(spec: Spec, value: Word) -> NoReturn:
 def format_string(self: Word, source: Str, /) -> Str:
     if not holds(unwrap(self), Str):
         raise TypeError(f"expected str, not {class_of(self).name}")
-    if source.length == 0:
-        return str_of(self)
-    spec = scratch(Spec, 1)[0]
+    return _format_string(self, source, blank(scratch(Spec, 1)[0])) if source.length else str_of(self)
+
+
+def _format_string(self: Word, source: Str, spec: Spec) -> Str:
     parse(spec, source, ord("<"), ord("s"), self)
     if spec.code != ord("s"):
         _raise_unknown_code(spec, self)
@@ -94,9 +100,11 @@ def format_string(self: Word, source: Str, /) -> Str:
 
 @builtin("int.__format__", "show(self)")
 def format_int(self: Word, source: Str, /) -> Str:
-    if source.length == 0:
-        return str_of(self)
-    spec, value = scratch(Spec, 1)[0], to_exact(self)
+    return _format_int(self, source, blank(scratch(Spec, 1)[0])) if source.length else str_of(self)
+
+
+def _format_int(self: Word, source: Str, spec: Spec) -> Str:
+    value = to_exact(self)
     parse(spec, source, ord(">"), ord("d"), self)
     if spec.code not in (ord("d"), ord("n"), ord("c")) and not bits_per_digit(spec.code):
         if not is_float_code(spec.code) and spec.code != ord("%"):
@@ -142,9 +150,10 @@ def int_field(spec: Spec, value: Exact) -> Str:
 
 @builtin("float.__format__", "show(self)")
 def format_float(self: Word, source: Str, /) -> Str:
-    if source.length == 0:
-        return str_of(self)
-    spec = scratch(Spec, 1)[0]
+    return _format_float(self, source, blank(scratch(Spec, 1)[0])) if source.length else str_of(self)
+
+
+def _format_float(self: Word, source: Str, spec: Spec) -> Str:
     parse(spec, source, ord(">"), 0, self)
     if not is_float_code(spec.code) and spec.code not in (0, ord("n"), ord("%")):
         _raise_unknown_code(spec, self)

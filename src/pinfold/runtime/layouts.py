@@ -376,7 +376,8 @@ class Context(Struct):
     """All the state of one instance. What a script can change here for good must also be in a `Snapshot`."""
 
     fuel: int  # what is left of the current slice
-    depth_left: int
+    depth: int
+    recursion_limit: int
     stack_limit: int
     passes_receiver: int  # the second result of `attributes.load_method`
     error: Word  # the exception on its way up, or UNIT
@@ -392,7 +393,6 @@ class Context(Struct):
     cancelled: bool
     gap_started: int  # for the benchmark of timeouts: if not zero, the thread's time at the last look at the clock
     longest_gap: int
-    recursion_limit: int
     extra_int_digits: int  # how far the limit on an int's decimal text is from its default
 
     status: int  # a `Status`; these are for `call_limits.py`

@@ -204,28 +204,36 @@ def _next_slice(overdraft: int) -> int:
 
 
 @inline
-def enter() -> None:
-    """Go one level deeper. The runtime calls this too, wherever it recurses on a script's data."""
+def enter() -> int:
+    """Go one level deeper, and give the depth that was left. The runtime does so too, to recurse on a script's data."""
     state = context()
-    if unlikely(state.depth_left <= 0 or bits(stack_pointer()) < state.stack_limit):
+    depth = state.depth
+    if unlikely(depth >= state.recursion_limit or bits(stack_pointer()) < state.stack_limit):
         _too_deep()
-    state.depth_left -= 1
+    state.depth = depth + 1
+    return depth
 
 
 @inline
 def leave() -> None:
-    context().depth_left += 1
+    context().depth -= 1
+
+
+@inline
+def return_to(depth: int) -> None:
+    """Unlike `leave`, this does not have to wait for the callee's own changes to the count."""
+    context().depth = depth
 
 
 @inline
 def enter_leaf() -> None:
     """Enter a function that calls no other: nothing can see the depth, and the stack has a margin for it."""
-    if unlikely(context().depth_left <= 0):
+    if unlikely(context().depth >= context().recursion_limit):
         _too_deep()
 
 
 def _too_deep() -> NoReturn:
-    if context().depth_left <= 0:
+    if context().depth >= context().recursion_limit:
         raise RecursionError("maximum recursion depth exceeded")
     stop(Stop.STACK)
 
@@ -242,5 +250,4 @@ def set_recursion_limit(limit: int, /) -> None:
         raise ValueError("recursion limit must be greater or equal than 1")
     if limit > 0x7FFF_FFFF:
         raise OverflowError("Python int too large to convert to C int")
-    state.depth_left += limit - state.recursion_limit
     state.recursion_limit = limit

@@ -14,7 +14,7 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import ranges, sequences
+from pinfold.runtime import ints, ranges, sequences
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_index
 from pinfold.runtime.dict_views import DictItems, DictKeys, DictValues, DictView
 from pinfold.runtime.iteration import iterate, next_item
@@ -22,7 +22,7 @@ from pinfold.runtime.layouts import Buffer, List, Range, Str
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, plain_length
 from pinfold.runtime.sequences import copy_words, count_of, is_sequence, items_of
-from pinfold.runtime.words import unwrap
+from pinfold.runtime.words import box_short, is_short, unwrap
 from pinfold.values.word import UNIT, Word
 
 FIRST_CAPACITY = 5  # with the buffer's header, exactly three granules
@@ -83,14 +83,28 @@ def extend(self: List, iterable: Word, /) -> None:
         copy_words(self.items.words + self.length, items_of(iterable), count)
         self.length += count
         return
-    iterator = iterate(iterable)
     reserve(self, self.length + _known_count(iterable))
+    if holds(iterable, Range) and _extend_by_range(self, unbox(iterable, Range)):
+        return
+    iterator = iterate(iterable)
     while True:
         charge(1)
         item = next_item(iterator)
         if item == UNIT:
             return
         append(self, item)
+
+
+def _extend_by_range(target: List, source: Range) -> bool:
+    """For a range of short ints. Gives whether it is one."""
+    if not (is_short(box(source.start)) and is_short(box(source.stop)) and is_short(box(source.step))):
+        return False
+    item, stop, step = ints.untag(source.start), ints.untag(source.stop), ints.untag(source.step)
+    while item < stop if step > 0 else item > stop:
+        charge(1)
+        append(target, box_short(item))
+        item += step
+    return True
 
 
 def _known_count(iterable: Word) -> int:
@@ -153,6 +167,14 @@ def splice(target: List, start: int, removed: int, added: int) -> None:
     if added != removed:
         move_bytes(target.items.words + start + added, target.items.words + start + removed, 8 * following)
     target.length += added - removed
+
+
+def replace(target: List, start: int, removed: int, source: List) -> None:
+    if removed == source.length:
+        charge_bulk(removed)
+    else:
+        splice(target, start, removed, source.length)
+    copy_words(target.items.words + start, source.items.words, source.length)
 
 
 @builtin("list.insert", "put(self, item)")

@@ -54,10 +54,10 @@ def _keys_itself(value: Word) -> bool:
 @inline
 def _compute(function: Word, args: Tuple, keywords: Dict) -> Word:
     """A cache does not count towards the recursion limit."""
-    context().depth_left += 1
+    context().depth -= 1
     try:
         if keywords.length:
             return call_spread(function, lists.list_of(box(args)), keywords)
         return call(function, args.items, args.length, None)
     finally:
-        context().depth_left -= 1
+        context().depth += 1

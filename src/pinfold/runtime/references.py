@@ -64,7 +64,7 @@ class Projection(Object, kind=HeapKind.PROJECTED_REF, name="pinfold.Ref"):
 def describe(target: Target, variant: int, kind: int, index: int, slot: Ptr[int], name: Str) -> Word:
     """Fill in a target, and give its reference."""
     target.variant, target.kind, target.index, target.slot, target.name = variant, kind, index, slot, name
-    target.frame_index = context().recursion_limit - context().depth_left
+    target.frame_index = context().depth
     return make_tagged(TAG_REF, bits(target))
 
 

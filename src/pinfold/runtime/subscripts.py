@@ -40,7 +40,6 @@ from pinfold.runtime.iteration import is_iterable, iterate, next_item
 from pinfold.runtime.layouts import Class, Dict, HashSet, List, Packed, Slice, Str, Tuple, View
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import truth
-from pinfold.runtime.sequences import copy_words
 from pinfold.runtime.words import as_object, as_short, class_of, is_short, unwrap
 from pinfold.values.word import NONE, UNIT, Word
 
@@ -224,17 +223,25 @@ def _set_other_item(container: Word, key: Word, value: Word) -> None:
 
 @builtin("_native.set_slice", "put_slice(target, value)")
 def set_slice(target: Word, start: Word, stop: Word, step: Word, value: Word, /) -> None:
-    if not holds(target, List):
+    if holds(target, List):
+        set_list_slice(unbox(target, List), start, stop, step, value)
+    else:
         set_item(target, box(new_slice(start, stop, step)), value)
-        return
-    span, self = scratch(Span, 1)[0], unbox(target, List)
+
+
+@inline
+def set_list_slice(self: List, start: Word, stop: Word, step: Word, value: Word) -> None:
+    span = scratch(Span, 1)[0]
     read_span(span, start, stop, step)
-    items = unbox(value, List) if holds(value, List) and value != target else lists.list_of(value)
+    items = unbox(value, List) if holds(value, List) and value != box(self) else lists.list_of(value)
     fit_span(span, self.length)
     if span.step == 1:
-        lists.splice(self, span.start, span.count, items.length)
-        copy_words(self.items.words + span.start, items.items.words, items.length)
-        return
+        lists.replace(self, span.start, span.count, items)
+    else:
+        _set_spaced_items(self, span, items)
+
+
+def _set_spaced_items(self: List, span: Span, items: List) -> None:
     if items.length != span.count:
         raise ValueError(f"attempt to assign sequence of size {items.length} to extended slice of size {span.count}")
     for index in range(span.count):

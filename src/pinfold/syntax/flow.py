@@ -32,6 +32,7 @@
 Whatever else the language needs is a call to one of the runtime's `_native` builtins.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -111,6 +112,10 @@ class FunctionFlow:
     is_generator: bool = False
     doc: str | None = None
     table_slot: int | None = None  # for a function that is made once and captures nothing, its place in the globals
+
+    def steps(self) -> Iterator[Step]:
+        for block in self.blocks:
+            yield from block.steps
 
 
 @dataclass(slots=True, eq=False)
