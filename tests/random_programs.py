@@ -16,10 +16,12 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 import pinfold
+from pinfold.codegen import modules
 from pinfold.host.engine import engine
 
 MODES = [("off", False), ("on", False), ("checked", False), ("off", True), ("on", True)]
 PROGRAMS_PER_SCRIPT = 20  # Compiling costs far more than running, so programs share a prelude.
+SCRIPTS_PER_OPTIMISED = 4  # In a long run, LLVM's optimiser would take most of the time.
 
 EDGES = [2**bits + step for bits in (31, 32, 47, 53, 62, 63, 64) for step in (-1, 0, 1)]
 MASKS = [255, 2**31 - 1, 2**32 - 1, 2**62 - 1, 2**63 - 1, 2**64 - 1]
@@ -126,6 +128,7 @@ FORMS = {
         "({float} * {int})",
         "({int} / {int})",
         "({float} ** 2)",
+        "abs({float} ** 0.5 * {real})",
         "float({int})",
         "abs({float})",
         "max({float}, {float})",
@@ -409,8 +412,9 @@ def batches(first_seed, count):
 
 def fuzz(first_seed, count):
     """Prints each script that disagrees, less the programs that it can do without. Gives their number."""
-    failures = 0
+    failures, most_optimised = 0, modules._MOST_OPTIMISED
     for number, batch in enumerate(batches(first_seed, count), 1):
+        modules._MOST_OPTIMISED = most_optimised if number % SCRIPTS_PER_OPTIMISED == 1 else 0
         if disagreement(script_of(batch)):
             failures += 1
             for program in list(batch):

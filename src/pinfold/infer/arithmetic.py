@@ -92,19 +92,17 @@ def _may_be_complex(world: World, base: Ty, exponent: Ty) -> bool:
 
 
 def binary(world: World, stem: str, in_place: bool, left: Ty, right: Ty) -> Ty:
-    if left.is_any or right.is_any or stem == "pow" and _may_be_complex(world, left, right):
+    if left.is_any or right.is_any:
         return protocols.unknown(world, left, right)
     if stem == "or" and (both := left.either(right)).atoms and _has_only_classes(both):
         named = world.union(atom.names if isinstance(atom, Alias) else of_atom(atom) for atom in both.atoms)
         return world.join(named, world.lattice.structured(Alias(named)))  # A class united with itself is that class.
-    if (
-        stem in COMPLEX_OPERATORS
-        and COMPLEX in (left, right)
-        and all(ty.is_real or ty == COMPLEX for ty in (left, right))
-    ):
-        return COMPLEX
     results = [_numbers(world, stem, left, right)]
-    if left.atoms or right.atoms:
+    if stem == "pow" and _may_be_complex(world, left, right):
+        results.append(COMPLEX)
+    if (atoms := left.atoms | right.atoms) == COMPLEX.atoms:
+        return world.union([*results, COMPLEX] if stem in COMPLEX_OPERATORS else results)
+    if atoms:
         results += _by_method(world, left, f"__i{stem}__", right) if in_place else []
         # A list's in-place methods never decline, and the plain ones would add a container that is never made.
         others = frozenset(atom for atom in left.atoms if not in_place or atom.class_name != "list")

@@ -202,6 +202,12 @@ def _power(world: World, base: Ty, exponent: Ty, modulus: Ty | None = None) -> T
     return None
 
 
+@_rule("_native.correct_sum")
+def _corrected_sum(world: World, total: Ty, *others: Ty) -> Ty | None:
+    """A complex total is swapped for an object that also keeps its errors."""
+    return protocols.unknown(world, total) if total.atoms >= types.COMPLEX.atoms else None
+
+
 @_rule("builtins.round")
 def _round(world: World, number: Ty, digits: Ty | None = None) -> Ty | None:
     if not number.is_real or (digits and not digits.is_integral):

@@ -16,8 +16,7 @@ _KEEPING_SIGN = frozenset(map(Native, ("float", "_native.correct_sum")))  # that
 
 
 def takes_powers(flow: FunctionFlow) -> bool:
-    steps = (step for block in flow.blocks for step in block.steps)
-    return any(step.attr[0] == "pow" if step.kind == "binary" else POW in step.args for step in steps)
+    return any(step.attr[0] == "pow" if step.kind == "binary" else POW in step.args for step in flow.steps())
 
 
 def may_be_negative(world: World, operand: Operand, ty: Ty) -> bool:
