@@ -44,10 +44,8 @@ def _flipped_copy(string: Str, lowers: bool, raises: bool) -> Str:
 
 
 @inline
-def _flipped(string: Str, lowers: bool, raises: bool) -> Str:
-    if string.length == 1:
-        return CHARACTERS[_flipped_chunk(string.data[0], lowers, raises)]
-    return _flipped_copy(string, lowers, raises)
+def _flipped_char(char: Str, lowers: bool, raises: bool) -> Str:
+    return CHARACTERS[_flipped_chunk(char.data[0], lowers, raises)]
 
 
 def _mapped(string: Str, raises: bool) -> Str:
@@ -68,24 +66,39 @@ def _mapped(string: Str, raises: bool) -> Str:
     return every(result, 0, 1, result.length) if string.wide and all_bits < 256 else result
 
 
+@inline
+def _is_ascii_char(string: Str) -> bool:
+    return string.length == 1 and string.ascii
+
+
 @builtin("str.lower")
+@inline
 def lower(self: Str, /) -> Str:
-    return _flipped(self, True, False) if all_ascii(self) else _mapped(self, False)
+    return _flipped_char(self, True, False) if _is_ascii_char(self) else _lower(self)
+
+
+def _lower(string: Str) -> Str:
+    return _flipped_copy(string, True, False) if all_ascii(string) else _mapped(string, False)
 
 
 @builtin("str.casefold")
 def fold_case(self: Str, /) -> Str:
-    return _flipped(self, True, False) if all_ascii(self) else _ask_host(text("str.casefold"), self)
+    return _flipped_copy(self, True, False) if all_ascii(self) else _ask_host(text("str.casefold"), self)
 
 
 @builtin("str.upper")
+@inline
 def upper(self: Str, /) -> Str:
-    return _flipped(self, False, True) if all_ascii(self) else _mapped(self, True)
+    return _flipped_char(self, False, True) if _is_ascii_char(self) else _upper(self)
+
+
+def _upper(string: Str) -> Str:
+    return _flipped_copy(string, False, True) if all_ascii(string) else _mapped(string, True)
 
 
 @builtin("str.swapcase")
 def swap_case(self: Str, /) -> Str:
-    return _flipped(self, True, True) if all_ascii(self) else _ask_host(text("str.swapcase"), self)
+    return _flipped_copy(self, True, True) if all_ascii(self) else _ask_host(text("str.swapcase"), self)
 
 
 @builtin("str.capitalize")
