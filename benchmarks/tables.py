@@ -58,6 +58,21 @@ def vowels(name):
     return count
 
 
+def masked(email):
+    user, _, host = email.partition("@")
+    return f"{user[:2]}***@{host}"
+
+
+def sector(email):
+    if email.endswith(".org") or email.startswith("ada"):
+        return "org"
+    return "corp" if "Corp" in email else "other"
+
+
+def digits(email):
+    return sum(1 for letter in email if letter.isdigit())
+
+
 def orders(rows):
     random = np.random.default_rng(1)
     first = "ada grace alan edsger barbara donald frances niklaus".split()
@@ -109,7 +124,7 @@ def compare(rows, runs):
     table = orders(rows)
     print(f"{rows:,} rows; load {os.getloadavg()[0]:.1f} on {os.process_cpu_count()} cores")
     print(f"{'function':10}{'peer':>9}{'':>10}{'1 thread':>11}{'2 threads':>11}{'peer / 1':>10}{'1 / 2':>7}")
-    for function in (fee, steps, domain, initials, vowels):
+    for function in (fee, steps, domain, initials, vowels, masked, sector, digits):
         peer, make = ("Numba", on_numba) if function in (fee, steps) else ("CPython", on_cpython)
         mapped = partial(pinfold.compile(inspect.getsource(function)).map, function.__name__, table)
         theirs, one, two = best_times([make(function, table), *(partial(mapped, threads=n) for n in (1, 2))], runs)

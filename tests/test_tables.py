@@ -4,6 +4,7 @@ import ast
 import io
 import pickle
 import struct
+import subprocess
 import sys
 import threading
 from datetime import UTC, date, datetime, timedelta
@@ -392,3 +393,14 @@ def test_bounded_code_can_be_mapped_and_its_state_is_seen(spread):
     columns = {"n": np.arange(20_000)}
     assert mapped(BOUNDED, columns, threads=4).to_pylist() == on_cpython(BOUNDED, columns)
     assert compiled(BOUNDED).map("doubled", pa.table(columns)).to_pylist() == list(range(0, 40_000, 2))
+
+
+def test_a_thread_that_outlives_the_main_one_can_map():
+    host = """
+import threading, pinfold, pyarrow as pa
+def serve():
+    threading.main_thread().join()
+    print(len(pinfold.compile("def f(x): return x + 1").map("f", pa.table({"x": pa.repeat(1, 10**6)}), threads=2)))
+threading.Thread(target=serve).start()
+"""
+    assert subprocess.run([sys.executable, "-c", host], capture_output=True, text=True).stdout == "1000000\n"

@@ -72,14 +72,16 @@ def claim_text(column: Column, at: int, size: int) -> Ptr[U8]:
     """Where to write an item of so many bytes. Eight more may be written after them."""
     start = column.values[at]
     if unlikely(start + size + 8 > column.text_capacity):
-        _grow_text(column, start + size)
+        _grow_text(column, at + 1, start + size)
     column.values[at + 1] = start + size
     return column.text + start
 
 
 @cold
-def _grow_text(column: Column, size: int) -> None:
-    capacity = size + (size >> 1) + LEAST_CAPACITY
+def _grow_text(column: Column, count: int, size: int) -> None:
+    """The first `count` items suggest how much the rest will need, but a guess may not take much of the limit."""
+    guess = (size // count + 1) * (column.capacity + (column.capacity >> 3)) if count >= LEAST_CAPACITY else 0
+    capacity = max(size + (size >> 1) + LEAST_CAPACITY, min(guess, context().memory_limit >> 5))
     column.text = _resized(column, column.text, column.text_capacity, capacity)
     column.text_capacity = capacity
 

@@ -8,12 +8,14 @@ A few changes of state are usual, as when a library module starts or a pattern i
 up by running those batches too. A script that goes on changing its state is left with one instance.
 """
 
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
+lazy from concurrent.futures import ThreadPoolExecutor
 
 lazy import pyarrow as pa
 
@@ -48,7 +50,7 @@ class Scheduler:
         self._idle = deque([_Instance(first)])
         self._changes: list[Job] = []
         self._attempts: deque[_Attempt] = deque()
-        self._pool = ThreadPoolExecutor(threads, "pinfold-map")
+        self._pool: ThreadPoolExecutor | None = None
 
     def jobs(self, batches: Iterator[Batch], shape: Shape, reports: Callable[[], int]) -> Generator[Job]:
         """Each batch's finished job, in order. Close this generator, which also closes the instances."""
@@ -60,7 +62,7 @@ class Scheduler:
                 while room > 0 and (batch := again.popleft() if again else next(batches, None)):
                     attempt, room = _Attempt(Job(batch, shape, reports())), room - 1
                     self._attempts.append(attempt)
-                    attempt.future = self._pool.submit(self._run, attempt) if is_spread else None
+                    attempt.future = self._submit(attempt) if is_spread else None
                 if not self._attempts:
                     return
                 attempt = self._attempts[0]
@@ -78,8 +80,16 @@ class Scheduler:
                 yield attempt.job
         finally:
             self._abandon()
-            self._pool.shutdown()
+            if self._pool:
+                self._pool.shutdown()
             self._close_idle()
+
+    def _submit(self, attempt: _Attempt) -> Future[None] | None:
+        """An executor refuses work once the main thread has ended. The batch then runs here, in its turn."""
+        if not threading.main_thread().is_alive():
+            return None
+        self._pool = self._pool or ThreadPoolExecutor(self._threads, "pinfold-map")
+        return self._pool.submit(self._run, attempt)
 
     def _run(self, attempt: _Attempt) -> None:
         """An instance is idle again only if the batch has left its state alone."""
