@@ -398,9 +398,10 @@ def test_bounded_code_can_be_mapped_and_its_state_is_seen(spread):
 def test_a_thread_that_outlives_the_main_one_can_map():
     host = """
 import threading, pinfold, pyarrow as pa
+table = pa.table({"x": pa.repeat(1, 10**6)})
 def serve():
     threading.main_thread().join()
-    print(len(pinfold.compile("def f(x): return x + 1").map("f", pa.table({"x": pa.repeat(1, 10**6)}), threads=2)))
+    print(len(pinfold.compile("def f(x): return x + 1").map("f", table, threads=2)))
 threading.Thread(target=serve).start()
 """
     assert subprocess.run([sys.executable, "-c", host], capture_output=True, text=True).stdout == "1000000\n"

@@ -94,10 +94,14 @@ class _Text:
         self._length += len(piece)
         growth = 1 + rows_to_come / self._length
         ends = pa.Array.from_buffers(pa.int32(), len(piece), [None, offsets], offset=1)
-        moved = pc.add(ends, pa.scalar(self._text.size, pa.int32()))
+        moved = pc.add(ends, self._last_offset())
         self._offsets.extend(moved.buffers()[1].slice(0, 4 * len(piece)), growth)
         self._text.extend(text, growth)
         self._validity.append(piece.is_valid())
+
+    def _last_offset(self) -> Any:
+        """`pa.scalar` would import pandas, if it is installed, which takes longer than most jobs."""
+        return pa.Array.from_buffers(pa.int32(), 1, [None, pa.py_buffer(ctypes.c_int32(self._text.size))])[0]
 
     def finish(self) -> Any:
         validity = pa.concat_arrays(self._validity)
