@@ -6,7 +6,6 @@ computed. Every engine runs the same text.
 
 import ast
 from importlib.resources import files
-from pathlib import Path
 
 # Scripts cannot import `io`.
 STRING_IO = """
@@ -82,9 +81,9 @@ class Unharnessed(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
-def write_all(folder: Path) -> dict[str, Path]:
-    paths = {name: folder / f"{name}.py" for name in DRIVERS}
-    for name, path in paths.items():
+def sources() -> dict[str, str]:
+    found = {}
+    for name, driver in DRIVERS.items():
         source = (files("pyperformance") / "data-files" / "benchmarks" / f"bm_{name}" / "run_benchmark.py").read_bytes()
-        path.write_text(f"{ast.unparse(Unharnessed().visit(ast.parse(source)))}\n{DRIVERS[name]}\n", "utf-8")
-    return paths
+        found[name] = f"{ast.unparse(Unharnessed().visit(ast.parse(source)))}\n{driver}\n"
+    return found
