@@ -8,7 +8,7 @@ from random_programs import batches, disagreement, script_of
 import pinfold
 from pinfold import driver
 from pinfold.host.engine import engine
-from pinfold.infer import program
+from pinfold.infer import flows, program
 
 
 def calls_in(source, name):
@@ -76,6 +76,14 @@ def test_every_class_is_followed(name):
     source = (Path(__file__).parent / "language" / "inference" / f"{name}.py").read_text("utf-8")
     *_, lowered = driver.lower_source(source, engine().image)
     assert len(lowered.analysis.classes) == source.count("\nclass ")
+
+
+def test_no_flow_has_a_parameter_that_hides_a_type():
+    builtins = [builtin for builtin in engine().image.interface.builtins.values() if builtin.flow]
+    assert builtins
+    for builtin in builtins:
+        mentioned = flows.parse_flow(builtin.flow).mentioned
+        assert mentioned.isdisjoint(flows.NAMED_TYPES.keys() & {param.name for param in builtin.params}), builtin.name
 
 
 def test_past_the_cap_on_work_the_program_is_compiled_dynamically(monkeypatch):

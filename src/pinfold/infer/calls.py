@@ -6,7 +6,7 @@ function's entry, whose parameters are the join of all that reaches it that way.
 
 from collections.abc import Sequence
 
-from pinfold.infer import classes, library, natives, protocols
+from pinfold.infer import attributes, classes, library, natives, protocols
 from pinfold.infer.binding import Binding, bind
 from pinfold.infer.lattice import only_atom, parts_of
 from pinfold.infer.results import Construction, DirectCall, MethodCase, Receiver, SpecialCall, Specialisation
@@ -137,7 +137,7 @@ def _call_atom(world: World, atom: Atom, args: Sequence[Ty], names: Sequence[str
             return call_dynamically(world, maker, [of_atom(atom), *args], names)
         case ScriptClass(mro=mro):
             instance = of_atom(Instances(atom))
-            initialiser = classes.bound(world, classes.class_attribute(world, mro, "__init__"), atom, instance)
+            initialiser = attributes.bound(world, classes.class_attribute(world, mro, "__init__"), atom, instance)
             call_dynamically(world, initialiser, args, names)
             return instance
         case Instances(cls):
@@ -238,7 +238,7 @@ def _method_targets(world: World, owner: Ty, name: str) -> list[tuple[ScriptClas
             return []
         cls = atom.cls if isinstance(atom, Instances) else atom
         if isinstance(only, SuperProxy):
-            found = classes.inherited(world, only.after, cls, name)
+            found = attributes.inherited(world, only.after, cls, name)
         elif atom is not cls and world.read(world.escapes.field(cls, name)):
             return []
         else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pinfold.infer import calls, classes, protocols
+from pinfold.infer import attributes, calls, classes, protocols
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import NEVER, Closure, Container, FixedTuple, Instances, Plain, Series, Ty, of_atom
 from pinfold.infer.world import World
@@ -55,7 +55,7 @@ def replace_fields(world: World, args: Sequence[Ty], names: Sequence[str]) -> Ty
     given = dict(zip(names, args[1:], strict=True))
     for index, name in enumerate(initialiser.flow.shape.names):
         if index and name not in given:
-            given[name] = world.join(classes.get_attribute(world, args[0], name), defaults.get(index, NEVER))
+            given[name] = world.join(attributes.get_attribute(world, args[0], name), defaults.get(index, NEVER))
     if not all(given.values()):
         return NEVER
     return calls.call_dynamically(world, of_atom(instance.cls), list(given.values()), list(given))

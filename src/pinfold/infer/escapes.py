@@ -173,6 +173,9 @@ class Escapes:
             self.allow_reflection()
         if name == "args":
             self._open_errors()
+        self._note_use(name)
+
+    def _note_use(self, name: str) -> None:
         enum = self._world.unit.imports.get("enum")
         if enum and name in enum.attributes and name.startswith("_") and name not in ("__name__", "__qualname__"):
             self.open_enums()
@@ -203,6 +206,7 @@ class Escapes:
         """An attribute has been written on an unknown receiver."""
         if name not in self._stored_names:
             self._stored_names.add(name)
+            self._note_use(name)
             for cls in list(self.classes):
                 self._world.widen(self.field(cls, name), ANY)
 

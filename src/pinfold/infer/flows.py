@@ -36,7 +36,7 @@ from pinfold.infer import arithmetic, calls, protocols, types
 from pinfold.infer.types import NEVER, NONE_BIT, FixedTuple, Generators, Series, Ty
 from pinfold.infer.world import World
 
-_NAMED_TYPES = {
+NAMED_TYPES = {
     "int": types.INT,
     "float": types.FLOAT,
     "bool": types.BOOL,
@@ -117,7 +117,7 @@ def run_flow(world: World, flow: Flow, params: Mapping[str, Ty]) -> Ty | None:
             case ast.Constant(None):
                 return types.NONE
             case ast.Name(name):
-                return params[name] if name in params else _NAMED_TYPES[name]
+                return params[name] if name in params else NAMED_TYPES[name]
             case ast.BinOp(left, ast.BitOr(), right):
                 return world.join(evaluate(left), evaluate(right))
             case ast.Call(ast.Name("ints"), ends):

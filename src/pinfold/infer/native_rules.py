@@ -6,7 +6,7 @@ import struct
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
-from pinfold.infer import arithmetic, calls, classes, flows, intervals, protocols, types
+from pinfold.infer import arithmetic, attributes, calls, classes, flows, intervals, protocols, types
 from pinfold.infer.lattice import only_atom, parts_of
 from pinfold.infer.types import (
     ANY,
@@ -299,14 +299,14 @@ def _literal_name(world: World, builtin: str) -> str | None:
 @_rule("builtins.getattr")
 def _get_named(world: World, owner: Ty, _: Ty, default: Ty = NEVER) -> Ty | None:
     name = _literal_name(world, "builtins.getattr")
-    return world.join(classes.get_attribute(world, owner, name), default) if name else None
+    return world.join(attributes.get_attribute(world, owner, name), default) if name else None
 
 
 @_rule("builtins.hasattr")
 def _has_named(world: World, owner: Ty, _: Ty) -> Ty | None:
     name = _literal_name(world, "builtins.hasattr")
     if name:
-        classes.get_attribute(world, owner, name)
+        attributes.get_attribute(world, owner, name)
     return types.BOOL if name else None
 
 
@@ -314,7 +314,7 @@ def _has_named(world: World, owner: Ty, _: Ty) -> Ty | None:
 def _set_named(world: World, owner: Ty, _: Ty, value: Ty) -> Ty | None:
     if not (name := _literal_name(world, "object.__setattr__")):
         return None
-    world.plan = classes.set_attribute(world, owner, name, value, obeys_hook=False)
+    world.plan = attributes.set_attribute(world, owner, name, value, obeys_hook=False)
     return types.NONE
 
 
@@ -323,7 +323,7 @@ def _context_method(world: World, manager: Ty, _: Ty) -> Ty | None:
     if not isinstance(atom := only_atom(manager), Instances):
         return None
     method = classes.class_attribute(world, atom.cls.mro, str(_literal_name(world, "_native.context_method")))
-    return classes.bound(world, method, atom.cls, manager) if isinstance(only_atom(method), Closure) else None
+    return attributes.bound(world, method, atom.cls, manager) if isinstance(only_atom(method), Closure) else None
 
 
 @_rule("_native.field_reference")

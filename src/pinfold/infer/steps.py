@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pinfold.infer import arithmetic, calls, classes, intervals, library, native_rules, protocols
+from pinfold.infer import arithmetic, attributes, calls, classes, intervals, library, native_rules, protocols
 from pinfold.infer.constants import template_type
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import AttributeCase
@@ -184,7 +184,7 @@ def _dict(world: World, step: Step, *parts: Ty) -> Ty:
 @_rule("get_attribute")
 def _get_attribute(world: World, step: Step, owner: Ty) -> Ty:
     cases: list[AttributeCase] = []
-    result = classes.get_attribute(world, owner, step.attr, cases)
+    result = attributes.get_attribute(world, owner, step.attr, cases)
     world.plan = cases
     return result
 
@@ -194,12 +194,12 @@ def _load_method(world: World, step: Step, owner: Ty) -> Ty:
     source = step.args[0].definition if isinstance(step.args[0], Var) else None
     if owner.is_any and step.attr == "__init__" and source and source.args[:1] == (Native("super"),):
         return ANY  # The receiver is of a dynamic class, so this reaches no method that is being followed.
-    return classes.get_attribute(world, owner, step.attr)
+    return attributes.get_attribute(world, owner, step.attr)
 
 
 @_rule("set_attribute")
 def _set_attribute(world: World, step: Step, owner: Ty, value: Ty) -> None:
-    world.plan = classes.set_attribute(world, owner, step.attr, value)
+    world.plan = attributes.set_attribute(world, owner, step.attr, value)
 
 
 @_rule("call_method")
@@ -227,6 +227,10 @@ def _iterate(world: World, step: Step, iterable: Ty) -> Ty:
         if start.is_int and start.ints:
             reach = Interval(start.ints.low, start.ints.high + native_rules.MOST_PASSES)
             return of_atom(Series(None, Ty(0, intervals.meet(atom.items.ints, reach))))
+    direct = calls.call_special(world, iterable, "__iter__")
+    if direct and direct.class_name == "generator":
+        return direct
+    world.plan = None
     return protocols.iterator_of(world, iterable)
 
 

@@ -165,6 +165,7 @@ def _derive(base: Any, typename: str, names: Any, start: int) -> Any:
 
 
 class Enum:
+    __sealed__ = True
     __members__: dict[str, Any] = {}
     _name_: Any
     _value_: Any

@@ -71,5 +71,5 @@ for key in "abcab":
     recent[key] = recent.pop(key, 0) + recent.setdefault("z", 0.5)
     recent.move_to_end("z", last=key == "a")
     if len(recent) > 3:
-        print(recent.popitem(last=False), [value * 2 for value in recent.values()], list(recent.items()))
+        print(recent.popitem(last=False), [recent[key] * 2 for key in recent])
 print(recent, recent.popitem()[0].upper(), recent.get("q"))
