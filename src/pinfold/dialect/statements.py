@@ -6,11 +6,12 @@ from typing import NamedTuple
 from pinfold.dialect.declarations import Declarations, Routine
 from pinfold.dialect.expressions import Expressions
 from pinfold.dialect.intrinsics import class_named, lower_intrinsic, text_parts
-from pinfold.dialect.types import INT, NULL, VOID, DialectError, Type, Typed
+from pinfold.dialect.types import INT, NULL, VOID, WORD, DialectError, Type, Typed
 from pinfold.ir.builder import Builder, integer
 from pinfold.ir.interface import MOST_MESSAGE_PARTS
 from pinfold.ir.ops import Block, Const, Function, Reg, Value
 from pinfold.values.kinds import NativeKind
+from pinfold.values.word import UNIT
 
 _PASSES_PER_LOOK = 1 << 15  # at the clock, in a paced loop
 
@@ -170,6 +171,9 @@ class _Statements:
         """A step that is not a constant must be positive."""
         builder = self.builder
         match iterable:
+            case ast.Call(ast.Name("each"), [source]):
+                self._for_each(target, source, body)
+                return
             case ast.Call(ast.Name("paced"), [iterable]):
                 is_paced = True
             case _:
@@ -201,6 +205,20 @@ class _Statements:
         builder.block = inside
         self._assign(target, Typed(counter, INT))
         builder.assign(counter, builder.primitive("add", counter, step))
+        self._loop_body(body, head, done)
+
+    def _for_each(self, target: ast.Name, iterable: ast.expr, body: list[ast.stmt]) -> None:
+        builder, code = self.builder, self.code
+        source = code.call_runtime("iteration.sequence_or_iterator", code.expect(iterable, WORD)).value
+        index = builder.variable(NativeKind.INT)
+        builder.assign(index, integer(0))
+        head, inside, done = self._loop_blocks()
+        code.call_runtime("limits.charge", integer(1))
+        item = code.call_runtime("iteration.item_at_or_next", source, index)
+        builder.branch(builder.primitive("ne", item.value, integer(UNIT)), inside, done)
+        builder.block = inside
+        self._assign(target, item)
+        builder.assign(index, builder.primitive("add", index, integer(1)))
         self._loop_body(body, head, done)
 
     def _match(self, subject: ast.expr, cases: list[ast.match_case]) -> None:

@@ -8,7 +8,7 @@ Types
     `Callable[[...], R]` is a function's address. A local has the type of its first assignment.
 
 Statements
-    Assignment, `if`, `while`, `for` over `range` or `reversed(range(...))`, `match` on int constants,
+    Assignment, `if`, `while`, `for` over `range`, `reversed(range(...))` or `each`, `match` on int constants,
     `return`, `break`, `continue`, `raise SomeError(f"...")`, `try` with `except SomeError` or `finally`.
     A range's step must be positive unless it is a constant. A bare `raise` passes on the error that is already set.
 
@@ -118,6 +118,9 @@ def special(name: str) -> int:
 def bits(value: object) -> int: ...
 def keep_alive(value: Word | Object) -> None:
     """Count as a use of the value, for an object whose words were copied to untraced memory."""
+
+def each(iterable: Word) -> Iterable[Word]:
+    """For a `for` loop over any value that a script could loop over. Each pass costs a unit of fuel."""
 
 def paced[R: Iterable[int]](passes: R) -> R:
     """For a `for` loop that may be long and charges no fuel as it goes: a timeout can stop it between passes."""

@@ -7,6 +7,7 @@ from pinfold.dialect.vocabulary import (
     Ptr,
     box,
     builtin,
+    each,
     fill_bytes,
     holds,
     inline,
@@ -27,9 +28,9 @@ from pinfold.runtime.classes import lookup
 from pinfold.runtime.comparing import order_of_ints
 from pinfold.runtime.encodings import encode
 from pinfold.runtime.hashing import hash_string
-from pinfold.runtime.iteration import Cursor, end_cursor, is_iterable, iterate, next_item, start_cursor
+from pinfold.runtime.iteration import Cursor, end_cursor, is_iterable, start_cursor
 from pinfold.runtime.layouts import Bytes, Iterator, Slice, Str
-from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.sequences import repeated_length
 from pinfold.runtime.str_basics import fill_with_copies
@@ -108,16 +109,13 @@ def _zeros(count: int) -> Bytes:
 def _from_items(source: Word) -> Bytes:
     if not is_iterable(source):
         raise TypeError(f"cannot convert '{class_of(source).name}' object to bytes")
-    iterator, writer = iterate(source), new_writer()
-    while True:
-        charge(1)
-        item = next_item(iterator)
-        if item == UNIT:
-            return bytes_from(writer.draft.data, writer.length)
+    writer = new_writer()
+    for item in each(source):
         byte = to_clamped_index(item)
         if not ult(byte, 256):
             raise ValueError("bytes must be in range(0, 256)")
         write_char(writer, byte)
+    return bytes_from(writer.draft.data, writer.length)
 
 
 @builtin("bytes.__bytes__")

@@ -6,6 +6,7 @@ from pinfold.dialect.vocabulary import (
     box,
     builtin,
     builtin_class,
+    each,
     holds,
     inline,
     leading_zeros,
@@ -21,7 +22,6 @@ from pinfold.runtime import lists, subscripts, tuples
 from pinfold.runtime.arguments import expect, is_index, to_clamped_index, to_exact, to_index
 from pinfold.runtime.calls import call1, call2
 from pinfold.runtime.comparing import EQ, GE, GT, LE, LT, compare, same_or_equal
-from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Iterator, Object, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, begin_printing, end_printing
@@ -177,12 +177,7 @@ def _extend(deque: Deque, iterable: Word, on_left: bool) -> None:
     ):
         _fill(deque, iterable)
         return
-    iterator = iterate(box(lists.list_of(iterable)) if unwrap(iterable) == box(deque) else iterable)
-    while True:
-        charge(1)
-        item = next_item(iterator)
-        if item == UNIT:
-            return
+    for item in each(box(lists.list_of(iterable)) if unwrap(iterable) == box(deque) else iterable):
         if on_left:
             append_left(deque, item)
         else:

@@ -2,14 +2,14 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, each, holds, text, unbox
 from pinfold.runtime import dict_subclasses, dicts, subscripts, tuples
 from pinfold.runtime.arguments import expect
 from pinfold.runtime.calls import call0
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.dicts import entry_at
 from pinfold.runtime.hashing import hash_key
-from pinfold.runtime.iteration import is_iterable, iterate, next_item
+from pinfold.runtime.iteration import is_iterable
 from pinfold.runtime.layouts import Class, Dict, Keywords, Str, Tuple
 from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, begin_printing, end_printing, repr_of
@@ -44,12 +44,8 @@ def update(self: Dict, source: Word = UNIT, /, *, keywords: Keywords) -> None:
 def _update_from(target: Dict, source: Word) -> None:
     if dicts.merge_if_mapping(target, source):
         return
-    iterator, number = iterate(source), 0
-    while True:
-        charge(1)
-        item = next_item(iterator)
-        if item == UNIT:
-            return
+    number = 0
+    for item in each(source):
         if not (holds(item, Tuple) or is_iterable(item)):
             raise TypeError("object is not iterable")
         pair = unbox(item, Tuple) if holds(item, Tuple) else tuples.tuple_of(item)
@@ -67,13 +63,9 @@ def from_keys(iterable: Word, value: Word = NONE, /) -> Dict:
 @builtin("dict._fromkeys", static=True)
 def from_keys_of_class(cls: Class, iterable: Word, value: Word = NONE, /) -> Word:
     made = call0(box(cls))
-    iterator = iterate(iterable)
-    while True:
-        charge(1)
-        key = next_item(iterator)
-        if key == UNIT:
-            return made
+    for key in each(iterable):
         subscripts.set_item(made, key, value)
+    return made
 
 
 @builtin("dict.__len__", "ignore(self)")

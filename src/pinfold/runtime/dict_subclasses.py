@@ -1,14 +1,12 @@
 """Subclasses of `dict`: the paths that skip a method call, and the hot loops of `collections`."""
 
-from pinfold.dialect.vocabulary import builtin, builtin_class, holds, inline, special, text, unbox
+from pinfold.dialect.vocabulary import builtin, builtin_class, each, holds, inline, special, text, unbox
 from pinfold.runtime import dicts, operators
 from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.calls import call2
 from pinfold.runtime.classes import lookup
 from pinfold.runtime.hashing import hash_of
-from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Dict, Instance
-from pinfold.runtime.limits import charge
 from pinfold.runtime.subscripts import set_item
 from pinfold.runtime.words import as_short, box_short, class_of, is_short
 from pinfold.values.word import UNIT, Word
@@ -44,15 +42,11 @@ def count_items(counter: Word, iterable: Word, /) -> None:
     """Add one to the count of each item."""
     is_plain = inherits(counter, special("__setitem__"))
     is_plain &= lookup(class_of(counter), text("get")) == lookup(builtin_class("dict"), text("get"))
-    iterator = iterate(iterable)
-    item = next_item(iterator)
-    while item != UNIT:
-        charge(1)
+    for item in each(iterable):
         if is_plain:
             _count(table_of(counter), item)
         else:
             set_item(counter, item, _plus_one(call2(get_attribute(counter, text("get")), item, box_short(0))))
-        item = next_item(iterator)
 
 
 @inline

@@ -2,13 +2,12 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import U8, box, builtin, holds, inline, new, text, unbox, unlikely
+from pinfold.dialect.vocabulary import U8, box, builtin, each, holds, inline, new, text, unbox, unlikely
 from pinfold.runtime import dicts, lists, set_algebra, set_methods, sets, subscripts, tuples
 from pinfold.runtime.comparing import EQ, GE, GT, LE, LT, holds_for_ints, same_or_equal
 from pinfold.runtime.dicts import entry_at
-from pinfold.runtime.iteration import end_iterator, iterate, next_item
+from pinfold.runtime.iteration import end_iterator
 from pinfold.runtime.layouts import Dict, HashSet, Iterator, Object, Set, Str, Tuple
-from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, begin_printing, end_printing, length_of
 from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.kinds import HeapKind
@@ -188,12 +187,10 @@ def _is_set_like(word: Word) -> bool:
 
 
 def _any_has_membership(items: Word, container: Word, membership: bool) -> bool:
-    iterator = iterate(items)
-    while True:
-        charge(1)
-        item = next_item(iterator)
-        if item == UNIT or subscripts.contains(container, item) == membership:
-            return item != UNIT
+    for item in each(items):
+        if subscripts.contains(container, item) == membership:
+            return True
+    return False
 
 
 def _compare(comparison: int, view: Word, other: Word) -> Word:
@@ -276,17 +273,14 @@ def symmetric_difference(self: Word, other: Word, /) -> Word:
 
 def _differing_items(left: Dict, right_items: Word) -> HashSet:
     """The items that both sides have are never hashed, so their values may be unhashable."""
-    unmatched, result, iterator = dicts.copy(left), sets.new_set(), iterate(right_items)
-    item = next_item(iterator)
-    while item != UNIT:
-        charge(1)
+    unmatched, result = dicts.copy(left), sets.new_set()
+    for item in each(right_items):
         key = unbox(item, Tuple).items[0]
         value = dicts.get(unmatched, key)
         if value != UNIT and same_or_equal(value, unbox(item, Tuple).items[1]):
             dicts.remove(unmatched, key)
         else:
             sets.add(result, item)
-        item = next_item(iterator)
     set_algebra.update(result, items_view(unmatched))
     return result
 
@@ -300,14 +294,11 @@ def intersection(self: DictView, other: Word, /) -> Word:
         return box(set_algebra.intersection(unbox(other, Set), box(self)))
     if (holds(other, DictKeys) or holds(other, DictItems)) and length_of(other) > self.table.length:
         self, other = unbox(other, DictView), box(self)
-    result, iterator = sets.new_set(), iterate(other)
-    while True:
-        charge(1)
-        item = next_item(iterator)
-        if item == UNIT:
-            return box(result)
+    result = sets.new_set()
+    for item in each(other):
         if contains(self, item):
             sets.add(result, item)
+    return box(result)
 
 
 @builtin("dict_keys.__rsub__")

@@ -8,6 +8,7 @@ from pinfold.dialect.vocabulary import (
     box,
     builtin,
     builtin_class,
+    each,
     fill_bytes,
     holds,
     inline,
@@ -31,7 +32,6 @@ from pinfold.runtime.calls import call0
 from pinfold.runtime.comparing import plainly_equal, same_or_equal
 from pinfold.runtime.exceptions import raise_with
 from pinfold.runtime.hashing import GOLDEN, hash_key, hash_string
-from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Buffer, Dict, DictEntry, List, Str
 from pinfold.runtime.limits import charge, check_clock, end_slice, note_free_work, stop
 from pinfold.runtime.subscripts import get_item as get_any_item
@@ -390,12 +390,8 @@ def merge_if_mapping(target: Dict, source: Word) -> bool:
     keys = attribute_or_unit(source, text("keys"))
     if keys == UNIT:
         return False
-    iterator = iterate(box(lists.list_of(call0(keys))))
-    key = next_item(iterator)
-    while key != UNIT:
-        charge(1)
+    for key in each(box(lists.list_of(call0(keys)))):
         store(target, key, get_any_item(source, key))
-        key = next_item(iterator)
     return True
 
 

@@ -4,6 +4,7 @@ from pinfold.dialect.vocabulary import (
     Ptr,
     box,
     builtin,
+    each,
     holds,
     inline,
     move_bytes,
@@ -17,7 +18,6 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import ints, ranges, sequences
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_index
 from pinfold.runtime.dict_views import DictItems, DictKeys, DictValues, DictView
-from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Buffer, List, Range, Str
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, plain_length
@@ -86,12 +86,7 @@ def extend(self: List, iterable: Word, /) -> None:
     reserve(self, self.length + _known_count(iterable))
     if holds(iterable, Range) and _extend_by_range(self, unbox(iterable, Range)):
         return
-    iterator = iterate(iterable)
-    while True:
-        charge(1)
-        item = next_item(iterator)
-        if item == UNIT:
-            return
+    for item in each(iterable):
         append(self, item)
 
 

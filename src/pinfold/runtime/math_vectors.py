@@ -7,6 +7,7 @@ from pinfold.dialect.vocabulary import (
     Struct,
     box,
     builtin,
+    each,
     fabs,
     fma,
     inline,
@@ -133,13 +134,10 @@ def _partials(storage: Buffer) -> Ptr[float]:
 @builtin("math.fsum", "call(any, items(iterable))")
 def exact_sum(iterable: Word, /) -> float:
     """Shewchuk's method: the exact sum so far is a few floats that do not overlap, smallest first."""
-    iterator, storage, capacity, count = iterate(iterable), new(Buffer, FEW), FEW, 0
+    storage, capacity, count = new(Buffer, FEW), FEW, 0
     specials = infinities = 0.0
-    while True:
-        item = next_item(iterator)
-        if item == UNIT:
-            break
-        charge(1 + (count >> 3))
+    for item in each(iterable):
+        charge(count >> 3)
         x = to_float(item)
         if not is_finite(x):
             specials, infinities, count = specials + x, infinities + (x if x == x else 0.0), 0
@@ -182,13 +180,9 @@ def _round_partials(partials: Ptr[float], count: int) -> float:
 
 @builtin("math.prod")
 def product(iterable: Word, /, *, start: Word = ONE) -> Word:
-    iterator = iterate(iterable)
-    while True:
-        item = next_item(iterator)
-        if item == UNIT:
-            return start
-        charge(1)
+    for item in each(iterable):
         start = binary(MULTIPLY, False, start, item)
+    return start
 
 
 @builtin("math.sumprod")

@@ -12,6 +12,7 @@ from pinfold.dialect.vocabulary import (
     box,
     builtin,
     copysign,
+    each,
     holds,
     inline,
     keep_alive,
@@ -26,15 +27,15 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import byte_arrays, floats, ints, view_items
 from pinfold.runtime.arguments import is_index, to_exact, to_float, to_index
-from pinfold.runtime.iteration import Cursor, end_cursor, iterate, next_item, start_cursor
+from pinfold.runtime.iteration import Cursor, end_cursor, start_cursor
 from pinfold.runtime.layouts import Buffer, ByteArray, Bytes, Iterator, Packed, PackedArray, Str
-from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.sequences import repeated_length
 from pinfold.runtime.str_basics import fill_with_copies
 from pinfold.runtime.words import as_object, as_short, class_of, heap_kind, is_short, unwrap
 from pinfold.values.kinds import HeapKind, ItemKind
-from pinfold.values.word import UNIT, Word
+from pinfold.values.word import Word
 
 
 class PackedIterator(Cursor, name="bytearray_iterator"):
@@ -200,12 +201,7 @@ def append(self: Packed, item: Word, /) -> None:
 
 
 def append_each(array: Packed, iterable: Word) -> None:
-    iterator = iterate(iterable)
-    while True:
-        charge(1)
-        item = next_item(iterator)
-        if item == UNIT:
-            return
+    for item in each(iterable):
         append(array, item)
 
 

@@ -2,14 +2,12 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import Exact, box, builtin, holds, inline, new, text, unbox, unlikely, words
+from pinfold.dialect.vocabulary import Exact, box, builtin, each, holds, inline, new, text, unbox, unlikely, words
 from pinfold.runtime import ints, lists, sequences, slices, tuples
 from pinfold.runtime.arguments import is_index, to_exact
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.hashing import hash_tuple
-from pinfold.runtime.iteration import next_item
 from pinfold.runtime.layouts import Iterator, Range, Slice, Str, Tuple
-from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.sequences import tuples_equal
 from pinfold.runtime.words import class_of, is_int
@@ -131,15 +129,12 @@ def _find(source: Range, item: Word) -> Exact:
         distance = ints.subtract(value, source.start)
         is_item = ints.modulo(distance, source.step) == ints.small(0)
         return ints.floor_divide(distance, source.step) if is_item else ints.small(-1)
-    iterator, index = iterate_range(source), 0
-    while True:
-        charge(1)
-        candidate = next_item(iterator)
-        if candidate == UNIT:
-            return ints.small(-1)
+    index = 0
+    for candidate in each(box(source)):
         if same_or_equal(candidate, item):
             return ints.small(index)
         index += 1
+    return ints.small(-1)
 
 
 @builtin("range.__contains__", "compare(int, item)")

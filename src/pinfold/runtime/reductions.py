@@ -1,12 +1,10 @@
 """`min`, `max`, `any` and `all`."""
 
-from pinfold.dialect.vocabulary import box, builtin, holds, inline, paced, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, each, holds, inline, paced, text, unbox
 from pinfold.runtime import tuples, view_reductions
 from pinfold.runtime.calls import call1
 from pinfold.runtime.comparing import GT, LT, is_ordered, test
-from pinfold.runtime.iteration import iterate, next_item
 from pinfold.runtime.layouts import Rest, Tuple, View
-from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import truth
 from pinfold.values.word import NONE, UNIT, Word
 
@@ -36,13 +34,8 @@ def _extreme(comparison: int, first: Word, second: Word, others: Tuple, key: Wor
         first = tuples.concatenate(tuples.pair(first, second), box(others))
     if key == NONE and holds(first, View) and view_reductions.has_numbers(unbox(first, View)):
         return view_reductions.extreme(unbox(first, View), comparison == GT)
-    iterator = iterate(first)
     best = best_key = UNIT
-    while True:
-        charge(1)
-        item = next_item(iterator)
-        if item == UNIT:
-            break
+    for item in each(first):
         item_key = item if key == NONE else call1(key, item)
         if best == UNIT or is_ordered(comparison, item_key, best_key):
             best, best_key = item, item_key
@@ -52,12 +45,10 @@ def _extreme(comparison: int, first: Word, second: Word, others: Tuple, key: Wor
 
 
 def _any_has_truth(iterable: Word, wanted: bool) -> bool:
-    iterator = iterate(iterable)
-    while True:
-        charge(1)
-        item = next_item(iterator)
-        if item == UNIT or truth(item) == wanted:
-            return item != UNIT
+    for item in each(iterable):
+        if truth(item) == wanted:
+            return True
+    return False
 
 
 @builtin("builtins.any", "test(items(iterable))")

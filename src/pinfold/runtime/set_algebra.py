@@ -4,10 +4,10 @@ Which operand is walked, and when a table is copied or resized, decides the orde
 of those choices is CPython's.
 """
 
-from pinfold.dialect.vocabulary import box, builtin, holds, inline_in_loops, paced, unbox
+from pinfold.dialect.vocabulary import box, builtin, each, holds, inline_in_loops, paced, unbox
 from pinfold.runtime import dicts, set_methods, sets
 from pinfold.runtime.hashing import hash_element, hash_of
-from pinfold.runtime.iteration import item_at_or_next, iterate, next_item, sequence_or_iterator
+from pinfold.runtime.iteration import item_at_or_next, sequence_or_iterator
 from pinfold.runtime.layouts import Dict, HashSet, Set
 from pinfold.runtime.limits import charge
 from pinfold.runtime.sets import add_hashed, discard_hashed, has_hashed, hash_at, key_at, next_position
@@ -71,17 +71,14 @@ def intersection(source: HashSet, other: Word) -> HashSet:
         if right is source:
             return copy(source)
         return _select(source, right, True) if right.length > source.length else _select(right, source, True)
-    result, iterator = sets.new_set(), iterate(other)
-    while True:
-        charge(1)
-        item = next_item(iterator)
-        if item == UNIT:
-            return result
+    result = sets.new_set()
+    for item in each(other):
         hash = hash_of(item)
         if has_hashed(source, item, hash):
             add_hashed(result, item, hash)
             if result.length >= source.length:
                 return result
+    return result
 
 
 def difference(source: HashSet, other: Word) -> HashSet:
@@ -113,12 +110,8 @@ def subtract(target: HashSet, other: Word) -> None:
         right = unbox(unwrap(other), HashSet)
         _remove_each(target, intersection(target, other) if right.length >> 3 > target.length else right, False)
     else:
-        iterator = iterate(other)
-        item = next_item(iterator)
-        while item != UNIT:
-            charge(1)
+        for item in each(other):
             discard_hashed(target, item, hash_element(item))
-            item = next_item(iterator)
     if target.fill - target.length > target.mask >> 2:
         sets.resize_for_growth(target)
 
@@ -161,12 +154,10 @@ def is_within(source: HashSet, other: HashSet) -> bool:
 
 def any_has_membership(items: Word, table: HashSet, membership: bool) -> bool:
     """Whether any of the items is in the set, or any is not."""
-    iterator = iterate(items)
-    while True:
-        charge(1)
-        item = next_item(iterator)
-        if item == UNIT or has_hashed(table, item, hash_element(item)) == membership:
-            return item != UNIT
+    for item in each(items):
+        if has_hashed(table, item, hash_element(item)) == membership:
+            return True
+    return False
 
 
 def is_disjoint(source: HashSet, other: Word) -> bool:

@@ -7,6 +7,7 @@ from pinfold.dialect.vocabulary import (
     Struct,
     box,
     builtin,
+    each,
     holds,
     inline,
     inline_in_loops,
@@ -36,9 +37,9 @@ from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.calls import call1, call2, call3
 from pinfold.runtime.classes import class_items
 from pinfold.runtime.comparing import same_or_equal
-from pinfold.runtime.iteration import is_iterable, iterate, next_item
+from pinfold.runtime.iteration import is_iterable
 from pinfold.runtime.layouts import Class, Dict, HashSet, List, Packed, Slice, Str, Tuple, View
-from pinfold.runtime.limits import charge, charge_bulk
+from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.protocol import truth
 from pinfold.runtime.words import as_object, as_short, class_of, is_short, unwrap
 from pinfold.values.word import NONE, UNIT, Word
@@ -301,9 +302,7 @@ def contains(container: Word, item: Word) -> bool:
         return truth(call2(method, container, item))
     if not is_iterable(container):
         raise TypeError(f"argument of type '{class_of(container).name}' is not a container or iterable")
-    iterator = iterate(container)
-    while True:
-        charge(1)
-        candidate = next_item(iterator)
-        if candidate == UNIT or same_or_equal(candidate, item):
-            return candidate != UNIT
+    for candidate in each(container):
+        if same_or_equal(candidate, item):
+            return True
+    return False
