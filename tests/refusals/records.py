@@ -2,10 +2,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 FROZEN = True
-Base = object
 
 
-@dataclass(frozen=FROZEN)  # error: this option is not known before the script runs
+@dataclass(frozen=True, colour=1)  # error: this option is not known before the script runs
 class Configured:
     both: list = field(default=None, default_factory=list)  # error: both a default and a default_factory
 
@@ -17,7 +16,7 @@ class Misordered:
 
 
 @dataclass
-class Derived(Base):  # error: this dataclass's bases are not known
+class Conditional:
     if FROZEN:
         hidden: int = 0  # error: a field cannot be inside another statement
 

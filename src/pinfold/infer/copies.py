@@ -19,7 +19,11 @@ def _is_ordinary(world: World, ty: Ty) -> bool:
     is_known = all(
         isinstance(atom, Instances | Plain | FixedTuple | Series) or type(atom) is Container for atom in ty.atoms
     )
-    return is_known and not ty.is_any and not _has_any(world, ty, "__copy__", "__deepcopy__")
+    return (
+        is_known
+        and not ty.is_any
+        and not _has_any(world, ty, "__copy__", "__deepcopy__", "__getstate__", "__setstate__")
+    )
 
 
 def copy(world: World, original: Ty) -> Ty | None:

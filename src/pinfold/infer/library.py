@@ -36,7 +36,7 @@ REPLACE_ITEMS = LibraryValue("collections._NamedTuple._replace", is_curious=True
 _INCURIOUS = frozenset(
     "bisect cmath heapq itertools json math operator random re string sys time collections.defaultdict"
     " collections.Counter collections.namedtuple collections._NamedTuple collections.OrderedDict"
-    " dataclasses._UnknownDoc functools.reduce functools.cache functools.lru_cache functools.cmp_to_key"
+    " functools.reduce functools.cache functools.lru_cache functools.cmp_to_key"
     " enum.Enum enum.IntEnum enum.StrEnum enum.auto enum.unique functools.partial typing.NamedTuple".split()
 )
 # These do, unless a rule covers the call.

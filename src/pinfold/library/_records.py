@@ -1,6 +1,6 @@
-"""The bases of the classes that the host's dataclasses and named tuples arrive as, which `make_dataclass` shares.
+"""The methods of the dataclasses that are made while a script runs, and the bases of the host's records.
 
-See `runtime/marshal_shapes.py`.
+For how the host's dataclasses and named tuples arrive, see `runtime/marshal_shapes.py`.
 """
 
 from typing import Any
@@ -32,52 +32,83 @@ def _frozen(verb: str) -> Any:
     return reject
 
 
-def dataclass_base(request: tuple[Any, ...]) -> type:
+def _initialiser(cls: Any, rows: Any, is_frozen: bool) -> Any:
+    positional = [row[0] for row in rows if row[2] and not row[6]]
+    taken = {row[0] for row in rows if row[2]}
+    store: Any = object.__setattr__ if is_frozen else setattr
+
+    def __init__(self: Any, /, *args: Any, **kwargs: Any) -> None:
+        given, called = dict(zip(positional, args, strict=False)), f"{type(self).__qualname__}.__init__()"
+        if len(args) > len(positional):
+            raise TypeError(f"{called} takes {len(positional) + 1} positional arguments but {len(args) + 1} were given")
+        for name in kwargs:
+            if name in given or name not in taken:
+                fault = "multiple values for" if name in given else "an unexpected keyword"
+                raise TypeError(f"{called} got {fault} argument {name!r}")
+        given |= kwargs
+        if missing := [row for row in rows if row[2] and row[0] not in given and not (row[7] or row[8])]:
+            _reject_missing(called, missing)
+        passed_on = []
+        for name, is_stored, _, _, _, _, _, default, factory, _ in rows:
+            if name in given or default or factory:
+                value = given[name] if name in given else getattr(cls, default) if default else getattr(cls, factory)()
+                store(self, name, value) if is_stored else passed_on.append(value)
+        if hasattr(cls, "__post_init__"):
+            self.__post_init__(*passed_on)
+
+    return __init__
+
+
+def _reject_missing(called: str, rows: Any) -> None:
+    positional = [row for row in rows if not row[6]]
+    *others, last = names = [repr(row[0]) for row in positional or rows]
+    listed = f"{', '.join(others)}{',' * (len(others) > 1)} and {last}" if others else last
+    sort = "positional" if positional else "keyword-only"
+    raise TypeError(f"{called} missing {len(names)} required {sort} argument{'s' * bool(others)}: {listed}")
+
+
+def _printer(names: list[str]) -> Any:
+    def __repr__(self: Any) -> str:
+        if not begin_printing(self):
+            return "..."
+        try:
+            return f"{type(self).__qualname__}({', '.join([f'{name}={getattr(self, name)!r}' for name in names])})"
+        finally:
+            end_printing()
+
+    return __repr__
+
+
+def add_methods(cls: Any, rows: Any, eq: bool, order: bool, frozen: bool, hashes: Any, kept: Any = ()) -> None:
     """The rows are those of `__record__`. `hashes` is None, or whether the hash is that of the fields."""
-    _, rows, compares, is_ordered, is_frozen, hashes = request
-    names = [row[0] for row in rows]
-    compared = tuple([row[0] for row in rows if row[4]])
-    hashed = tuple([row[0] for row in rows if (row[4] if row[5] is None else row[5])])
-    positional = tuple([row[0] for row in rows if not row[6]])
+    stored = [row for row in rows if row[1]]
+    compared = tuple([row[0] for row in stored if row[4]])
+    hashed = tuple([row[0] for row in stored if (row[4] if row[5] is None else row[5])])
+    added = {"__init__": _initialiser(cls, rows, frozen), "__repr__": _printer([row[0] for row in stored if row[3]])}
+    added["__match_args__"] = tuple([row[0] for row in rows if row[2] and not row[6]])
+    if eq:
+        added["__eq__"] = _comparison(compared, lambda ours, theirs: ours == theirs)
+    added = {name: value for name, value in added.items() if name not in kept} | {"__record__": rows}
+    if order:
+        added["__lt__"] = _comparison(compared, lambda ours, theirs: ours < theirs)
+        added["__le__"] = _comparison(compared, lambda ours, theirs: ours <= theirs)
+        added["__gt__"] = _comparison(compared, lambda ours, theirs: ours > theirs)
+        added["__ge__"] = _comparison(compared, lambda ours, theirs: ours >= theirs)
+    if frozen:
+        added |= {"__setattr__": _frozen("assign to"), "__delattr__": _frozen("delete")}
+    if hashes is not False:
+        added["__hash__"] = hashes and (lambda self: hash(_values(self, hashed)))
+    for name, value in added.items():
+        setattr(cls, name, value)
+
+
+def dataclass_base(request: tuple[Any, ...]) -> type:
+    """The host's defaults do not cross, so its records must be given every field."""
 
     class Record:
         __module__ = "__main__"
-        __record__ = rows
-        __match_args__ = positional  # type: ignore[literal-required]
 
-        def __init__(self, /, *args: Any, **kwargs: Any) -> None:
-            """The host's defaults do not cross, so its records must be given every field."""
-            fields = dict(zip(positional, args, strict=False), **kwargs)
-            is_overfull = len(args) + len(kwargs) != len(fields)
-            fields = {row[0]: getattr(type(self), row[7]) for row in rows if row[7]} | fields
-            if is_overfull or set(fields) != set(names):
-                raise TypeError(f"{type(self).__name__}() takes each of its fields once: {', '.join(names)}")
-            for name in names:
-                object.__setattr__(self, name, fields[name])
-            if hasattr(self, "__post_init__"):
-                self.__post_init__()
-
-        def __repr__(self) -> str:
-            if not begin_printing(self):
-                return "..."
-            try:
-                shown = [f"{row[0]}={getattr(self, row[0])!r}" for row in rows if row[3]]
-                return f"{type(self).__qualname__}({', '.join(shown)})"
-            finally:
-                end_printing()
-
-    base: Any = Record
-    if compares:
-        base.__eq__ = _comparison(compared, lambda ours, theirs: ours == theirs)
-    if is_ordered:
-        base.__lt__ = _comparison(compared, lambda ours, theirs: ours < theirs)
-        base.__le__ = _comparison(compared, lambda ours, theirs: ours <= theirs)
-        base.__gt__ = _comparison(compared, lambda ours, theirs: ours > theirs)
-        base.__ge__ = _comparison(compared, lambda ours, theirs: ours >= theirs)
-    if is_frozen:
-        base.__setattr__, base.__delattr__ = _frozen("assign to"), _frozen("delete")
-    if hashes is not False:
-        base.__hash__ = hashes and (lambda self: hash(_values(self, hashed)))
+    add_methods(Record, *request[1:])
     return Record
 
 

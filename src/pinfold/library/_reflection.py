@@ -5,8 +5,8 @@ from typing import Any
 from pinfold.library.native import ask_host, attributes_of, instance_dict, refuse, set_virtual
 
 # How classes instruct the runtime.
-HIDDEN = """__abstract__ __annotate__ __checks_abstract__ __class_items__ __is_generic__ __item_names__
-    __protocol_data__ __record__ __typed_keys__ __virtual__""".split()
+HIDDEN = """__abstract__ __annotate__ __annotated__ __checks_abstract__ __class_items__ __is_generic__
+    __item_names__ __protocol_data__ __record__ __typed_keys__ __virtual__""".split()
 
 
 def annotating(evaluator: Any) -> Any:

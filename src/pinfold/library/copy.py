@@ -22,8 +22,7 @@ def copy(x: Any) -> Any:
     _check_ordinary(cls)
     plain = unwrap(x)
     made = object.__new__(cls) if plain is x else wrap(cls, copy(plain))
-    for name, value in attributes_of(x).items():
-        object.__setattr__(made, name, value)
+    _copy_state(x, made, lambda value: value)
     return made
 
 
@@ -61,8 +60,8 @@ def deepcopy(x: Any, memo: dict[int, Any] | None = None) -> Any:
     else:
         inner = object.__new__(cls) if plain is x else plain
     made = memo[key] = inner if plain is x else wrap(cls, inner)
-    for name, value in attributes_of(x).items():
-        object.__setattr__(made, name, deepcopy(value, memo))
+    if is_instance(x):
+        _copy_state(x, made, lambda value: deepcopy(value, memo))
     if isinstance(plain, dict):
         for name, value in plain.items():
             inner[deepcopy(name, memo)] = deepcopy(value, memo)
@@ -93,8 +92,21 @@ def _replace_fields(obj: Any, changes: dict[str, Any]) -> Any:
     return type(obj)(**changes)
 
 
+def _copy_state(source: Any, made: Any, copied: Any) -> None:
+    cls: Any = type(source)
+    state = attributes_of(source) if cls.__getstate__ is object.__getstate__ else source.__getstate__()
+    if hasattr(cls, "__setstate__"):
+        if state is not None and (state or cls.__getstate__ is not object.__getstate__):
+            made.__setstate__(copied(state))
+    elif state is not None:
+        if not isinstance(state, dict):
+            refuse("pinfold cannot copy a state that is not a dict without __setstate__")
+        for name, value in state.items():
+            object.__setattr__(made, name, copied(value))
+
+
 def _check_ordinary(cls: type) -> None:
-    for name in ("__getstate__", "__setstate__", "__reduce__", "__reduce_ex__"):
+    for name in ("__reduce__", "__reduce_ex__"):
         if getattr(cls, name, None) is not getattr(object, name, None):
             refuse(f"pinfold cannot copy an object through {name}; define __copy__ or __deepcopy__")
 

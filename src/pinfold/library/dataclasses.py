@@ -3,8 +3,8 @@
 from copy import _replace_fields, deepcopy  # type: ignore[attr-defined]
 from typing import Any
 
-from pinfold.library._records import FrozenInstanceError, dataclass_base
-from pinfold.library.native import attributes_of, checked_default, refuse, type_alias
+from pinfold.library._records import FrozenInstanceError
+from pinfold.library.native import attributes_of, refuse, type_alias
 
 __all__ = [
     "MISSING",
@@ -14,7 +14,6 @@ __all__ = [
     "astuple",
     "fields",
     "is_dataclass",
-    "make_dataclass",
     "replace",
 ]
 
@@ -90,36 +89,6 @@ def fields(class_or_instance: Any) -> tuple[Field, ...]:
         raise TypeError("must be called with a dataclass type or instance")
     cls: Any = class_or_instance if isinstance(class_or_instance, type) else type(class_or_instance)
     return tuple([Field(cls, row) for row in cls.__record__ if row[1]])
-
-
-def make_dataclass(
-    cls_name: str,
-    fields: Any,
-    *,
-    bases: tuple[type, ...] = (),
-    namespace: Any = None,
-    eq: bool = True,
-    order: bool = False,
-    unsafe_hash: bool = False,
-    frozen: bool = False,
-    kw_only: bool = False,
-    **others: Any,
-) -> type:
-    if others or any(map(is_dataclass, bases)):
-        refuse(f"pinfold does not support make_dataclass with {', '.join(others) or 'a dataclass as a base'}")
-    listed = [(item, type_alias("typing.Any")) if isinstance(item, str) else tuple(item) for item in fields]
-    names = [name for name, *_ in listed]
-    for name in names:
-        if not isinstance(name, str) or not name.isidentifier():
-            raise TypeError(f"Field names must be valid identifiers: {name!r}")
-    if len(set(names)) < len(names):
-        raise TypeError(f"Field name duplicated: {next(name for name in names if names.count(name) > 1)!r}")
-    attributes = dict(namespace or {}) | {item[0]: checked_default(item[0], item[2]) for item in listed if item[2:]}
-    rows = [(name, True, True, True, True, None, kw_only, name * (name in attributes), "", "") for name in names]
-    hashes = True if unsafe_hash or eq and frozen else None if eq else False
-    base = dataclass_base((cls_name, tuple(rows), eq, order, frozen, hashes))
-    attributes |= {"__record__": tuple(rows), "__annotations__": {name: hint for name, hint, *_ in listed}}
-    return type(cls_name, (base, *bases), attributes)
 
 
 def _check_instance(obj: object, caller: str) -> None:

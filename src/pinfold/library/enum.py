@@ -176,11 +176,12 @@ class Enum:
                 raise TypeError(f"<enum {cls.__name__!r}> cannot extend <enum {base.__name__!r}>")
         entries = _entries_of(cls)
         cls._member_type_ = next((base for base in cls.__mro__ if not issubclass(base, Enum)), object)
-        is_record = hasattr(cls._member_type_, "__record__")
-        if cls._member_type_ not in (object, int, str, float, bytes, tuple) and not is_record:
-            if cls._member_type_.__new__ is not object.__new__ or cls._member_type_.__module__ == "builtins":
-                refuse(f"pinfold does not support enums of {cls._member_type_.__name__}")
-            cls._member_type_ = object
+        kind: Any = cls._member_type_
+        if kind.__module__ == "builtins" and kind not in (object, int, str, float, complex, bytes, tuple, frozenset):
+            refuse(f"pinfold does not support enums of {kind.__name__}")
+        if kind.__new__ is object.__new__ and not hasattr(kind, "__record__"):  # A mixin may come before the data type.
+            others = [base for base in cls.__mro__[:-1] if not issubclass(base, Enum)]
+            cls._member_type_ = next((base for base in others if base.__module__ == "builtins"), object)
         parent = next(base for base in cls.__mro__[1:] if issubclass(base, Enum))
         for name in (*_TEXT_METHODS, *(_FLAG_OPERATORS if hasattr(parent, "_all_bits_") else ())):
             if name not in attributes_of(cls) and getattr(cls, name) is getattr(cls._member_type_, name, None):

@@ -282,6 +282,9 @@ class Pattern:
 
         return iter(following, None)
 
+    def scanner(self, string: Any, pos: int = 0, endpos: int = _END) -> Any:
+        return _Scanner(self, string, pos, endpos)
+
     def findall(self, string: Any, pos: int = 0, endpos: int = _END) -> Any:
         return find_all_regex(self._automaton, self._is_for_text, self._subject(string), pos, endpos)
 
@@ -331,6 +334,32 @@ class Pattern:
     def __repr__(self) -> str:
         flags = _spell_flags(self.flags & ~UNICODE.value, sorted(_FLAG_NAMES))
         return f"re.compile({repr(self.pattern)[:200]}{', ' if flags else ''}{flags})"
+
+
+class _Scanner:
+    """Each match starts where the last one ended."""
+
+    def __init__(self, pattern: Pattern, string: Any, pos: int, endpos: int) -> None:
+        self.pattern, self._string, self._text, self._bounds = pattern, string, pattern._subject(string), (pos, endpos)
+        self._at, self._was_empty, self._is_over = pos, False, False
+
+    def _next(self, is_anchored: bool) -> Match | None:
+        automaton, end = self.pattern._automaton, self._bounds[1]
+        if is_anchored and not self._was_empty:
+            spans = match_regex(automaton, self._text, self._at, end, False)
+        else:
+            spans = search_regex(automaton, self._text, self._at, end, self._was_empty)
+        if self._is_over or spans is None or is_anchored and self._was_empty and spans[0] != self._at:
+            self._is_over = True
+            return None
+        self._at, self._was_empty = spans[1], spans[0] == spans[1]
+        return Match(self.pattern, self._string, spans, *self._bounds)
+
+    def match(self) -> Match | None:
+        return self._next(True)
+
+    def search(self) -> Match | None:
+        return self._next(False)
 
 
 def _whole_number(value: Any) -> int:

@@ -15,6 +15,8 @@ from pinfold.library.native import (
 )
 
 __all__ = [
+    "__stderr__",
+    "__stdout__",
     "argv",
     "byteorder",
     "float_info",
@@ -113,6 +115,22 @@ class _Output:
 
 
 stdin = standard_input()
-stdout = _Output(write_output)
+stdout = __stdout__ = _Output(write_output)
 stdout.buffer = _Output(write_output_bytes)
-stderr = _Output(write_error)
+stderr = __stderr__ = _Output(write_error)
+
+
+def _replace_stream(name: str, stream: Any) -> None:
+    """`sys.stdout = stream`. A script that does this gets the next two functions in place of the builtins."""
+    global stdout, stderr
+    stdout, stderr = (stream, stderr) if name == "stdout" else (stdout, stream)
+
+
+def _print(*values: Any, file: Any = None, **options: Any) -> None:
+    if (file := stdout if file is None else file) is not None:
+        print(*values, file=file, **options)
+
+
+def _input(prompt: Any = "", /) -> str:
+    _print(prompt, end="", flush=True)
+    return input()

@@ -175,7 +175,7 @@ def origin_attribute(self: Alias, name: Str, /) -> Word:
         return dicts.get(self.details, box(name))
     if self.evaluator != NONE and equal(name, text("__value__")):
         return call0(self.evaluator)
-    if self.origin == NONE and equal(name, text("__name__")):
+    if equal(name, text("__name__")) and (self.origin == NONE or _is_from_typing(box(self))):
         return box(str_searching.remove_prefix(self.label, text("typing.")))
     if self.args and not self.is_opaque and equal(name, text("__args__")):
         return box(_flat_arguments(self, self.args))

@@ -69,11 +69,17 @@ def _plural(count: int) -> Str:
     return text("") if count == 1 else text("s")
 
 
+def is_written_in_c(code: Code) -> bool:
+    """Whether CPython's version of a function is surely a builtin."""
+    if code.module is None:
+        return True
+    return strings.equal(code.module, text("operator")) and strings.equal(code.name, code.qualified_name)
+
+
 def _reject_as_in_c(code: Code, given: int) -> None:
     """CPython's own functions count their arguments in other words, if those are all positional and required."""
-    is_written_in_c = code.module is None or strings.equal(code.module, text("operator"))
     count = code.names.length
-    if not is_written_in_c or code.owner or code.has_rest or code.positional_only != count:
+    if not is_written_in_c(code) or code.owner or code.has_rest or code.positional_only != count:
         return
     if code.module is None and code.required != (1 << count) - 1:
         return

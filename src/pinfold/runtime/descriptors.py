@@ -6,6 +6,7 @@ from pinfold.dialect.vocabulary import box, builtin, holds, new, text, unbox
 from pinfold.ir.interface import Flavour
 from pinfold.runtime import dicts
 from pinfold.runtime.attributes import bind_to_instance, get_attribute, get_attribute_of_class
+from pinfold.runtime.binding import is_written_in_c
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call_gathered, function_of, is_function
 from pinfold.runtime.classes import is_instance, is_subclass
 from pinfold.runtime.comparing import same_or_equal
@@ -22,6 +23,7 @@ class Property(Object, kind=HeapKind.DESCRIPTOR, name="property"):
     setter: Word
     deleter: Word
     doc: Word
+    name: Str | None  # once it is in a class
 
 
 class StaticMethod(Object, kind=HeapKind.DESCRIPTOR, name="staticmethod"):
@@ -80,7 +82,12 @@ def deleter_of(self: Property, /) -> Word:
 
 @builtin("property.__name__", getter=True)
 def property_name(self: Property, /) -> Word:
-    return get_attribute(self.getter, text("__name__"))
+    return box(self.name) if self.name else get_attribute(self.getter, text("__name__"))
+
+
+@builtin("property.__set_name__")
+def name_property(self: Property, owner: Word, name: Str, /) -> None:
+    self.name = name
 
 
 @builtin("property.__doc__", getter=True)
@@ -89,7 +96,7 @@ def property_doc(self: Property, /) -> Word:
 
 
 def _lacks(self: Property, owner: Word, part: Str) -> NoReturn:
-    name = text(f" '{function_name(self.getter)}'") if is_function(self.getter) else text("")
+    name = text(f" '{property_name(self)}'") if self.name or is_function(self.getter) else text("")
     raise AttributeError(f"property{name} of '{class_of(owner).qualified_name}' object has no {part}")
 
 
@@ -129,6 +136,7 @@ def get_static(self: StaticMethod, owner: Word, cls: Word = NONE, /) -> Word:
 
 
 @builtin("staticmethod.__func__", getter=True)
+@builtin("staticmethod.__wrapped__", getter=True)
 def static_function(self: StaticMethod, /) -> Word:
     return self.function
 
@@ -151,8 +159,19 @@ def get_for_class(self: ClassMethod, owner: Word, cls: Word = NONE, /) -> Word:
 
 
 @builtin("classmethod.__func__", getter=True)
+@builtin("classmethod.__wrapped__", getter=True)
 def class_function(self: ClassMethod, /) -> Word:
     return self.function
+
+
+@builtin("staticmethod.__name__", getter=True)
+def static_name(self: StaticMethod, /) -> Word:
+    return get_attribute(self.function, text("__name__"))
+
+
+@builtin("classmethod.__name__", getter=True)
+def class_method_name(self: ClassMethod, /) -> Word:
+    return get_attribute(self.function, text("__name__"))
 
 
 def as_special_method(found: Word) -> Word:
@@ -236,7 +255,8 @@ def bind_function(self: Word, owner: Word, cls: Word = NONE, /) -> Word:
 
 @builtin("function.__repr__")
 def describe_function(self: Word, /) -> Str:
-    return text(f"<function {_code_of(self).qualified_name}>")
+    code = _code_of(self)
+    return describe_builtin(self) if is_written_in_c(code) else text(f"<function {code.qualified_name}>")
 
 
 @builtin("builtin_function_or_method.__repr__")

@@ -103,10 +103,8 @@ def _module_as_value(builder: FlowBuilder, module: str) -> Operand:
         else load_from_module(builder, builder.node, module, name)
         for name in offered
     ]
-    maker = environment.member("_modules", "module_with", even_private=True)
-    assert maker
     described = Literal(("__name__", *offered)), Literal(lacking), builder.compute("tuple", (Literal(module), *values))
-    return builder.compute("call", (load_member(builder, maker), *described), ())
+    return builder.compute("call", (load_generated(builder, "_modules", "module_with"), *described), ())
 
 
 def module_dict(builder: FlowBuilder) -> Operand:
@@ -145,9 +143,9 @@ def _load_builtin(builder: FlowBuilder, node: ast.Name) -> Operand:
     if module == "builtins":
         name = member_name
     elif module:
-        generated = translation.environment.member(module, member_name, even_private=True)
-        assert generated
-        return load_member(builder, generated)
+        return load_generated(builder, module, member_name)
+    if name in ("print", "input") and builder.source.replaces_stdout:
+        return load_generated(builder, "sys", f"_{name}")
     if name == "__name__" or (name == "__module__" and builder.scope.kind is ScopeKind.CLASS):
         return Literal(translation.unit.module)
     if name == "__qualname__" and builder.scope.kind is ScopeKind.CLASS:
@@ -168,6 +166,13 @@ def _load_builtin(builder: FlowBuilder, node: ast.Name) -> Operand:
     return builder.call("_native.undefined", Literal(name))
 
 
+def load_generated(builder: FlowBuilder, module: str, name: str) -> Operand:
+    """A member of the library that scripts need not be able to name."""
+    member = builder.translation.environment.member(module, name, even_private=True)
+    assert member
+    return load_member(builder, member)
+
+
 def load_member(builder: FlowBuilder, member: Member) -> Operand:
     if not isinstance(member, LibraryMember):
         return member
@@ -185,15 +190,7 @@ def _start_module(builder: FlowBuilder, exports: Exports) -> None:
 def store_name(builder: FlowBuilder, name: str, value: Operand) -> None:
     variable = builder.scope.resolve(name)
     assert variable
-    if variable.modules:
-        _refuse_rebinding(builder, variable)
-    else:
-        store_variable(builder, variable, value)
-
-
-def _refuse_rebinding(builder: FlowBuilder, variable: Variable) -> None:
-    message = f"'{variable.name}' names a module, so it cannot also be a variable"
-    builder.source.refuse(builder.node, "unsupported", message, "choose another name for one of them")
+    store_variable(builder, variable, value)
 
 
 def store_variable(builder: FlowBuilder, variable: Variable, value: Operand) -> None:
@@ -212,9 +209,7 @@ def store_variable(builder: FlowBuilder, variable: Variable, value: Operand) -> 
 def unbind_name(builder: FlowBuilder, name: str) -> None:
     variable = builder.scope.resolve(name)
     assert variable
-    if variable.modules:
-        _refuse_rebinding(builder, variable)
-    elif place := global_of(builder, variable):
+    if place := global_of(builder, variable):
         if is_in_module_dict(builder, variable):
             builder.call("dict.__delitem__", module_dict(builder), Literal(name))
         if hidden := builder.translation.environment.builtin(name):
@@ -245,7 +240,7 @@ def load_from_module(builder: FlowBuilder, node: ast.AST, module: str, name: str
 def _find_member(builder: FlowBuilder, node: ast.AST, module: str, name: str) -> Member | None:
     environment = builder.translation.environment
     member = environment.member(module, name)
-    if place := SYNTAX_ONLY.get(f"{module}.{name}"):
+    if member is None and (place := SYNTAX_ONLY.get(f"{module}.{name}")):
         builder.source.refuse(node, "unsupported", f"{module}.{name} cannot be used as a value", f"write it {place}")
     elif member is None and environment.has_module(module):
         close = difflib.get_close_matches(name, environment.public_names(module), 1)
@@ -268,8 +263,8 @@ def import_modules(builder: FlowBuilder, node: ast.Import) -> None:
     for alias in node.names:
         _check_module(builder, alias, alias.name)
         variable = builder.scope.resolve(alias.asname or alias.name.partition(".")[0])
-        if variable and len(variable.modules) != 1:
-            _refuse_rebinding(builder, variable)
+        if variable and not variable.modules:
+            store_variable(builder, variable, _module_as_value(builder, alias.name if alias.asname else variable.name))
         elif variable and is_in_module_dict(builder, variable):
             builder.effect("set_item", (module_dict(builder), Literal(variable.name), load_variable(builder, variable)))
 
@@ -282,7 +277,8 @@ def import_members(builder: FlowBuilder, node: ast.ImportFrom) -> None:
     if module in ANNOTATION_MODULES:  # Annotations are never evaluated, so most of these are never read.
         names = [entry for entry in names if entry[1] == "*" or _is_read(builder, entry[2])]
     for entry in [entry for entry in names if f"{module}.{entry[1]}" in SYNTAX_ONLY]:
-        if not _is_needed(builder, entry[2]):
+        is_function = builder.source.makes_dataclasses and entry[1] in ("dataclass", "field")
+        if not (_is_read if is_function else _is_needed)(builder, entry[2]):
             names.remove(entry)
             if _is_read(builder, entry[2]):
                 store_name(builder, entry[2], Native("_native.syntax_only"))

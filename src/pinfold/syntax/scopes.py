@@ -41,7 +41,7 @@ class Variable:
     name: str
     scope: Scope
     bindings: list[ast.AST] = field(default_factory=list)
-    modules: set[str] = field(default_factory=set)  # those that `import` binds it to
+    modules: set[str] = field(default_factory=set)  # the one that it always means, if there is one
     is_read: bool = False
     is_captured: bool = False  # a function other than its own uses it
     is_bound_in_loop: bool = False
@@ -123,6 +123,9 @@ class Scopes(ast.NodeVisitor):
         self._visit_all(tree.body)
         for variable in filter(None, (scope.resolve(name) for scope, name in self._nonlocal_stores)):
             variable.is_rebound = True
+        for variable in (each for scope in (self.module, *self.of.values()) for each in scope.variables.values()):
+            if variable.modules and not _names_one_module(variable):
+                variable.modules.clear()
         for scope, name, is_read in self._uses:
             self._link(scope, scope.resolve(name), is_read)
             if scope.kind is ScopeKind.CLASS:
@@ -312,6 +315,12 @@ class Scopes(ast.NodeVisitor):
         self._leave()
 
     visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp
+
+
+def _names_one_module(variable: Variable) -> bool:
+    """Otherwise it is an ordinary variable, which an import gives a module as its value."""
+    is_only_imported = all(isinstance(node, ast.Import) for node in variable.bindings)
+    return is_only_imported and len(variable.modules) == 1 and not variable.is_rebound
 
 
 def mangled(name: str, class_name: str) -> str:

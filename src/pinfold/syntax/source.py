@@ -45,6 +45,9 @@ class Source:
         self.error_class = CompileError
         self.reads_instance_dicts = False  # if so, attributes must be kept in the order of assignment
         self.is_library = False  # if so, its mentions of reflection are not about its own classes
+        self.has_dataclass_values = False  # if so, any class might become a dataclass while the script runs
+        self.makes_dataclasses = False  # whether one does
+        self.replaces_stdout = False
         self.generated_fields = 0  # how many dataclass fields have had code written for them
 
     @cached_property

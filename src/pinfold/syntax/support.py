@@ -38,6 +38,7 @@ _ALTERNATIVES = {
 }
 _INTERNALS = re.compile(
     r"__(dict|code|globals|closure|builtins|traceback)__"
+    r"|__(dataclass_params|orig_class|parameters)__"
     r"|(gi|tb)_(frame|code|next|lineno|running|yieldfrom|suspended|state)|f_(back|locals|globals)"
 )
 

@@ -34,6 +34,9 @@ def assign(builder: FlowBuilder, node: ast.expr, value: Operand) -> None:
     match node:
         case ast.Name(name):
             names.store_name(builder, name, value)
+        case ast.Attribute(module, "stdout" | "stderr" as name) if names.module_named_by(builder, module) == "sys":
+            replace = names.load_generated(builder, "sys", "_replace_stream")
+            builder.compute("call", (replace, Literal(name), value), ())
         case ast.Attribute():
             owner, builder.node = _owner(builder, node), expressions.from_attribute_line(node, node)
             builder.effect("set_attribute", (owner, value), node.attr)

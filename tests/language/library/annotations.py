@@ -68,4 +68,4 @@ class Point(TypedDict):
 for cls in Review, Point:
     print(sorted(cls.__required_keys__), sorted(cls.__optional_keys__), cls.__total__, get_type_hints(cls))
 print(Review.__annotations__, is_typeddict(Point), is_typeddict(dict), Point(x=1))
-print(Node.__doc__)
+print(Node.__doc__, List[int].__name__, list[int].__name__)

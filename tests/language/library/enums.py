@@ -1,3 +1,5 @@
+from datetime import date
+from decimal import Decimal
 from enum import CONTINUOUS, UNIQUE, Enum, Flag, IntEnum, IntFlag, StrEnum, auto, unique, verify
 
 
@@ -90,3 +92,28 @@ for check, values in (UNIQUE, (1, 1, 2)), (CONTINUOUS, (1, 2, 5)), (CONTINUOUS, 
         print(list(verify(check)(Enum("Step", list(zip("ABC", values, strict=True))))))
     except ValueError as error:
         print(error)
+
+
+class Rate(Decimal, Enum):
+    LOW = "0.05"
+
+
+class Holiday(date, Enum):
+    NEW_YEAR = 2025, 1, 1
+
+
+class Described:
+    size = property(lambda self: len(self))
+
+
+class Word(Described, str, Enum):
+    SHORT = "ab"
+
+
+print(
+    list(Rate), Rate.LOW * 2, Rate(Decimal("0.05")), list(Holiday), Holiday.NEW_YEAR.year, list(Word), Word("ab").size
+)
+try:
+    Described().size = 1
+except AttributeError as error:
+    print(error)

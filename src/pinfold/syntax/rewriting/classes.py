@@ -2,17 +2,19 @@
 
 import ast
 from collections import Counter
+from copy import deepcopy
 from keyword import iskeyword
 
 from pinfold.syntax.folding import constant_value
 from pinfold.syntax.rewriting import templates
-from pinfold.syntax.rewriting.dataclasses import rewrite_dataclass
+from pinfold.syntax.rewriting.dataclasses import has_constant_options, rewrite_dataclass
 from pinfold.syntax.rewriting.hints import annotate_class
 from pinfold.syntax.rewriting.meanings import KnownClass, Meanings
 from pinfold.syntax.source import Source
 
 _MOST_INHERITED = 500  # Each subclass copies what it inherits, so this keeps the time linear.
 
+_FIELD_KINDS = {"typing.ClassVar": "ClassVar", "dataclasses.InitVar": "InitVar", "dataclasses.KW_ONLY": "KW_ONLY"}
 _GENERIC = "__is_generic__ = True"
 _ABSTRACT = "__checks_abstract__ = True"
 
@@ -28,13 +30,12 @@ def rewrite_class(node: ast.ClassDef, meanings: Meanings, source: Source) -> Kno
         _rewrite_named_tuple(node, source)
     inherited = _inheritance(node, meanings)
     known = inherited or KnownClass()
-    if node.decorator_list:
-        mark = node.decorator_list[-1]
-        if meanings.of(mark.func if isinstance(mark, ast.Call) else mark) == "dataclasses.dataclass":
-            if inherited is None:
-                hint = "name classes that are each defined once, by a class statement in this script"
-                source.refuse(node, "unsupported", "this dataclass's bases are not known before it runs", hint)
-            rewrite_dataclass(node, node.decorator_list.pop(), known, _own_attributes(node), meanings, source)
+    is_dataclass = bool(node.decorator_list) and meanings.of_call(node.decorator_list[-1]) == "dataclasses.dataclass"
+    if source.has_dataclass_values or is_dataclass and not (inherited and has_constant_options(node)):
+        _list_annotations(node, meanings, source)
+        return None
+    if is_dataclass:
+        rewrite_dataclass(node, node.decorator_list.pop(), known, _own_attributes(node), meanings, source)
     known.attributes.update(_own_attributes(node))
     if not node.decorator_list and not source.names_match_args:
         known.match_args = _match_args(node)
@@ -50,6 +51,11 @@ def _describe(node: ast.ClassDef, meanings: Meanings, source: Source) -> None:
         is_total = all(constant_value(word.value) for word in node.keywords if word.arg == "total")
         keys = tuple((name, _is_required(hint, is_total, meanings)) for name, hint in _annotated(node).items())
         node.body += templates.statements(node, f"__total__ = {is_total}; __typed_keys__ = {keys!r}")
+    if "__orig_bases__" in source.text and any(isinstance(base, ast.Subscript) for base in node.bases):
+        written = [_as_value(base, meanings) for base in deepcopy(node.bases)]
+        node.body += templates.statements(
+            node, "__orig_bases__ = BASES", BASES=ast.copy_location(ast.Tuple(written), node)
+        )
     if source.reads_annotations:
         annotate_class(node, _annotated(node), _own_attributes(node), meanings, source)
     if source.reads_instance_dicts:
@@ -58,6 +64,22 @@ def _describe(node: ast.ClassDef, meanings: Meanings, source: Source) -> None:
         stores = [part for part in inner if isinstance(part, ast.Attribute) and isinstance(part.ctx, ast.Store)]
         stored = tuple(sorted({part.attr for part in stores if getattr(part.value, "id", "") == "self"}))
         node.body += templates.statements(node, f"__firstlineno__ = {first}; __static_attributes__ = {stored!r}")
+
+
+def _list_annotations(node: ast.ClassDef, meanings: Meanings, source: Source) -> None:
+    """For `library/_dataclasses_making.py`."""
+    source.makes_dataclasses = True
+    kinds = [(name, _FIELD_KINDS.get(str(meanings.of_annotation(hint)), "")) for name, hint in _annotated(node).items()]
+    node.body += templates.statements(node, f"__annotated__ = {tuple(kinds)!r}")
+    if "__dataclass_fields__" in source.text:
+        node.body += templates.statements(node, "__dataclass_fields__ = dataclasses._FieldTable()")
+
+
+def _as_value(base: ast.expr, meanings: Meanings) -> ast.expr:
+    if (meaning := meanings.of(base)) not in _MARKERS:
+        return base
+    marker = templates.expression(base, f"_native.type_alias({meaning!r})")
+    return ast.copy_location(ast.Subscript(marker, base.slice), base) if isinstance(base, ast.Subscript) else marker
 
 
 def _annotated(node: ast.ClassDef) -> dict[str, ast.expr]:

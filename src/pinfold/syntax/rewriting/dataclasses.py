@@ -24,6 +24,39 @@ _PLAIN_FACTORIES = {f"builtins.{name}" for name in ("list", "dict", "set", "tupl
 _ORDERINGS = {"__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
 
 
+def has_dataclass_values(tree: ast.Module) -> bool:
+    """Whether `dataclass` or `field` might be used other than as a last decorator and in its class's fields."""
+    imports = (node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.module == "dataclasses")
+    meant = {alias.asname or alias.name: alias.name for node in imports for alias in node.names}
+    aliases = (node for node in ast.walk(tree) if isinstance(node, ast.alias) and node.name == "dataclasses")
+    modules = {alias.asname or alias.name for alias in aliases}
+
+    def is_named(node: ast.AST, name: str) -> bool:
+        if isinstance(node, ast.Name):
+            return meant.get(node.id, node.id if "*" in meant else "") == name and isinstance(node.ctx, ast.Load)
+        return isinstance(node, ast.Attribute) and node.attr == name and getattr(node.value, "id", "") in modules
+
+    usual: set[ast.AST] = set()
+    for node in ast.walk(tree):  # A class comes before its parts.
+        if isinstance(node, ast.ClassDef) and node.decorator_list:
+            mark = getattr(node.decorator_list[-1], "func", node.decorator_list[-1])
+            if is_named(mark, "dataclass"):
+                usual.update(
+                    (mark, *(each.value for each in node.body if isinstance(each, ast.AnnAssign) and each.value))
+                )
+        elif is_named(node, "dataclass") or isinstance(node, ast.Call) and is_named(node.func, "field"):
+            if node not in usual:
+                return True
+    return False
+
+
+def has_constant_options(node: ast.ClassDef) -> bool:
+    mark = node.decorator_list[-1]
+    return not isinstance(mark, ast.Call) or all(
+        word.arg and isinstance(word.value, ast.Constant) for word in mark.keywords
+    )
+
+
 def rewrite_dataclass(
     node: ast.ClassDef, mark: ast.expr, known: KnownClass, own: Counter[str], meanings: Meanings, source: Source
 ) -> None:

@@ -12,6 +12,8 @@ def rewrite_expressions(tree: ast.Module, source: Source) -> None:
         match parent := waiting.pop():
             case ast.Name("_reflection.dict_of" | "vars") | ast.Call(ast.Name("dir")) | ast.Constant("__dict__"):
                 source.reads_instance_dicts = not source.is_library
+            case ast.Attribute(_, "stdout", ast.Store()):
+                source.replaces_stdout = not source.is_library
         for field, child in ast.iter_fields(parent):
             if isinstance(child, list):
                 child[:] = map(_rewritten, child)

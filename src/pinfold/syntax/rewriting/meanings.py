@@ -49,6 +49,10 @@ class Meanings(ChainMap[str, Meaning]):
                 return self.of(generic)
         return None
 
+    def of_call(self, node: ast.expr) -> Meaning:
+        """The same, ignoring a call's arguments."""
+        return self.of(node.func if isinstance(node, ast.Call) else node)
+
     def of_annotation(self, node: ast.expr) -> Meaning:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             first, *others = node.value.partition("[")[0].strip().split(".")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pinfold.syntax.environment import Environment
 from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.classes import named_tuple_statement, rewrite_class
+from pinfold.syntax.rewriting.dataclasses import has_dataclass_values
 from pinfold.syntax.rewriting.expressions import rewrite_expressions
 from pinfold.syntax.rewriting.groups import rewrite_star_handlers
 from pinfold.syntax.rewriting.hints import alias_statement, annotate_function
@@ -15,7 +16,7 @@ from pinfold.syntax.rewriting.unpacking import rewrite_unpacking
 from pinfold.syntax.scopes import bound_order, elif_ladder, names_bound_by
 from pinfold.syntax.source import Source
 
-# The members that exist only for these rewrites, and where each may be written.
+# The members that these rewrites stand in for, and where each may be written. The first two are also functions.
 SYNTAX_ONLY = {
     "dataclasses.dataclass": "as the last decorator of a class",
     "dataclasses.field": "as the value of a dataclass's field",
@@ -32,6 +33,7 @@ _DISPATCHERS = ("functools.singledispatch", "functools.singledispatchmethod")
 
 
 def rewrite_module(tree: ast.Module, source: Source, environment: Environment) -> None:
+    source.has_dataclass_values = "dataclasses" in source.text and not source.is_library and has_dataclass_values(tree)
     rewrite_expressions(tree, source)
     rewrite_star_handlers(tree)
     rewrite_unpacking(tree)
