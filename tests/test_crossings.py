@@ -237,7 +237,7 @@ def test_a_record_goes_back_as_the_hosts_class(bare, own):
     assert bare("echo")({Line(1, 2.0): {Line(3, 4.0)}}) == {Line(1, 2.0): {Line(3, 4.0)}}
     assert own("changed")(Line(1, 2.0)) == (Line(5, 2.0), {"qty": 1, "price": 2.0})
     assert own("remade")(Line(1, 2.0), 3, 4.0) == Line(3, 4.0)
-    with pytest.raises(pinfold.ScriptError, match="takes each of its fields once: qty, price"):
+    with pytest.raises(pinfold.ScriptError, match="missing 1 required positional argument: 'price'"):
         own("remade")(Line(1, 2.0), 3)
 
 

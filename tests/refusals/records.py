@@ -4,7 +4,7 @@ from typing import NamedTuple
 FROZEN = True
 
 
-@dataclass(frozen=True, colour=1)  # error: this option is not known before the script runs
+@dataclass(colour=1)  # error: this option is not known before the script runs
 class Configured:
     both: list = field(default=None, default_factory=list)  # error: both a default and a default_factory
 

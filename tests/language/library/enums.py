@@ -29,7 +29,7 @@ class Level(IntEnum):
     HIGH = auto()
 
 
-class Mode(str, Enum):  # noqa: UP042
+class Mode(str, Enum):
     FAST = "fast"
 
 
