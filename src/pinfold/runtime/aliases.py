@@ -26,6 +26,7 @@ class Alias(Object, kind=HeapKind.DESCRIPTOR, name="GenericAlias"):
     label: Str
     origin: Word  # the class that it stands for, or None
     args: Tuple | None
+    name: Str | None  # for a `type` statement
     evaluator: Word  # for a `type` statement: the function that gives its value, or None
     details: Dict | None  # other attributes
 
@@ -37,9 +38,16 @@ def new_alias(label: Str, origin: Word = NONE) -> Alias:
 
 
 @builtin("_native.type_alias")
-def named_alias(label: Str, origin: Word = NONE, evaluator: Word = NONE, /, *, details: Dict | None = None) -> Alias:
+def labelled_alias(label: Str, origin: Word = NONE, /, *, details: Dict | None = None) -> Alias:
     alias = new_alias(label, origin)
-    alias.evaluator, alias.details = evaluator, details
+    alias.details = details
+    return alias
+
+
+@builtin("_native.type_statement")
+def named_alias(name: Str, evaluator: Word, /) -> Alias:
+    alias = new_alias(text(f"__main__.{name}"))
+    alias.name, alias.evaluator = name, evaluator
     return alias
 
 
@@ -176,7 +184,9 @@ def origin_attribute(self: Alias, name: Str, /) -> Word:
     if self.evaluator != NONE and equal(name, text("__value__")):
         return call0(self.evaluator)
     if equal(name, text("__name__")) and (self.origin == NONE or _is_from_typing(box(self))):
-        return box(str_searching.remove_prefix(self.label, text("typing.")))
+        return box(
+            str_searching.remove_prefix(str_searching.remove_prefix(self.label, text("typing.")), text("__main__."))
+        )
     if self.args and not self.is_opaque and equal(name, text("__args__")):
         return box(_flat_arguments(self, self.args))
     if self.args and not self.is_opaque and equal(self.label, text("typing.Annotated")):
@@ -224,7 +234,7 @@ def hash_alias(self: Alias, /) -> int:
 def describe(self: Alias, /) -> Str:
     args = self.args
     if args is None:
-        return self.label
+        return self.name if self.name else self.label
     if self.is_opaque:
         refuse(text(f"pinfold cannot print this use of {self.label}"))
     if self.is_union:
@@ -244,6 +254,8 @@ def _listed(args: Tuple, separator: Str, is_union: bool) -> Str:
 def _describe_argument(word: Word) -> Str:
     if holds(word, Class):
         return full_name(unbox(word, Class))
+    if holds(word, Alias) and unbox(word, Alias).name:
+        return unbox(word, Alias).label
     if holds(word, List):
         enter()
         try:

@@ -154,6 +154,8 @@ def _load_builtin(builder: FlowBuilder, node: ast.Name) -> Operand:
         return Literal(builder.scope.doc if builder.scope.kind is ScopeKind.CLASS else builder.scope.module.doc)
     if member := translation.environment.builtin(name):
         translation.unit.has_breakpoints |= name == "breakpoint"
+        if translation.module_dict and not module and name != "super":
+            return _load_from_module_dict(builder, name)
         return load_member(builder, member)
     if name in _NOT_OFFERED:
         builder.source.refuse(node, "not-offered", f"'{name}' is not offered to scripts", _NOT_OFFERED[name])

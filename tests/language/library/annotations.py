@@ -49,7 +49,7 @@ print(Callable[[int, str], None], get_args(Callable[[int], str]), get_args(Funct
 print(Pattern[str], TextIO, AnyStr, AnyStr.__constraints__, TypeVar("T", bound=int, default=int).__bound__)
 
 type Table[K] = dict[K, list[Node]]
-print(Table.__name__, Table.__value__, NewType("Id", int).__supertype__)
+print(Table, Table[int], Table | None, Table.__name__, Table.__value__, NewType("Id", int).__supertype__)
 
 
 class Movie(TypedDict):

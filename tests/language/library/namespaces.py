@@ -15,6 +15,8 @@ len = lambda items: -1
 print(len("ab"))
 del len
 print(len("ab"))
+globals()["abs"] = str
+print(abs(-1))
 try:
     missing
 except NameError as error:

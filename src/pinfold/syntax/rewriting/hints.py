@@ -46,7 +46,7 @@ def annotate_function(node: ast.FunctionDef, own: Collection[str], meanings: Mea
 
 def alias_statement(node: ast.TypeAlias, meanings: Meanings, source: Source) -> list[ast.stmt]:
     """A `type` statement. Its value is evaluated when it is asked for."""
-    text = f"{node.name.id} = _native.type_alias({node.name.id!r}, None, EVALUATOR)"
+    text = f"{node.name.id} = _native.type_statement({node.name.id!r}, EVALUATOR)"
     value = _Hints(node, (), meanings, source).visit(deepcopy(node.value))
     evaluator = templates.expression(node, "lambda: VALUE" if "__value__" in source.text else "None", VALUE=value)
     return templates.statements(node, text, EVALUATOR=evaluator)
