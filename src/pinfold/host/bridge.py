@@ -10,6 +10,7 @@ import _string  # type: ignore[import-not-found]
 import cmath
 import math
 import struct
+from _suggestions import _generate_suggestions  # type: ignore[import-not-found]
 from collections.abc import Callable, Sized
 from functools import lru_cache
 from importlib import import_module
@@ -150,6 +151,7 @@ ROWS: dict[str, Row] = {
     **_methods(bytes, "split rsplit splitlines", _estimated, _searching(32)),
     **_methods(bytes, "center ljust rjust zfill", _estimated, _padding),
     "class.names": Row(_names_in_class, fixed_time=20_000, fixed_memory=20_000),
+    "name.nearest": _linear(lambda name, known: _generate_suggestions(list(known), name), 500, 8),
     "format.parse": _linear(lambda text: list(Formatter().parse(text)), 64, 128),
     "format.field": _linear(_split_field, 64, 128),
     "re.compile": _estimated(regex_compiler.compile_pattern, _parsing),

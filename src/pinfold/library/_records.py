@@ -5,7 +5,7 @@ For how the host's dataclasses and named tuples arrive, see `runtime/marshal_sha
 
 from typing import Any
 
-from pinfold.library.native import begin_printing, end_printing, same_host_class
+from pinfold.library.native import begin_printing, end_printing, same_host_class, unexpected_keyword
 
 
 class FrozenInstanceError(AttributeError):
@@ -34,7 +34,7 @@ def _frozen(verb: str) -> Any:
 
 def _initialiser(cls: Any, rows: Any, is_frozen: bool) -> Any:
     positional = [row[0] for row in rows if row[2] and not row[6]]
-    taken = {row[0] for row in rows if row[2]}
+    taken = tuple([row[0] for row in rows if row[2]])
     store: Any = object.__setattr__ if is_frozen else setattr
 
     def __init__(self: Any, /, *args: Any, **kwargs: Any) -> None:
@@ -43,8 +43,8 @@ def _initialiser(cls: Any, rows: Any, is_frozen: bool) -> Any:
             raise TypeError(f"{called} takes {len(positional) + 1} positional arguments but {len(args) + 1} were given")
         for name in kwargs:
             if name in given or name not in taken:
-                fault = "multiple values for" if name in given else "an unexpected keyword"
-                raise TypeError(f"{called} got {fault} argument {name!r}")
+                fault = f"multiple values for argument {name!r}" if name in given else unexpected_keyword(name, taken)
+                raise TypeError(f"{called} got {fault}")
         given |= kwargs
         if missing := [row for row in rows if row[2] and row[0] not in given and not (row[7] or row[8])]:
             _reject_missing(called, missing)

@@ -8,6 +8,7 @@ from pinfold.library.native import (
     count_items,
     end_printing,
     move_to_end,
+    unexpected_keyword,
     unwrap,
     wrap,
 )
@@ -475,7 +476,7 @@ def _bind_fields(cls: Any, names: tuple[str, ...], defaults: Any, args: Any, kwa
     caller, most, fewest = f"{cls.__name__}.__new__()", len(names) + 1, len(names) + 1 - len(defaults)
     for name in kwargs:
         if name not in names:
-            raise TypeError(f"{caller} got an unexpected keyword argument {name!r}")
+            raise TypeError(f"{caller} got {unexpected_keyword(name, tuple(names))}")
         if name in names[: len(args)]:
             raise TypeError(f"{caller} got multiple values for argument {name!r}")
     if len(args) > len(names):

@@ -2,13 +2,13 @@
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import Ptr, box, keep_alive, scratch, text, unbox
-from pinfold.runtime import dicts, strings
+from pinfold.dialect.vocabulary import Ptr, box, builtin, keep_alive, scratch, text, unbox, words
+from pinfold.runtime import bridge, dicts, strings
 from pinfold.runtime.calls import FEW_ARGUMENTS
 from pinfold.runtime.layouts import Code, Dict, Function, Str, Tuple
 from pinfold.runtime.sequences import copy_words
 from pinfold.runtime.tuples import from_words, new_tuple
-from pinfold.values.word import UNIT, Word
+from pinfold.values.word import NONE, UNIT, Word
 
 
 def bind_and_call(code: Code, function: Function | None, args: Ptr[Word], count: int, names: Tuple | None) -> Word:
@@ -61,8 +61,16 @@ def _bind_keyword(code: Code, bound: Ptr[Word], keywords: Word, name: Str, value
             if strings.equal(name, unbox(code.names.items[index], Str)):
                 complaint = text("got some positional-only arguments passed as keyword arguments")
                 raise TypeError(f"{code.qualified_name}() {complaint}: '{name}'")
-        raise TypeError(f"{code.qualified_name}() got an unexpected keyword argument '{name}'")
+        known = from_words(code.names.items + code.positional_only, code.names.length - code.positional_only)
+        raise TypeError(f"{code.qualified_name}() got {unexpected_keyword(name, known)}")
     dicts.store(unbox(keywords, Dict), box(name), value)
+
+
+@builtin("_native.unexpected_keyword")
+def unexpected_keyword(name: Str, known: Tuple, /) -> Str:
+    meant = bridge.call(text("name.nearest"), words(box(name), box(known)), 2) if known.length else NONE
+    ending = text("") if meant == NONE else text(f". Did you mean '{meant}'?")
+    return text(f"an unexpected keyword argument '{name}'{ending}")
 
 
 def _plural(count: int) -> Str:

@@ -36,6 +36,11 @@ for attempt in (lambda: 1e200**2, Shape, lambda: operator.add(1), lambda: len(),
         attempt()
     except (OverflowError, TypeError) as error:
         print(error.args)
+for attempt in (lambda: (lambda colour: 0)(color=1), lambda: sorted([], revers=True), lambda: (lambda a: 0)(zzz=1)):
+    try:
+        attempt()
+    except TypeError as error:
+        print(str(error).partition("got")[2])
 error = SyntaxError("bad", ("a/b.py", 3, 1, "x y"))
 print(error, error.lineno, error.text, error.end_offset, SyntaxError("plain"), SyntaxError("plain").filename)
 print(AttributeError("a", name="n", obj=1).obj, ImportError("i", name="m").name, ImportError().path)
