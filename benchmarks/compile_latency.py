@@ -7,6 +7,7 @@ import argparse
 import ast
 import io
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -76,10 +77,19 @@ def long_script(lines: int) -> str:
     return script
 
 
+def processor_time() -> float:
+    """That of all this process's threads, and of its children."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+clock = time.perf_counter
+
+
 def milliseconds(action: Callable[[], object]) -> float:
-    started = time.perf_counter()
+    started = clock()
     action()
-    return 1000 * (time.perf_counter() - started)
+    return 1000 * (clock() - started)
 
 
 def to_compile(source: str, exports: tuple[str, ...] | None = None) -> float:
@@ -141,4 +151,7 @@ def main(runs: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=11, help="of which the median counts")
-    main(parser.parse_args().runs)
+    parser.add_argument("--busy", action="store_true", help="count processor time, since other work shares the machine")
+    options = parser.parse_args()
+    clock = processor_time if options.busy else clock
+    main(options.runs)
