@@ -306,6 +306,7 @@ def _big_int_from_host(value: PyObject) -> BigInt:
     charge_bulk(8 * length)
     big = new(BigInt, length)
     big.negative, big.length = sign[0] < 0, length
+    claim_time(length * NANOSECONDS_PER_LIMB)
     gil.hold()
     magnitude = checked(cpython.PyNumber_Absolute(value))
     status = cpython._PyLong_AsByteArray(magnitude, cast(Ptr[U8], big.limbs), 8 * length, 1, 0, 1)

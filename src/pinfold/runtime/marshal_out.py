@@ -22,10 +22,11 @@ from pinfold.runtime.layouts import (
     Tuple,
     View,
 )
-from pinfold.runtime.limits import charge, end_slice, enter, leave, start_clock
+from pinfold.runtime.limits import charge, claim_time, end_slice, enter, leave, start_clock
 from pinfold.runtime.marshal_atoms import (
     HOST_EXCEPTION,
     HOST_NONE,
+    NANOSECONDS_PER_BYTE,
     SHORT_ATOM,
     atom_to_host,
     call_host,
@@ -206,7 +207,7 @@ def _begin(crossing: Crossing, word: Word) -> PyObject:
         cast(HostList, room).length = 0
         return _add_task(crossing, word, room, False).copy
     if holds(word, Tuple):
-        return _begin_tuple(crossing, word, cpython_calls.PyTuple_New(unbox(word, Tuple).length)).copy
+        return _begin_tuple(crossing, word, _blank_tuple(unbox(word, Tuple).length)).copy
     if sets.is_set(word):
         members = members_of(unbox(word, HashSet))
         gil.hold()
@@ -218,6 +219,11 @@ def _begin(crossing: Crossing, word: Word) -> PyObject:
     return _keep(crossing, word, atom) if atom else _foreign(crossing, word)
 
 
+def _blank_tuple(length: int) -> PyObject:
+    claim_time(8 * length * NANOSECONDS_PER_BYTE)  # The host clears all of it at once.
+    return checked(cpython_calls.PyTuple_New(length))
+
+
 def _begin_tuple(crossing: Crossing, word: Word, made: PyObject | None) -> Task:
     task = _add_task(crossing, word, made, True)
     task.parts, task.source = unbox(unwrap(word), Tuple), retain(task.copy)
@@ -226,7 +232,7 @@ def _begin_tuple(crossing: Crossing, word: Word, made: PyObject | None) -> Task:
 
 def _by_parts(task: Task, parts: Tuple) -> PyObject:
     gil.hold()
-    task.parts, task.source = parts, checked(cpython_calls.PyTuple_New(parts.length))
+    task.parts, task.source = parts, _blank_tuple(parts.length)
     return task.copy
 
 
