@@ -8,14 +8,11 @@ from pinfold.infer.types import (
     COMPLEX,
     FLOAT,
     FLOAT_BIT,
-    NONE_BIT,
     Alias,
     Closure,
     FixedTuple,
     Instances,
     Method,
-    NativeValue,
-    ScriptClass,
     Ty,
     of_atom,
 )
@@ -74,12 +71,6 @@ def _by_method(world: World, receivers: Ty, name: str, *args: Ty) -> list[Ty]:
     return results
 
 
-def _has_only_classes(ty: Ty) -> bool:
-    return not (ty.ints or ty.scalars & ~NONE_BIT) and all(
-        isinstance(atom, ScriptClass | Alias) or (isinstance(atom, NativeValue) and atom.is_class) for atom in ty.atoms
-    )
-
-
 def _may_be_complex(world: World, base: Ty, exponent: Ty) -> bool:
     """Whether a power could be a fractional one of a negative number."""
     if not (exponent.scalars & FLOAT_BIT and (base.scalars & FLOAT_BIT or base.ints and base.ints.low < 0)):
@@ -94,7 +85,7 @@ def _may_be_complex(world: World, base: Ty, exponent: Ty) -> bool:
 def binary(world: World, stem: str, in_place: bool, left: Ty, right: Ty) -> Ty:
     if left.is_any or right.is_any:
         return protocols.unknown(world, left, right)
-    if stem == "or" and (both := left.either(right)).atoms and _has_only_classes(both):
+    if stem == "or" and (both := left.either(right)).atoms and protocols.names_classes(world, both):
         named = world.union(atom.names if isinstance(atom, Alias) else of_atom(atom) for atom in both.atoms)
         return world.join(named, world.lattice.structured(Alias(named)))  # A class united with itself is that class.
     results = [_numbers(world, stem, left, right)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pinfold.infer import attributes, calls, classes, protocols
 from pinfold.infer.lattice import only_atom
-from pinfold.infer.types import NEVER, Closure, Container, FixedTuple, Instances, Plain, Series, Ty, of_atom
+from pinfold.infer.types import NEVER, Closure, Container, Descriptor, FixedTuple, Instances, Plain, Series, Ty, of_atom
 from pinfold.infer.world import World
 
 
@@ -55,6 +55,13 @@ def replace_fields(world: World, args: Sequence[Ty], names: Sequence[str]) -> Ty
     initialiser = only_atom(classes.class_attribute(world, instance.cls.mro, "__init__"))
     if not isinstance(initialiser, Closure) or initialiser.flow.shape.has_keywords:
         return None
+    record = attributes.get_attribute(world, args[0], "__record__")
+    if record.is_any or not protocols.is_plain_data(world, record):
+        return None
+    for base in instance.cls.mro:  # The record may name any property.
+        for name, cell in base.attributes.items():
+            if isinstance(only_atom(cell.ty), Descriptor):
+                attributes.get_attribute(world, args[0], name)
     defaults = dict(zip(initialiser.flow.defaults, map(world.read, initialiser.defaults), strict=True))
     given = dict(zip(names, args[1:], strict=True))
     for index, name in enumerate(initialiser.flow.shape.names):

@@ -181,7 +181,11 @@ class Escapes:
             self.open_enums()
 
     def note_enum(self, cls: ScriptClass) -> None:
+        """The library may call any of its methods."""
         self._enums.add(cls)
+        for name, cell in cls.attributes.items():
+            if name not in cls.members:
+                self._expose_attribute(cls, cell)
         if self._enums_are_open:
             self.lose(cls)
 

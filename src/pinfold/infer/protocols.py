@@ -14,6 +14,7 @@ from pinfold.infer.types import (
     CHAR,
     NEVER,
     NONE,
+    NONE_BIT,
     SIZE,
     STR,
     Alias,
@@ -201,6 +202,19 @@ def is_plain_data(world: World, ty: Ty) -> bool:
     return all(type(atom) in (Plain, Character, Container, FixedTuple, Series) for atom in atoms)
 
 
+def names_classes(world: World, ty: Ty) -> bool:
+    """Whether it is made of classes, None, and tuples and aliases of those."""
+    return all(
+        not (layer.ints or layer.scalars & ~NONE_BIT)
+        and all(isinstance(atom, ScriptClass | Alias | FixedTuple) or _is_builtin_class(atom) for atom in layer.atoms)
+        for layer in layers_of(world, ty)
+    )
+
+
+def _is_builtin_class(atom: Atom) -> bool:
+    return isinstance(atom, NativeValue) and atom.is_class
+
+
 def _compares(world: World, instance: Instances) -> bool:
     return any(classes.class_attribute(world, instance.cls.mro, f"__{stem}__") for stem in COMPARISONS)
 
@@ -266,7 +280,7 @@ def get_item(world: World, container: Ty, key: Ty) -> Ty:
                 found.append(atom.parts[index] if -len(atom.parts) <= index < len(atom.parts) else NEVER)
             else:
                 found.append(_items_of_atom(world, atom))
-        elif isinstance(atom, NativeValue) and atom.is_class:
+        elif _is_builtin_class(atom) and names_classes(world, key):
             found.append(world.lattice.structured(Alias(world.join(of_atom(atom), key))))
         elif isinstance(atom, ScriptClass) and atom.members:
             world.escape(key)

@@ -211,16 +211,19 @@ def _count_of(pair: tuple[Any, Any]) -> Any:
     return pair[1]
 
 
+_update_mapping = MutableMapping.update  # A sealed class must not depend on one that a script can change.
+
+
 class OrderedDict(dict["Any", "Any"]):
     """Unlike those of `dict`, its methods store through a subclass's `__setitem__`."""
 
     __sealed__ = True
 
     def __init__(self, other: Any = (), /, **kwargs: Any) -> None:
-        MutableMapping.update(self, other, **kwargs)
+        _update_mapping(self, other, **kwargs)
 
     def update(self, other: Any = (), /, **kwargs: Any) -> None:
-        MutableMapping.update(self, other, **kwargs)
+        _update_mapping(self, other, **kwargs)
 
     def setdefault(self, key: Any, default: Any = None) -> Any:
         if key not in self:
@@ -302,6 +305,8 @@ def _of_view(stem: str) -> Any:
 
 class _OrderedView:
     """A dict's view under another name."""
+
+    __sealed__ = True
 
     def __init__(self, name: str, view: Any) -> None:
         self._name, self._view = name, view
