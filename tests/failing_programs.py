@@ -5,6 +5,7 @@ Run this file to fuzz for longer than the tests do: `python tests/failing_progra
 
 import ast
 import contextlib
+import enum
 import io
 import random
 import re
@@ -16,6 +17,8 @@ import random_programs
 
 import pinfold
 from pinfold import COLLECTED, UNINIT, ScriptObject
+
+NOT_COMPARED = re.compile(r"__|\.|.* in |(copy|dataclass|field|replace|Enum)$")  # The last are the imports.
 
 PRELUDE = """
 class Guard:
@@ -89,6 +92,8 @@ class Generator(random_programs.Grammar):
 
 
 def is_same(ours, theirs, depth=0):
+    if isinstance(theirs, enum.Enum):
+        return ours.fields == {"name": theirs.name, "value": theirs.value}
     if isinstance(ours, ScriptObject):
         if not ours.is_instance or depth > 8 or isinstance(theirs, BaseException):
             return ours.type_name in (type(theirs).__name__, "class") or type(theirs).__name__.endswith("iterator")
@@ -109,9 +114,11 @@ def frame_difference(frames, error, inlined_names):
     if [(frame.function, frame.line) for frame in frames] != places:
         return f"the frames are {[(frame.function, frame.line) for frame in frames]}, not {places}"
     for frame, (expected, _) in zip(frames, theirs, strict=True):
-        wanted = {name: value for name, value in expected.f_locals.items() if not re.match(r"__|\.", name)}
+        wanted = {name: value for name, value in expected.f_locals.items() if not NOT_COMPARED.match(name)}
         # A comprehension's own variables are shown too, though CPython has cleared them by now.
-        found = {name: value for name, value in frame.locals.items() if value is not UNINIT and " in " not in name}
+        found = {
+            name: value for name, value in frame.locals.items() if value is not UNINIT and not NOT_COMPARED.match(name)
+        }
         if found.keys() - inlined_names - wanted.keys() or wanted.keys() - found.keys():
             return f"{frame.function} has the locals {sorted(found)}, not {sorted(wanted)}"
         for name, value in wanted.items():
