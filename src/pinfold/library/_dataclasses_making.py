@@ -41,7 +41,7 @@ def _row(cls: Any, name: str, is_stored: bool, kw_only: bool) -> tuple[Any, ...]
     given = getattr(cls, name, MISSING)
     options = given if isinstance(given, _Options) else field(default=given)
     default = options.values["default"]
-    if is_stored:
+    if is_stored and not hasattr(type(default), "__set__"):
         checked_default(name, default)
     if given is options:
         delattr(cls, name) if default is MISSING else setattr(cls, name, default)

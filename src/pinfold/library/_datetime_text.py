@@ -4,7 +4,7 @@ from typing import Any
 
 from pinfold.library._datetime_durations import _HOUR, _MINUTE, _SECOND, _duration, _Ordered
 from pinfold.library._datetime_zones import UTC, _text, timezone
-from pinfold.library.native import ask_host, ordinal_of, scan_iso, scan_moment, unwrap
+from pinfold.library.native import ask_host, ordinal_of, scan_iso, scan_moment
 
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _MONTHS = "January February March April May June July August September October November December".split()
@@ -80,12 +80,11 @@ class _Formatted(_Ordered):
     def fromisoformat(cls, text: Any, /) -> Any:
         if (made := scan_iso(cls, text, UTC)) is not None:
             return made
-        if not isinstance(text, str):
-            raise TypeError("fromisoformat: argument must be str")
+        text = _text(text, "fromisoformat() argument")
         if len(text) > 16 and text[-6] in "+-" and (zone := _zone_named(text[-6:])) is not None:
             if (made := scan_iso(cls, text[:-6] + "Z", zone)) is not None:
                 return made
-        return cls._from_plain_(ask_host("datetime.fromisoformat", cls._value_type_, unwrap(text)))
+        return cls._from_plain_(ask_host("datetime.fromisoformat", cls._value_type_, text))
 
     @classmethod
     def strptime(cls, text: Any, pattern: Any, /) -> Any:

@@ -35,4 +35,7 @@ def module_with(names: tuple[str, ...], lacking: tuple[str, ...], values: tuple[
         made = _made[values[0]] = module()
         object.__setattr__(made, "_members", dict(zip(names, values, strict=True)))
         object.__setattr__(made, "_lacking", lacking)
+        for name in names[1:]:
+            if name.startswith("__"):  # `object.__lt__` would be found before `__getattr__` is asked.
+                object.__setattr__(made, name, made._members[name])
     return _made[values[0]]

@@ -249,8 +249,19 @@ def _next_head(chains: List) -> Word:
                 return chain.items.words[0]
             blocked = True
     if blocked:
-        raise TypeError("Cannot create a consistent method resolution order (MRO) for bases")
+        raise TypeError(f"Cannot create a consistent method resolution order (MRO) for bases {_head_names(chains)}")
     return UNIT
+
+
+def _head_names(chains: List) -> Str:
+    heads, names = dicts.new_dict(), text("")
+    for index in range(chains.length):
+        chain = unbox(chains.items.words[index], List)
+        if chain.length and not dicts.contains(heads, chain.items.words[0]):
+            dicts.store(heads, chain.items.words[0], NONE)
+            name = unbox(chain.items.words[0], Class).name
+            names = text(f"{names}, {name}") if names.length else name
+    return names
 
 
 def _is_in_a_tail(chains: List, candidate: Word) -> bool:

@@ -24,6 +24,8 @@ def checked_default(name: Str, value: Word, /) -> Word:
     cls = box(class_of(value))
     if class_of(value).specials[special("__hash__")] == NONE:
         raise ValueError(f"mutable default {cls} for field {name} is not allowed: use default_factory")
+    if holds(value, Instance) and class_of(value).specials[special("__set__")] != UNIT:
+        refuse(text("a descriptor as a field's default, unless the class statement makes it"))
     return value
 
 

@@ -1,6 +1,7 @@
 """What a script can name without defining it: the builtins, and the members of modules."""
 
 import builtins
+import operator
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
@@ -50,6 +51,8 @@ class Environment:
         return self._load(module) if module in self.libraries and module != self._compiling else None
 
     def member(self, module: str, name: str, even_private: bool = False) -> Member | None:
+        if module == "operator" and name.startswith("__"):  # `__add__` is another name for `add`.
+            name = getattr(vars(operator).get(name), "__name__", name)
         native = f"{'_native' if module == NATIVE_MODULE else module}.{name}"
         if native in self.runtime.builtins or native in self.runtime.class_bases:
             return Native(native)

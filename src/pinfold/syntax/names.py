@@ -95,6 +95,7 @@ def _module_as_value(builder: FlowBuilder, module: str) -> Operand:
         return Literal(None)
     public, everything = environment.public_names(module), vars(importlib.import_module(module))
     inner = [name for name in everything if environment.has_module(f"{module}.{name}")]
+    public += (name for name in everything if name.startswith("__") and environment.member(module, name))
     offered = [name for name in dict.fromkeys((*everything, *public)) if name in public or name in inner]
     lacking = tuple(sorted(everything.keys() - offered))
     values = [

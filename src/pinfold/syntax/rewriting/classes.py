@@ -31,7 +31,8 @@ def rewrite_class(node: ast.ClassDef, meanings: Meanings, source: Source) -> Kno
     inherited = _inheritance(node, meanings)
     known = inherited or KnownClass()
     is_dataclass = bool(node.decorator_list) and meanings.of_call(node.decorator_list[-1]) == "dataclasses.dataclass"
-    if source.has_dataclass_values or is_dataclass and not (inherited and has_constant_options(node)):
+    is_plain = inherited and is_dataclass and has_constant_options(node) and not _has_descriptor_field(node, meanings)
+    if source.has_dataclass_values or is_dataclass and not is_plain:
         _list_annotations(node, meanings, source)
         return None
     if is_dataclass:
@@ -41,6 +42,12 @@ def rewrite_class(node: ast.ClassDef, meanings: Meanings, source: Source) -> Kno
         known.match_args = _match_args(node)
     # Any other decorator is taken to give back the class, or one with the same fields.
     return inherited
+
+
+def _has_descriptor_field(node: ast.ClassDef, meanings: Meanings) -> bool:
+    defaults = (member.value for member in node.body if isinstance(member, ast.AnnAssign))
+    made = (meanings.of_call(default) for default in defaults if isinstance(default, ast.Call))
+    return any(isinstance(cls, KnownClass) and cls.attributes & {"__get__", "__set__"} for cls in made)
 
 
 def _describe(node: ast.ClassDef, meanings: Meanings, source: Source) -> None:
