@@ -38,7 +38,7 @@ from pinfold.runtime.layouts import Class, Code, Dict, List, Str, Tuple
 from pinfold.runtime.limits import charge, check_clock, enter, leave, note_free_work, refuse, spend
 from pinfold.runtime.sequences import copy_words
 from pinfold.runtime.tuples import from_words, new_tuple, single, tuple_of_list
-from pinfold.runtime.words import box_short, class_of
+from pinfold.runtime.words import box_short, class_of, unwrap
 from pinfold.values.classes import CLASS_TAG_BITS, SPECIAL_COUNT, SPECIAL_METHODS
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, make_tagged
 
@@ -351,6 +351,7 @@ def _derives_from_any(cls: Class, classes: Word, instance: Word) -> bool:
     caller = text("issubclass") if instance == UNIT else text("isinstance")
     if holds(classes, aliases.Alias):
         classes = aliases.classes_of(unbox(classes, aliases.Alias), caller)
+    classes = unwrap(classes)
     if not holds(classes, Tuple):
         raise TypeError(f"{caller}() arg 2 must be a type, a tuple of types, or a union")
     enter()

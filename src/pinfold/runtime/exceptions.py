@@ -27,7 +27,7 @@ from pinfold.runtime.protocol import repr_of, str_of
 from pinfold.runtime.strings import concatenate_all
 from pinfold.runtime.traceback import discard_finished, relabel_records
 from pinfold.runtime.tuples import from_words, single, tuple_of
-from pinfold.runtime.words import class_of
+from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import FALSE, NONE, TRUE, UNIT, Word
 
@@ -199,6 +199,7 @@ def end_handler(outer: Word, /) -> None:
 
 @builtin("_native.matches")
 def matches(exception: Word, wanted: Word, /) -> bool:
+    wanted = unwrap(wanted)
     if holds(wanted, Tuple):
         found = False
         for index in range(unbox(wanted, Tuple).length):
