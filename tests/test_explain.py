@@ -20,6 +20,7 @@ CAUSES = {
     "the library": "import json\ndef f(): return json.loads('1')  # here\nx = f()\nwhile x: x * 2",
     "an escape": "import json\nxs = [1]\ntable = json.loads('{}')\ntable['k'] = xs  # here\nfor x in xs: x * 2",
     "a class": "class C:  # here\n    def __getattr__(s, name): return 1\nc = C()\nwhile c: c.v",
+    "an iterable": "import json\nrows = json.loads('[]')  # here\nfor i in range(9): [0 for _ in rows]",
     "an export": "def f(xs):  # here\n    for x in [1]: xs * 2",
 }
 

@@ -35,7 +35,7 @@ def _get_attribute(code: Lowering, step: Step) -> Val | None:
 
     def dynamically() -> Val:
         getter = "get_cached_from_class" if _names_a_class(code, step.args[0]) else "get_cached"
-        return code.apply(f"attributes.{getter}", owner, code.string(name), code.new_cache())
+        return code.apply(f"attribute_caches.{getter}", owner, code.string(name), code.new_cache())
 
     if name == "value" and owner.ty.class_name == "pinfold.Ref":
         return references.load_through(code, owner)
@@ -76,7 +76,7 @@ def _set_attribute(code: Lowering, step: Step) -> None:
     (owner, value), name = code.args(), step.attr
 
     def dynamically() -> None:
-        code.apply("attributes.set_cached", owner, code.string(name), value, code.new_cache())
+        code.apply("attribute_caches.set_cached", owner, code.string(name), value, code.new_cache())
 
     if name == "value" and owner.ty.class_name == "pinfold.Ref":
         references.store_through(code, owner, value)
@@ -93,7 +93,7 @@ def _set_past_hook(code: Lowering, builtin: str, args: Sequence[Argument]) -> Va
             return None
 
     def dynamically() -> None:
-        code.apply("attributes.store_constant_name", owner, text, value)
+        code.apply("attribute_caches.store_constant_name", owner, text, value)
 
     _store(code, owner, name, value, dynamically)
     return code.literal(None)

@@ -89,7 +89,7 @@ def _load_method(code: Lowering, step: Step) -> Virtual:
 
 
 def _look_up(code: Lowering, owner: Val, name: str) -> _Loaded:
-    method = code.apply("attributes.load_method", owner, code.string(name), code.new_cache())
+    method = code.apply("attribute_caches.load_method", owner, code.string(name), code.new_cache())
     return _Loaded(owner, method, code.load_field(CONTEXT, "Context", "passes_receiver"))
 
 

@@ -3,7 +3,7 @@
 from pinfold.dialect.vocabulary import Ptr, box, builtin, inline, text, unbox
 from pinfold.runtime import tuples
 from pinfold.runtime.arguments import to_clamped_index
-from pinfold.runtime.attributes import set_field
+from pinfold.runtime.attribute_caches import set_field
 from pinfold.runtime.characters import is_digit
 from pinfold.runtime.instances import blank_instance
 from pinfold.runtime.layouts import Class, Instance, Str

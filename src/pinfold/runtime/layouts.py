@@ -379,7 +379,7 @@ class Context(Struct):
     depth: int
     recursion_limit: int
     stack_limit: int
-    passes_receiver: int  # the second result of `attributes.load_method`
+    passes_receiver: int  # the second result of `attribute_caches.load_method`
     error: Word  # the exception on its way up, or UNIT
     handled: Word  # the exception whose handler is running, or None
     caught: Word  # the exception that the runtime's latest `except` took

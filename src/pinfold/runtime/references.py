@@ -28,7 +28,8 @@ from pinfold.dialect.vocabulary import (
     unbox,
 )
 from pinfold.runtime import ints, lists, strings, subscripts
-from pinfold.runtime.attributes import field_index, get_attribute, set_attribute
+from pinfold.runtime.attribute_caches import field_index
+from pinfold.runtime.attributes import get_attribute, set_attribute
 from pinfold.runtime.layouts import Cell, Instance, List, Object, Str, Tuple
 from pinfold.runtime.variables import raise_unbound, raise_undefined
 from pinfold.runtime.words import as_bool, as_object, box_object, class_of

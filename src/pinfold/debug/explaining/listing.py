@@ -25,11 +25,11 @@ DYNAMIC_CALLS = {
     "contains": ("subscripts.contains",),
     "get_item": ("subscripts.get_item",),
     "set_item": ("subscripts.set_item",),
-    "get_attribute": ("attributes.get_cached",),
-    "set_attribute": ("attributes.set_cached",),
-    "load_method": ("attributes.load_method",),
+    "get_attribute": ("attribute_caches.get_cached", "attribute_caches.get_cached_from_class"),
+    "set_attribute": ("attribute_caches.set_cached",),
+    "load_method": ("attribute_caches.load_method",),
     "call": ("calls.call",),
-    "iterate": ("iteration.iterate",),
+    "iterate": ("iteration.iterate", "iteration.sequence_or_iterator"),
     "unpack": ("iteration.unpack",),
 }
 
