@@ -329,7 +329,13 @@ class Flag(Enum):
     __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
 
     def __invert__(self: Any) -> Any:
-        return type(self)(self._all_bits_() & ~self._value_)
+        known, value = self._all_bits_(), ~self._value_
+        if self._member_type_ is object:
+            return type(self)(known & value)
+        span = 1 << known.bit_length()  # An `IntFlag` keeps the bits that have no member.
+        if value < -span or value & (span - 1) & ~known:
+            span = max(span, 1 << value.bit_length())
+        return type(self)(span + value)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self._value_}>" if self._name_ is None else Enum.__repr__(self)

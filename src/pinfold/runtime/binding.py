@@ -28,7 +28,7 @@ def bind_and_call(code: Code, function: Function | None, args: Ptr[Word], count:
         keywords = bound[size - 1] = box(dicts.new_dict())
     if names:
         for index in range(names.length):
-            _bind_keyword(code, bound, keywords, unbox(names.items[index], Str), args[given + index])
+            _bind_keyword(code, bound, keywords, names, unbox(names.items[index], Str), args[given + index])
     if given > taken and not code.has_rest:
         _reject_surplus(code, function, bound, given)
     for index in range(taken, named):
@@ -49,7 +49,19 @@ def _is_required(code: Code, function: Function | None, index: int) -> bool:
     return function.defaults is None or function.defaults.items[index] == UNIT
 
 
-def _bind_keyword(code: Code, bound: Ptr[Word], keywords: Word, name: Str, value: Word) -> None:
+def _reject_positional_only(code: Code, names: Tuple) -> None:
+    listed = text("")
+    for index in range(code.positional_only):
+        name = unbox(code.names.items[index], Str)
+        for position in range(names.length):
+            if strings.equal(name, unbox(names.items[position], Str)):
+                listed = text(f"{listed}, {name}") if listed.length else name
+    if listed.length:
+        complaint = text("got some positional-only arguments passed as keyword arguments")
+        raise TypeError(f"{code.qualified_name}() {complaint}: '{listed}'")
+
+
+def _bind_keyword(code: Code, bound: Ptr[Word], keywords: Word, names: Tuple, name: Str, value: Word) -> None:
     for index in range(code.positional_only, code.names.length):
         if strings.equal(name, unbox(code.names.items[index], Str)):
             if bound[index] != UNIT:
@@ -57,10 +69,7 @@ def _bind_keyword(code: Code, bound: Ptr[Word], keywords: Word, name: Str, value
             bound[index] = value
             return
     if keywords == UNIT:
-        for index in range(code.positional_only):
-            if strings.equal(name, unbox(code.names.items[index], Str)):
-                complaint = text("got some positional-only arguments passed as keyword arguments")
-                raise TypeError(f"{code.qualified_name}() {complaint}: '{name}'")
+        _reject_positional_only(code, names)
         known = from_words(code.names.items + code.positional_only, code.names.length - code.positional_only)
         raise TypeError(f"{code.qualified_name}() got {unexpected_keyword(name, known)}")
     dicts.store(unbox(keywords, Dict), box(name), value)
