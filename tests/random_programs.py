@@ -7,6 +7,7 @@ Run this file to fuzz for longer than the tests do: `python tests/random_program
 import contextlib
 import io
 import os
+import resource
 import sys
 import tempfile
 import warnings
@@ -22,6 +23,7 @@ from pinfold.host.engine import engine
 MODES = [("off", False), ("on", False), ("checked", False), ("off", True), ("on", True)]
 PROGRAMS_PER_SCRIPT = 20  # Compiling costs far more than running, so programs share a prelude.
 SCRIPTS_PER_OPTIMISED = 4  # In a long run, LLVM's optimiser would take most of the time.
+MOST_MEMORY = 4 << 30  # CPython has no limit of its own, and a program may repeat a list 2**31 times.
 
 EDGES = [2**bits + step for bits in (31, 32, 47, 53, 62, 63, 64) for step in (-1, 0, 1)]
 MASKS = [255, 2**31 - 1, 2**32 - 1, 2**62 - 1, 2**63 - 1, 2**64 - 1]
@@ -426,6 +428,7 @@ def fuzz(first_seed, count):
 
 
 if __name__ == "__main__":
+    resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     engine()
     with tempfile.TemporaryDirectory() as os.environ["PINFOLD_CACHE_DIR"]:  # These would crowd out the usual cache.
         sys.exit(fuzz(*map(int, sys.argv[1:])) > 0)
