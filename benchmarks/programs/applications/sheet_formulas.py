@@ -93,7 +93,7 @@ def main():
             for name in sheet:
                 try:
                     total += evaluate(Reference(name), sheet, known)
-                except CellError, ZeroDivisionError:
+                except (CellError, ZeroDivisionError):
                     errors += 1
     print(f"total {total:.3f}, {errors} errors")
 

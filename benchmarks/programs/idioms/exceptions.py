@@ -20,7 +20,7 @@ def main():
             total += parse(number) + bonuses[number % 3]
         except Rejected as error:
             total += error.code
-        except ValueError, KeyError:
+        except (ValueError, KeyError):
             total -= 1
     print(total)
 
