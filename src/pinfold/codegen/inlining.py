@@ -5,7 +5,7 @@ LLVM's own measure counts the error paths and the slow paths, which are most of 
 
 from collections.abc import Sequence
 
-from pinfold.ir.graphs import reverse_postorder
+from pinfold.ir.graphs import postorder
 from pinfold.ir.ops import Function, Heat, Signature
 
 _LARGEST_CALLEE = 150  # operations, with those of the calls that it inlines itself
@@ -18,8 +18,7 @@ def choose_inlined(functions: Sequence[Function]) -> dict[Function, frozenset[Si
     hot_calls = {function: _hot_calls(function, bodies) for function in functions}
     sizes: dict[Function, int] = {}
     chosen: dict[Function, frozenset[Signature]] = {}
-    callers_first = reverse_postorder(None, lambda function: hot_calls[function] if function else functions)
-    for caller in filter(None, reversed(callers_first)):
+    for caller in postorder(functions, hot_calls.__getitem__):
         small = [callee for callee in hot_calls[caller] if sizes.get(callee, _LARGEST_CALLEE) < _LARGEST_CALLEE]
         small *= sum(sizes[callee] for callee in small) <= _MOST_GROWTH
         chosen[caller] = frozenset(callee.signature for callee in small)

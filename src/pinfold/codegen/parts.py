@@ -1,6 +1,6 @@
 """Cuts a long script's optimised functions into modules, for separate threads."""
 
-from pinfold.ir.graphs import reverse_postorder
+from pinfold.ir.graphs import postorder, reverse_postorder
 from pinfold.ir.ops import Function
 
 # About so many operations make a module that is worth a thread of its own.
@@ -39,10 +39,9 @@ def _joined_by_inlining(functions: list[Function]) -> dict[Function, list[Functi
         ]
         for function in functions
     }
-    callers_first = reverse_postorder(None, lambda function: calls[function] if function else functions)
     sizes = {function: function.size for function in functions}
     neighbours: dict[Function, list[Function]] = {function: [] for function in functions}
-    for function in filter(None, reversed(callers_first)):
+    for function in postorder(functions, calls.__getitem__):
         for callee in sorted(calls[function], key=sizes.__getitem__):
             if sizes[function] + sizes[callee] <= _MOST_INLINED:
                 sizes[function] += sizes[callee]

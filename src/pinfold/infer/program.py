@@ -1,12 +1,12 @@
 """Infers a whole script."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection
 
 from pinfold.infer.blocks import BlockAnalyser
 from pinfold.infer.definedness import safe_loads
 from pinfold.infer.results import Analysis, Specialisation, without_inference
 from pinfold.infer.world import TooMuchWork, World
-from pinfold.ir.graphs import reverse_postorder
+from pinfold.ir.graphs import postorder, reverse_postorder
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Heat
 from pinfold.syntax.flow import ClassFlow, FunctionFlow, Step, UnitFlow
@@ -57,7 +57,7 @@ def _mark_hot(world: World) -> None:
     for caller in order:
         for in_loop, found in world.progress[caller].callees.values():
             called_often += [callee for callee in found if in_loop or order[callee] <= order[caller]]
-    hot, repeated = _reached(called_often, callees), _reached(entries, callees)
+    hot, repeated = set(postorder(called_often, callees)), set(postorder(entries, callees))
     for spec in world.progress:
         loops = any(block.in_loop and block.steps[0] in (spec.facts or ()) for block in spec.flow.blocks)
         if spec in hot:
@@ -66,14 +66,3 @@ def _mark_hot(world: World) -> None:
             spec.heat = Heat.BRIEF if spec.is_entry and not (loops or callees(spec)) else Heat.REPEATED
         else:
             spec.heat = Heat.LOOPS if loops else Heat.COLD
-
-
-def _reached(
-    roots: Iterable[Specialisation], callees: Callable[[Specialisation], list[Specialisation]]
-) -> dict[Specialisation, None]:
-    pending, found = list(roots), dict[Specialisation, None]()
-    while pending:
-        if (spec := pending.pop()) not in found:
-            found[spec] = None
-            pending += callees(spec)
-    return found

@@ -16,3 +16,9 @@ def reverse_postorder[Node](entry: Node, successors: Callable[[Node], Iterable[N
             seen.add(successor)
             stack.append((successor, list(successors(successor))))
     return finished[::-1]
+
+
+def postorder[Node](roots: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """The nodes that any root reaches, each after its successors except along the edges that close a cycle."""
+    found = reverse_postorder(None, lambda node: roots if node is None else successors(node))
+    return [node for node in reversed(found) if node is not None]

@@ -10,7 +10,7 @@ from pinfold.ir import boxing
 from pinfold.ir.builder import integer
 from pinfold.ir.ops import Value
 from pinfold.lower import results
-from pinfold.lower.containers import tuple_result
+from pinfold.lower.containers import passed_on
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert
 from pinfold.lower.cursors import Cursor
@@ -30,7 +30,7 @@ def _call(code: Lowering, step: Step) -> Argument:
     plan = code.plan
     if isinstance(plan, DirectCall):
         result = call_leaving_parts(code, plan, code.args(1), code.arg(0))
-        return tuple_result(code, result.parts) if isinstance(result, Parts) else result
+        return passed_on(code, result)
     if isinstance(plan, Construction):
         return _construct(code, plan, code.arg(0), code.args(1))
     args = [

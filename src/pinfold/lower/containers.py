@@ -30,6 +30,11 @@ def tuple_result(code: Lowering, parts: Sequence[Val | Virtual]) -> Val | Virtua
     return virtual if use and use.args[0] == Native("builtins.isinstance") else virtual.materialise(code)
 
 
+def passed_on(code: Lowering, found: Val | Virtual) -> Val | Virtual:
+    """A value as the current step's result. If it is a tuple's parts, they stay apart where they can."""
+    return tuple_result(code, found.parts) if isinstance(found, Parts) else found
+
+
 @rule("tuple")
 def _tuple(code: Lowering, step: Step) -> Val | Virtual:
     return tuple_result(code, [code.frozen(item) for item in code.args()])
@@ -133,4 +138,4 @@ def _item(code: Lowering, step: Step) -> Val | Virtual:
     if not isinstance(source, Parts):
         return code.tuple_item(code.arg(0), step.attr)
     part = source.parts[step.attr]
-    return tuple_result(code, part.parts) if isinstance(part, Parts) else part
+    return passed_on(code, part)

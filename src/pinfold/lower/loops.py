@@ -6,12 +6,12 @@ from pinfold.infer import types
 from pinfold.infer.steps import counts_by_one
 from pinfold.infer.types import Ty
 from pinfold.lower import cursors, integers
-from pinfold.lower.containers import tuple_result
+from pinfold.lower.containers import passed_on
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.cursors import Cursor, cursor_over
 from pinfold.lower.integers import span
 from pinfold.lower.natives import Argument, callee_name, shortcut
-from pinfold.lower.values import Parts, Val, Virtual
+from pinfold.lower.values import Val, Virtual
 from pinfold.syntax.flow import Step
 
 _ENTRY_FIELDS = {"dict.keys": ("key",), "dict.values": ("value",), "dict.items": ("key", "value")}
@@ -61,7 +61,7 @@ def _next(code: Lowering, step: Step) -> Val | Virtual:
     source = code.raw_arg(0)
     cursor = source if isinstance(source, Cursor) else cursors.ObjectCursor(code.arg(0))
     item = cursor.advance(code, code.blocks[step.targets[1]])
-    return tuple_result(code, item.parts) if isinstance(item, Parts) else item
+    return passed_on(code, item)
 
 
 @rule("delegate")

@@ -10,12 +10,12 @@ from pinfold.ir.builder import integer
 from pinfold.ir.interface import Flavour
 from pinfold.ir.ops import CONTEXT, Value
 from pinfold.lower.calls import argument_array, call_directly, call_leaving_parts
-from pinfold.lower.containers import tuple_result
+from pinfold.lower.containers import passed_on
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.dispatch import by_class, has_class, without_none
 from pinfold.lower.natives import Argument, by_shortcut, call_builtin
 from pinfold.lower.operators import wrapped_table
-from pinfold.lower.values import INT, WORD, Parts, Val, Virtual, natural
+from pinfold.lower.values import INT, WORD, Val, Virtual, natural
 from pinfold.syntax.flow import Native, Step
 from pinfold.values.word import NONE
 
@@ -122,7 +122,7 @@ def _call_method(code: Lowering, step: Step) -> Argument | None:
         return quickly or _call_builtin_method(code, method, args)
     if len(code.plan) == 1 and code.plan[0].receiver is Receiver.OWNER:
         result = call_leaving_parts(code, code.plan[0].call, [method.owner, *args])
-        return tuple_result(code, result.parts) if isinstance(result, Parts) else result
+        return passed_on(code, result)
     return _call_cases(code, code.plan, method.owner, args)
 
 
