@@ -11,6 +11,7 @@ from pinfold.dialect.vocabulary import (
     Exact,
     Ptr,
     bits,
+    bytes_within,
     caller_frame,
     cold,
     collector,
@@ -48,7 +49,7 @@ from pinfold.values.instances import KEPT_HOST_ERRORS
 from pinfold.values.kinds import HeapKind
 from pinfold.values.memory import GREY_SHARE
 from pinfold.values.slots import COLLECTED_BITS, SITE_KIND_BITS, WORD_BIAS, DebugSlotKind
-from pinfold.values.word import NONE, UNIT, Word
+from pinfold.values.word import NONE, TAG_BASE, UNIT, Word
 
 LEAF_KINDS = 1 << HeapKind.STR | 1 << HeapKind.BYTES | 1 << HeapKind.BIG_INT | 1 << HeapKind.BUFFER
 
@@ -59,6 +60,9 @@ PART = 256  # of a long array, in elements
 STRIDE_SHIFT = 1
 COUNT_SHIFT = 3
 SCANS_PER_LOOK = 512  # at the clock
+
+OBJECT_TAG_BYTE = TAG_BASE >> 48 & 0xFF
+TAG_BYTES = 0x4040_4040  # a bit for that byte of each of four words
 
 FIRST_GREY_CAPACITY = 256
 LEAST_GREY_LIMIT = 8192
@@ -257,8 +261,8 @@ def _mark_long_array(words: Ptr[Word], count: int, stride: int) -> None:
     found = scratch(int, PART)
     for first in range(0, count, PART):
         # Which words are objects cannot be predicted, so they are picked out without branching.
-        length = 0
-        for index in range(first, min(first + PART, count)):
+        length, end = 0, min(first + PART, count)
+        for index in range(_pass_scalars(words, first, end, stride), end):
             found[length] = bits(as_object(words[index * stride]))
             length += int(is_object(words[index * stride]))
         for index in range(min(length, LOOKAHEAD)):
@@ -266,6 +270,20 @@ def _mark_long_array(words: Ptr[Word], count: int, stride: int) -> None:
         for index in range(length):
             prefetch(cast(Object, found[min(index + LOOKAHEAD, length - 1)]))
             _mark(cast(Object, found[index]))
+
+
+@inline
+def _pass_scalars(words: Ptr[Word], index: int, end: int, stride: int) -> int:
+    """Skip eight words at a time, while none has the byte that holds an object's tag."""
+    if stride > 2:
+        return index
+    step, tags = 8 >> stride - 1, TAG_BYTES if stride == 1 else TAG_BYTES & 0x00FF_00FF
+    while index + step <= end:
+        start = cast(Ptr[U8], words + index * stride)
+        if (bytes_within(start, OBJECT_TAG_BYTE, 1) | bytes_within(start + 32, OBJECT_TAG_BYTE, 1)) & tags:
+            break
+        index += step
+    return index
 
 
 @inline

@@ -43,6 +43,10 @@ USUAL_ALLOWANCE = 512 << 10  # fits a core's own cache
 ROOMY_ALLOWANCE = 16 << 20
 ROOM_PER_LIVE_BYTE = 3
 
+# Large objects are filled much faster than small ones. A script that churns through them would mostly be marking.
+CHURNING_ALLOWANCE = 6 << 20
+CHURNING_ROOM_PER_LIVE_BYTE = 12
+
 # Between calls, a heap that is not large has only this much room for garbage, or as much as is live.
 RESTING_ROOM = 16 << 10
 LARGE_HEAP = 256 << 10
@@ -148,6 +152,7 @@ def _large_block(size: int) -> Block:
             stop(Stop.MEMORY)
     block.use, block.count, block.stride = regions.LARGE, 1, size + 7 & -8
     context().allowance -= total
+    context().large_bytes += total
     if size > regions.USUAL_REGION and time_left() - size < LITTLE_TIME:
         _touch(block)
     return block
@@ -232,6 +237,10 @@ def _end_collection(is_timed: bool) -> None:
     loans.end_unreachable()
     state.least_allowance = min(2 * state.least_allowance, USUAL_ALLOWANCE)
     roomy = min(ROOM_PER_LIVE_BYTE * state.live_bytes, ROOMY_ALLOWANCE)
+    is_steady = 8 * state.last_live_bytes > 7 * state.live_bytes
+    if is_steady and state.large_bytes > max(2 * state.live_bytes, USUAL_ALLOWANCE):
+        roomy = max(roomy, min(CHURNING_ROOM_PER_LIVE_BYTE * state.live_bytes, CHURNING_ALLOWANCE))
+    state.large_bytes, state.last_live_bytes = 0, state.live_bytes
     # Survivors that were strewn over all of the limit would leave no room for a large object.
     cautious = max((state.memory_limit - state.live_bytes) // 3, state.memory_limit >> LEAST_FREE_SHIFT)
     state.allowance = min(max(max(state.least_allowance, roomy), state.live_bytes), cautious)

@@ -436,6 +436,8 @@ class Context(Struct):
     memory_limit: int
     allowance: int  # bytes to hand out before the next collection
     least_allowance: int
+    large_bytes: int  # of the large objects that were made since the last collection
+    last_live_bytes: int
     live_bytes: int
     grey: Ptr[int]
     grey_count: int
