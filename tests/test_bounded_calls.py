@@ -234,3 +234,55 @@ def test_a_proof_takes_what_it_can_from_the_hosts_globals():
     host = {"half": HostFunction(half), "odd": HostFunction(odd), "SCALE": np.int8(3), "IS_ON": np.True_}
     source = "import pinfold\n@pinfold.bounded\ndef f(n: int):\n x = half(n)\n return x * SCALE, IS_ON\nf(1)"
     assert pinfold.run(source, host=host).value == (1.5, True)
+
+
+VARYING = """
+from collections.abc import Generator
+from typing import Annotated, NamedTuple
+from pinfold import MaxLen, Ref, bounded, ref
+
+class Probe(NamedTuple):
+    cell: Ref[int]
+    @property
+    def level(self): return self.cell.value
+
+class Gauge(NamedTuple):
+    @property
+    def level(self): return reading()
+
+@bounded
+def by_reference(n: int):
+    probe = Probe(ref(n))
+    if 0 <= probe.level < 3:
+        n = 1000
+        return [10, 20, 30][probe.level]
+
+@bounded
+def by_host(n: int):
+    gauge = Gauge()
+    if 0 <= gauge.level < 3:
+        return [10, 20, 30][gauge.level]
+
+@bounded
+def in_a_loop_test(n: int) -> Generator[int]:
+    items: Annotated[list[int], MaxLen(2)] = []
+    for _ in range(1):
+        while items.append(n) is None:
+            yield len(items)
+"""
+
+
+def test_a_check_is_not_dropped_for_a_value_that_has_changed_since_its_test():
+    readings = iter((0, 1000))
+
+    def reading() -> int:
+        return next(readings)
+
+    box = pinfold.compile(VARYING, host={"reading": pinfold.HostFunction(reading)}).start()
+    for name in "by_reference", "by_host":
+        with pytest.raises(pinfold.ScriptError, match="IndexError"):
+            box.function(name)(1)
+    stream = box.function("in_a_loop_test")(1)
+    assert (next(stream), next(stream)) == (1, 2)
+    with pytest.raises(pinfold.ScriptError, match="MaxLen"):
+        next(stream)

@@ -119,6 +119,7 @@ def augment(body: Body, node: ast.AugAssign) -> None:
     if isinstance(target, ast.Name):
         current = expressions.look(body, ast.copy_location(ast.Name(target.id), target))
         if isinstance(current.ty, flat.Series) and name == "add":
+            body.in_use = ()  # The list is read again once the items are known.
             lists.extend(body, ast.copy_location(ast.Name(target.id), target), node.value)
         else:
             assign(body, target, _combined(body, name, current, node))

@@ -90,6 +90,7 @@ class Body:
         self.exits: list[Exits] = []
         self.allowances: dict[str, Allowance] = {}
         self.sharings: list[tuple[str, Sharing]] = []  # every time that a local has become shared
+        self.in_use: tuple[Val, ...] = ()  # the views of locals that unfinished operations hold
         self.loops: dict[Block, Loop] = {}
         self.parts: dict[ast.AST, SavedParts] = {}  # see `parts.py`
         self.results: list[Val] = []

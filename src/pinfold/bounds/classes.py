@@ -25,6 +25,7 @@ class ScriptClass:
     defaults: dict[str, ast.expr] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)  # for an enum: the member that each name stands for
     is_ordered: bool = False  # for a dataclass
+    prints_as_int: bool = False  # for an enum
 
 
 class Classes:
@@ -54,6 +55,7 @@ class Classes:
         else:
             return ScriptClass(flat.Opaque(self._target.word_bytes, node.name))
         made.methods = {member.name: member for member in node.body if isinstance(member, ast.FunctionDef)}
+        made.prints_as_int = bases == ("enum.IntEnum",) and "__str__" not in made.methods
         for name, method in made.methods.items():
             if name.startswith("_") and name.endswith("_") and name not in _HARMLESS_METHODS:
                 unsupported(method, f"a class that defines {name}", "make it an ordinary method, and call it by name")

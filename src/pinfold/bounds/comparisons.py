@@ -72,7 +72,7 @@ def _signed(body: Body, name: str, left: Value, right: Value = _ZERO) -> Value:
 
 
 def _numbers(body: Body, name: str, left: Val, right: Val) -> Value | None:
-    kinds = type(left.ty), type(right.ty)
+    kinds = tuple(type(numbers.check_machine_constant(body, val).ty) for val in (left, right))
     if flat.Float in kinds and kinds[0] is not flat.Float:
         return _numbers(body, MIRRORS[name], right, left)
     if kinds[0] is flat.Float:
@@ -125,7 +125,8 @@ def compare(body: Body, name: str, left: Val, right: Val) -> Value:
     if name not in ("eq", "ne"):
         hint = "test it with `is None` first" if flat.NONE in (left.ty, right.ty) else "compare their parts"
         body.refuse(f"{left.ty} and {right.ty} have no order", hint)
-    same = identical(body, left, right) if isinstance(left.ty, flat.Nothing | flat.Scalar) else _FALSE
+    may_be_same = isinstance(left.ty, flat.Nothing | flat.Scalar) or isinstance(right.ty, flat.Opaque)
+    same = identical(body, left, right) if may_be_same else _FALSE
     return same if name == "eq" else negation(body, same)
 
 
@@ -148,7 +149,15 @@ def identical(body: Body, left: Val, right: Val) -> Value:
             return _signed(body, "eq", ours, theirs)
     if types.is_same_class(left.ty, right.ty):
         body.refuse(f"a {left.ty} has no identity in bounded code", "compare with ==")
+    for val in left, right:
+        check_class_is_known(body, val)
     return _FALSE
+
+
+def check_class_is_known(body: Body, val: Val) -> None:
+    """An `object` may stand for None, a number or anything else, so a test of it cannot be settled by its type."""
+    if isinstance(val.ty, flat.Opaque) and val.ty.name == "object":
+        body.refuse("bounded code cannot look inside an object", "annotate what it may be, as in object | None")
 
 
 def _identity(body: Body, val: Val) -> Value:

@@ -30,9 +30,10 @@ _BUILTIN_CLASSES: dict[str, tuple[type[Layout], ...]] = {
 
 
 def split(body: Body, node: ast.expr) -> Fork:
-    outer = body.node
+    outer, in_use = body.node, body.in_use
     body.locate(node)
     fork = _split(body, node)
+    body.in_use = in_use
     body.locate(outer)
     return fork
 
@@ -147,6 +148,7 @@ def by_discriminant(body: Body, val: Val, key: str | None, chosen: frozenset[int
 
 def by_class(body: Body, val: Val, key: str | None, test: Callable[[Layout], bool]) -> Fork:
     if not isinstance(val.ty, flat.Union):
+        comparisons.check_class_is_known(body, val)
         return body.split(Const(BOOL, int(test(val.ty))))
     return by_discriminant(body, val, key, frozenset(n for n, variant in enumerate(val.ty.variants) if test(variant)))
 
@@ -197,23 +199,27 @@ def _compare(body: Body, operator: type[ast.cmpop], *sides: tuple[ast.expr, Val]
     (_, left), (_, right) = sides
     name = _COMPARISONS.get(operator, "eq" if operator is ast.Is else "ne")
     for (node, val), other in zip(sides, (right, left), strict=True) if name in ("eq", "ne") else ():
-        if fork := by_identity(body, val, variables.key_of(body, node), other):
+        key = variables.key_of(body, node) if _is_undisturbed(node, sides) else None
+        if fork := by_identity(body, val, key, other):
             return fork[:: 1 if name == "eq" else -1]  # type: ignore[return-value]
     if operator not in _COMPARISONS:
         return body.split(comparisons.identical(body, left, right))[:: 1 if name == "eq" else -1]  # type: ignore[return-value]
     yes, no = body.split(comparisons.compare(body, name, left, right))
     if isinstance(left.ty, flat.Int) and isinstance(right.ty, flat.Int):
         for (node, val), other, holding in zip(sides, (right, left), (name, comparisons.MIRRORS[name]), strict=True):
-            key = _key_for_span(body, node, sides)
+            key = _key_for_span(body, node) if _is_undisturbed(node, sides) else None
             yes = _with_span(yes, key, val, holding, other.span)
             no = _with_span(no, key, val, comparisons.OPPOSITES[holding], other.span)
     return yes, no
 
 
-def _key_for_span(body: Body, node: ast.expr, sides: tuple[tuple[ast.expr, Val], ...]) -> str | None:
-    """A test of `len(items)` shows the span of the list. Nothing is shown if the other side changes a local."""
-    if any(variables.changed_by(side) for side, _ in sides if side is not node):
-        return None
+def _is_undisturbed(node: ast.expr, sides: tuple[tuple[ast.expr, Val], ...]) -> bool:
+    """A comparison shows nothing about one side if the other changes a local."""
+    return not any(variables.changed_by(side) for side, _ in sides if side is not node)
+
+
+def _key_for_span(body: Body, node: ast.expr) -> str | None:
+    """A test of `len(items)` shows the span of the list."""
     match node:
         case ast.Call(function, [ast.Name() as items]) if body.program.builtin(body, function) == "len":
             key = variables.key_of(body, items)
@@ -225,12 +231,11 @@ def by_identity(body: Body, val: Val, key: str | None, other: Val) -> Fork | Non
     """Where the other value is None, or one member of an enum."""
     if other.ty == flat.NONE:
         return by_class(body, val, key, lambda ty: ty == flat.NONE)
-    if (
-        not isinstance(other.ty, flat.Enumeration)
-        or len(other.discriminants) > 1
-        or other.ty not in types.variants_of(val.ty)
-    ):
+    variants = types.variants_of(val.ty)
+    if not isinstance(other.ty, flat.Enumeration) or len(other.discriminants) > 1 or other.ty not in variants:
         return None
+    if other.ty.is_int and sum(isinstance(variant, flat.Scalar) for variant in variants) > 1:
+        return None  # Another variant may be equal to the member, without being it.
     if not isinstance(val.ty, flat.Union):
         return by_discriminant(body, val, key, other.discriminants)
     is_member, others = by_class(body, val, key, lambda ty: ty == other.ty)

@@ -52,6 +52,18 @@ class Definitions:
                 case ast.Call(function, [ast.Name(name)]) if self.imported(function) == "pinfold.ref":
                     if not any(name in locals_of(outer) for outer in _functions_around(tree, node)):
                         self._bindings[name].append(node)
+        self.namespace_calls = [call for call in _namespace_calls(tree) if self.imported(call.func)]
+        self._note_other_changes(tree)
+
+    def _note_other_changes(self, tree: ast.Module) -> None:
+        """A name that the script assigns may also be imported, or be changed through `globals()`."""
+        for node in in_scope(tree):
+            if isinstance(node, ast.alias) and (name := node.asname or node.name.partition(".")[0]) in self:
+                self._bindings[name].append(node)
+        if self.namespace_calls:
+            looked_in = set(map(_only_looked_in, ast.walk(tree)))
+            for bindings in self._bindings.values():
+                bindings += [call for call in self.namespace_calls if call not in looked_in][:1]
 
     def _note_assigned_globals(self, function: ast.FunctionDef) -> None:
         shared = {name for node in in_scope(function) if isinstance(node, ast.Global) for name in node.names}
@@ -101,6 +113,24 @@ def _defined_by(statement: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:
                 elif isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
                     for part, item in zip(target.elts, value.elts, strict=False):
                         yield from _defined_by(ast.copy_location(ast.Assign([part], item), statement))
+
+
+def _namespace_calls(tree: ast.Module) -> Iterator[ast.Call]:
+    """Those that give the module's variables as a dict."""
+    for nodes, callees in (ast.walk(tree), ("globals",)), (in_scope(tree), ("locals", "vars")):
+        for node in nodes:
+            if isinstance(node, ast.Call) and getattr(node.func, "id", None) in callees and not node.args:
+                yield node
+
+
+def _only_looked_in(node: ast.AST) -> ast.expr | None:
+    """The operand that this node would read and leave as it is, if that were a dict."""
+    match node:
+        case ast.Subscript(table, _, ast.Load()) | ast.Attribute(table, "get" | "items" | "keys" | "values"):
+            return table
+        case ast.Compare(comparators=[table]) | ast.For(iter=table) | ast.comprehension(iter=table):
+            return table
+    return None
 
 
 def _functions_around(tree: ast.Module, node: ast.expr) -> list[ast.FunctionDef]:

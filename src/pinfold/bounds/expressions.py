@@ -1,7 +1,6 @@
 """Expressions. `wanted` is the type that the context would like, which spares a conversion but promises nothing."""
 
 import ast
-from dataclasses import replace
 
 from pinfold.bounds import (
     calls,
@@ -22,12 +21,13 @@ from pinfold.bounds import (
 )
 from pinfold.bounds.body import Body
 from pinfold.bounds.parts import note_part
-from pinfold.bounds.refusals import unsupported
+from pinfold.bounds.refusals import TOO_WIDE, unsupported
 from pinfold.bounds.values import Val
 from pinfold.syntax.expressions import OPERATOR_STEMS
 from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.layouts import Layout
 
+_LONGEST_LITERAL = 500  # bits
 _BOOL_OPERATIONS = {"and": "both", "or": "either"}
 _REFUSED = {
     ast.Dict: ("a dict", "use a struct, an Array indexed by an int, or `match`"),
@@ -58,7 +58,7 @@ def look(body: Body, node: ast.expr, wanted: Layout | None = None) -> Val:
 
 def unchecked(body: Body, node: ast.expr, wanted: Layout | None = None, must_fit: bool = False) -> Val:
     """As `look`, but a constant need not fit the word."""
-    outer = body.node
+    outer, in_use = body.node, body.in_use
     body.parts.pop(node, None)
     body.locate(node)
     body.program.count_work(body)
@@ -67,6 +67,7 @@ def unchecked(body: Body, node: ast.expr, wanted: Layout | None = None, must_fit
     if must_fit:
         numbers.check_constant(body, val)
     note_part(body, outer, node, val)
+    body.in_use = (*in_use, val) if val.owner else in_use
     body.locate(outer)
     return val
 
@@ -115,8 +116,10 @@ def constant(body: Body, value: object) -> Val:
             return values.NONE
         case bool():
             return values.truth(value)
+        case int() if value.bit_length() > _LONGEST_LITERAL:
+            body.refuse(f"an int of {value.bit_length():,} bits fits no word", "use a float", TOO_WIDE)
         case int():
-            return values.whole(body.int, max(min(value, 1 << 500), -1 << 500))
+            return values.whole(body.int, value)
         case float():
             return numbers.float_constant(body, value)
         case str():
@@ -131,8 +134,8 @@ def _piece(body: Body, node: ast.expr) -> text.Piece:
         return text.piece_of(body, look(body, node))
     val = look(body, node.value)
     if node.conversion != -1:
-        if node.conversion != ord("s") and isinstance(val.ty, flat.Text | flat.Union):
-            unsupported(node, "the repr of a string", "write the quotes in the f-string")
+        if node.conversion != ord("s") and isinstance(val.ty, flat.Text | flat.Union | flat.Enumeration):
+            unsupported(node, f"the repr of {val.ty}", "write a string's quotes, or an enum's .name, in the f-string")
         val = text.plain(body, val)
     parts = getattr(node.format_spec, "values", [])
     if not all(isinstance(part, ast.Constant) for part in parts):
@@ -180,7 +183,7 @@ def binary(body: Body, name: str, left: Val, right: Val, wanted: Layout | None =
     if all(isinstance(val.ty, flat.Int | flat.Float) for val in (left, right)):
         return numbers.float_operation(body, name, left, right)
     if name == "mul" and (times := ours or theirs):
-        each = right if ours else left
+        each, times = right if ours else left, numbers.check_machine_constant(body, times)
         if isinstance(each.ty, flat.Text):
             return text.build(body, [text.repeated(body, text.piece_of(body, each), times)])
         if isinstance(each.ty, flat.Series | flat.Record) and not types.is_struct(each.ty):
@@ -193,9 +196,3 @@ def binary(body: Body, name: str, left: Val, right: Val, wanted: Layout | None =
         case "mod", flat.Text(), _:
             unsupported(body.node, "formatting with %", "write an f-string")
     body.refuse(f"this operator does not apply to {left.ty} and {right.ty}", _hint_for(left, right))
-
-
-def narrowed(body: Body, node: ast.expr, val: Val) -> Val:
-    """A field, with what a test of it has shown."""
-    known = body.facts.get(variables.key_of(body, node) or "")
-    return conversions.settled(body, replace(val, span=known.span, possible=known.possible)) if known else val

@@ -192,10 +192,20 @@ def _zipped(body: Body, sources: list[Source], is_strict: bool = False) -> Sourc
     return Source(passes, has, lambda index: values.tuple_of([source.item(index) for source in sources]))
 
 
-def each(body: Body, iterable: ast.expr | Val, consume: Consumer, changed: Collection[str] = ()) -> Interval:
-    """Loop over anything, a comprehension included. `changed` has the locals that `consume` assigns."""
+def each(
+    body: Body,
+    iterable: ast.expr | Val,
+    consume: Consumer,
+    changed: Collection[str] = (),
+    begin: Callable[[], object] = lambda: None,
+) -> Interval:
+    """Loop over anything, a comprehension included. `changed` has the locals that `consume` assigns.
+
+    `begin` comes after the iterable has been evaluated and before its first item, as a call's later arguments do.
+    """
     if isinstance(iterable, ast.GeneratorExp | ast.ListComp):
         first = source_of(body, iterable.generators[0].iter, changed := {*changed, *variables.changed_by(iterable)})
+        begin()
         targets = [node for clause in iterable.generators for node in ast.walk(clause.target)]
         with own_variables(body, iterable, [node.id for node in targets if isinstance(node, ast.Name)]) as own:
             return _clauses(body, iterable, 0, first, Interval(1, 1), consume, {*changed, *own})
@@ -203,12 +213,13 @@ def each(body: Body, iterable: ast.expr | Val, consume: Consumer, changed: Colle
         source = items_of(body, iterable if isinstance(iterable, Val) else expressions.look(body, iterable))
     else:
         source = source_of(body, iterable, changed)
+    begin()
     body.merge(loops.repeat(body, source, lambda item: consume(item, source.passes), changed)[0])
     return source.passes
 
 
 @contextmanager
-def own_variables(body: Body, scope: ast.expr, names: list[str]) -> Iterator[list[str]]:
+def own_variables(body: Body, scope: ast.expr | ast.pattern, names: list[str]) -> Iterator[list[str]]:
     outer, own = body.renamed, {name: f"{name}@{scope.lineno}:{scope.col_offset}" for name in names}
     body.renamed = outer | own
     yield list(own.values())

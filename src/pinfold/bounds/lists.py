@@ -1,6 +1,8 @@
 """The methods of lists. One that makes a list longer needs a `MaxLen`, unless `growth.py` finds a limit."""
 
 import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from pinfold.bounds import (
@@ -8,6 +10,7 @@ from pinfold.bounds import (
     conversions,
     expressions,
     growth,
+    iteration,
     loops,
     memory,
     numbers,
@@ -19,7 +22,7 @@ from pinfold.bounds import (
     variables,
 )
 from pinfold.bounds.body import Body, Path
-from pinfold.bounds.refusals import MUTATION, unsupported
+from pinfold.bounds.refusals import MUTATION, UNBOUNDED_SIZE, unsupported
 from pinfold.bounds.values import Val
 from pinfold.infer import intervals
 from pinfold.infer.types import Interval
@@ -31,7 +34,28 @@ from pinfold.values.flat.layouts import Layout
 _BACKWARDS = ast.fix_missing_locations(ast.Slice(step=ast.Constant(-1)))
 
 
+@contextmanager
+def _located(body: Body, receiver: ast.expr) -> Iterator[ast.expr]:
+    """A receiver that can be read again and again: each of its indices is evaluated now, into a hidden local."""
+    if not isinstance(receiver, ast.Subscript) or isinstance(receiver.slice, ast.Slice):
+        yield receiver
+        return
+    with _located(body, receiver.value) as container:
+        index = expressions.look(body, receiver.slice)
+        name = f".index {len(body.renamed)}"
+        with iteration.own_variables(body, receiver.slice, [name]) as (own,):
+            variables.assign(body, own, index)
+            hidden = ast.copy_location(ast.Name(name), receiver.slice)
+            yield ast.copy_location(ast.Subscript(container, hidden), receiver)
+
+
 def resize(body: Body, receiver: ast.expr, method: str, arguments: list[ast.expr]) -> Val:
+    ownership.check_not_in_use(body, receiver)
+    with _located(body, receiver) as located:
+        return _resize(body, located, method, arguments)
+
+
+def _resize(body: Body, receiver: ast.expr, method: str, arguments: list[ast.expr]) -> Val:
     match method, arguments:
         case "append", [item]:
             _insert(body, receiver, None, sequences.display(body, [item], True, _wanted(body, receiver)))
@@ -58,13 +82,13 @@ def reorder(body: Body, receiver: ast.expr, node: ast.Call, is_sort: bool) -> Va
     ownership.check_change(body, receiver)
     if node.args or (node.keywords and not is_sort):
         unsupported(node, "these arguments", "pass the usual ones")
-    if is_sort:
-        ordered = reductions.call(
-            body, "sorted", ast.copy_location(ast.Call(node.func, [receiver], node.keywords), node)
-        )
-    else:
-        ordered = expressions.look(body, ast.copy_location(ast.Subscript(receiver, _BACKWARDS), node))
-    sequences.put(body, expressions.look(body, receiver), integer(0), ordered, is_declared=True)
+    with _located(body, receiver) as located:
+        if is_sort:
+            call = ast.Call(node.func, [located], node.keywords)
+            ordered = reductions.call(body, "sorted", ast.copy_location(call, node))
+        else:
+            ordered = expressions.look(body, ast.copy_location(ast.Subscript(located, _BACKWARDS), node))
+        sequences.put(body, expressions.look(body, located), integer(0), ordered, is_declared=True)
     return values.NONE
 
 
@@ -144,6 +168,9 @@ def _insert(body: Body, receiver: ast.expr, index: Val | None, items: Val) -> No
     before = memory.length(body, series)
     after = body.compute("add", before.value, added.value)
     if span.high > ty.capacity:
+        if isinstance(receiver, ast.Subscript) and not isinstance(_declared(body, receiver), flat.List):
+            hint = "declare the outer list, as in Array[Annotated[list[T], MaxLen(100)], N]"
+            body.refuse("a list inside another can grow only up to a MaxLen", hint, UNBOUNDED_SIZE)
         message = f"the list would be past its MaxLen({ty.capacity})"
         body.require(body.compute("sle", after, integer(ty.capacity)), "ValueError", message)
     at = body.call("flat_numbers.slice_end", index.value, before.value) if index else before.value
@@ -152,6 +179,14 @@ def _insert(body: Body, receiver: ast.expr, index: Val | None, items: Val) -> No
     sequences.put(body, series, at, items, is_declared=True)
     memory.set_length(body, ty, series.value, after)
     _note_length(body, receiver, Interval(*(min(end, longest, ty.capacity) for end in span)))
+
+
+def _declared(body: Body, node: ast.expr) -> Layout | None:
+    """What a local's annotation says of it, or of an item in it."""
+    if isinstance(node, ast.Subscript):
+        outer = _declared(body, node.value)
+        return outer.children[0] if outer and outer.children else None
+    return body.declared.get(node.id) if isinstance(node, ast.Name) else None
 
 
 def _shift(body: Body, series: Val, source: Value, target: Value, length: Val) -> None:

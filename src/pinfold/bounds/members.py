@@ -3,8 +3,21 @@
 import ast
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
-from pinfold.bounds import calls, comparisons, conversions, expressions, loops, memory, numbers, text, types, values
+from pinfold.bounds import (
+    calls,
+    comparisons,
+    conversions,
+    expressions,
+    loops,
+    memory,
+    numbers,
+    text,
+    types,
+    values,
+    variables,
+)
 from pinfold.bounds.body import Body
 from pinfold.bounds.values import Val
 from pinfold.ir.builder import integer
@@ -21,8 +34,17 @@ def attribute(body: Body, node: ast.Attribute) -> Val:
         cls = body.program.annotations.classes.of(named)
         if cls and node.attr in cls.aliases:
             return member(named, named.discriminants[cls.aliases[node.attr]])
-    owner = expressions.look(body, node.value)
-    return expressions.narrowed(body, node, of_each(body, owner, lambda val: _attribute_of(body, val, node.attr)))
+    read_imports, body.reads_imports = body.reads_imports, False
+    found = of_each(body, expressions.look(body, node.value), lambda val: _attribute_of(body, val, node.attr))
+    # A property that calls the host, or reads a tunable global, may not give what an earlier test of it saw.
+    may_vary, body.reads_imports = body.reads_imports, body.reads_imports or read_imports
+    return found if may_vary else _narrowed(body, node, found)
+
+
+def _narrowed(body: Body, node: ast.Attribute, val: Val) -> Val:
+    """A field, with what a test of it has shown."""
+    known = body.facts.get(variables.key_of(body, node) or "")
+    return conversions.settled(body, replace(val, span=known.span, possible=known.possible)) if known else val
 
 
 def of_each(body: Body, val: Val, emit: Callable[[Val], Val]) -> Val:
@@ -34,6 +56,9 @@ def member(ty: flat.Enumeration, discriminant: int) -> Val:
 
 
 def _attribute_of(body: Body, val: Val, name: str) -> Val:
+    cls = body.program.annotations.classes.of(val.ty)
+    if cls and name in cls.methods and calls.decorators(body, cls.methods[name]) == ["property"]:
+        return calls.call_helper(body, cls.methods[name], [val], {})
     match val.ty, name:
         case flat.Record(names=names), _ if name in names:
             return memory.part(body, val, names.index(name))
@@ -45,9 +70,6 @@ def _attribute_of(body: Body, val: Val, name: str) -> Val:
             return numbers.fit(body, val.value, numbers.BYTE_SPAN)
         case flat.Enumeration() as ty, "name" | "value":
             return _lookup(body, val, ty, name == "name")
-    cls = body.program.annotations.classes.of(val.ty)
-    if cls and name in cls.methods and calls.decorators(body, cls.methods[name]) == ["property"]:
-        return calls.call_helper(body, cls.methods[name], [val], {})
     hint = "test it with `is None` first" if val.ty == flat.NONE else "test its class first, or correct the name"
     body.refuse(f"this may be {val.ty}, which has no attribute '{name}' in bounded code", hint)
 

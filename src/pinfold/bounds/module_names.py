@@ -5,12 +5,11 @@ its value stays in the arena above the point to which a reset rewinds.
 """
 
 import ast
-from collections.abc import Collection
 from dataclasses import replace
 
 from pinfold.bounds import conversions, expressions, functions, members, memory, numbers, ownership, types, values
 from pinfold.bounds.body import Body
-from pinfold.bounds.refusals import MUTATION, RECURSION, Refusal, unsupported
+from pinfold.bounds.refusals import RECURSION, Refusal, unsupported
 from pinfold.bounds.values import Sharing, Val
 from pinfold.ir.builder import BOOL, integer
 from pinfold.ir.ops import Access, Const
@@ -20,7 +19,6 @@ from pinfold.values.flat.ports import SLOT
 from pinfold.values.flat.proofs import Import
 
 _TUNABLE = flat.Bool | flat.Int | flat.Float
-_READERS = "len sum min max any all sorted enumerate zip reversed tuple list print repr str".split()
 
 
 def read(body: Body, node: ast.Name) -> Val:
@@ -111,46 +109,3 @@ def _compute(
     body.builder.effect("return")
     program.initialisers.append(functions.finish(body, name).signature)
     return val, cell
-
-
-def check_unchanged(
-    tree: ast.Module, name: str, ty: Layout, checked: Collection[ast.AST], readers: Collection[str]
-) -> None:
-    """Refuse a constant list that ordinary code might change. `checked` has the functions that are bounded code."""
-    parents = {
-        child: node
-        for top in tree.body
-        if top not in checked
-        for node in ast.walk(top)
-        for child in ast.iter_child_nodes(node)
-    }
-    for node in parents:
-        if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load):
-            use: ast.AST = node
-            inner = ty
-            while (
-                isinstance(parent := parents[use], ast.Subscript)
-                and parent.value is use
-                and isinstance(parent.ctx, ast.Load)
-            ):
-                if not isinstance(inner, flat.Series) or isinstance(parent.slice, ast.Slice):
-                    break
-                use, inner = parent, inner.item
-            if types.is_mutable(inner) and not _only_reads(
-                parent, use, any(map(types.is_mutable, inner.children)), readers
-            ):
-                message = f"bounded code reads the global '{name}', which this could change"
-                raise Refusal(node, MUTATION, message, f"make it a tuple, or use a copy here: list({name})")
-
-
-def _only_reads(parent: ast.AST, use: ast.AST, holds_lists: bool, readers: Collection[str]) -> bool:
-    match parent:
-        case ast.Call(ast.Name(callee)) if callee in (*readers, "len", "print"):
-            return True
-        case ast.Compare() | ast.FormattedValue():
-            return True
-        case ast.Call(ast.Name(callee)):
-            return callee in _READERS and not holds_lists
-        case ast.Subscript(ctx=ast.Load()) | ast.For() | ast.comprehension() | ast.BinOp() | ast.Starred():
-            return not holds_lists
-    return False

@@ -57,6 +57,11 @@ def check_constant(body: Body, val: Val) -> Val:
     return val
 
 
+def check_machine_constant(body: Body, val: Val) -> Val:
+    """Beside a byte or a float, an int constant may be wider than the target's word, but not than a register."""
+    return val if val.span.within(-1 << 63, (1 << 63) - 1) else check_constant(body, val)
+
+
 def fit(body: Body, value: Value, span: Interval) -> Val:
     """An int from a 64-bit one."""
     if not span.within(*word_span(body)) and body.target.word_bits < 64:
@@ -166,6 +171,7 @@ def byte_operation(body: Body, name: str, left: Val, right: Val) -> Val:
     for val in (left, right):
         if val.ty != flat.BYTE and (not isinstance(val.ty, flat.Int) or val.constant is None):
             body.refuse(f"a Byte cannot be mixed with {val.ty}", "convert one side, with int(...) or Byte(...)")
+        check_machine_constant(body, val)
     a, b = left.value, right.value
     match name:
         case "floordiv":

@@ -56,6 +56,7 @@ def take(body: Body, val: Val, is_whole: bool) -> Val:
     """Keep a value that is a local's, or a part of one. A part is copied if that local may be changed."""
     if val.owner is None:
         return val
+    body.in_use = tuple(view for view in body.in_use if view is not val)
     if types.is_mutable(val.ty):
         share(body, val.owner, Sharing.SHARED if is_whole else Sharing.HOLDS_SHARED)
     if not is_whole and val.owner in body.mutated:
@@ -87,3 +88,11 @@ def check_change(body: Body, container: ast.expr) -> str:
         hint = f"make each row afresh, as in [list(row) for row in ...], and read items as {name}[i][j]"
         body.refuse(f"the lists inside '{name}' may have aliases here, so they cannot be changed", hint, MUTATION)
     return name
+
+
+def check_not_in_use(body: Body, container: ast.expr) -> None:
+    """In `xs[-1] += xs.pop()` or `xs + [xs.pop()]`, the earlier operand would keep a stale length or place."""
+    name = root_of(container)
+    if any(view.owner == name for view in body.in_use):
+        message = f"this changes the length of '{name}' while an earlier operand is still using it"
+        body.refuse(message, "do it first, in a statement of its own", MUTATION)

@@ -10,6 +10,7 @@ from pinfold.bounds import (
     conditions,
     conversions,
     expressions,
+    iteration,
     memory,
     statements,
     variables,
@@ -17,7 +18,7 @@ from pinfold.bounds import (
 from pinfold.bounds.body import Body, Path
 from pinfold.bounds.conditions import Fork
 from pinfold.bounds.refusals import unsupported
-from pinfold.bounds.values import Val
+from pinfold.bounds.values import Sharing, Val
 from pinfold.ir.builder import integer
 from pinfold.values.flat import layouts as flat
 
@@ -25,13 +26,13 @@ from pinfold.values.flat import layouts as flat
 def match(body: Body, node: ast.Match) -> None:
     """What each failed case shows is kept under the subject's key, so cases that cover every variant leave no path."""
     val, key = expressions.evaluate(body, node.subject), variables.key_of(body, node.subject)
-    if not key or key not in body.facts or key.partition(".")[0] in variables.changed_by(node):
+    if not key or "." in key or key in variables.changed_by(node):
         key = _own_key(body, node, val)
     ends = []
     for case in node.cases:
         body.locate(case.pattern)
-        yes, no = _test(body, case.pattern, val, key)
-        if body.merge(yes) and case.guard:
+        no = _try_case(body, case.pattern, val, key)
+        if body.is_reachable and case.guard:
             yes, refused = conditions.split(body, case.guard)
             no += refused
             body.merge(yes)
@@ -40,6 +41,17 @@ def match(body: Body, node: ast.Match) -> None:
         if not body.merge(no):
             break
     body.merge([*ends, *body.leave()])
+
+
+def _try_case(body: Body, pattern: ast.pattern, val: Val, key: str | None) -> list[Path]:
+    """Go on where it matches, and give the other paths. Captures wait in hidden locals until all of it has matched."""
+    names = sorted(variables.changed_by(pattern))
+    with iteration.own_variables(body, pattern, [f".{name}" for name in names]) as hidden:
+        yes, no = _test(body, pattern, val, key)
+        if body.merge(yes):
+            for name, own in zip(names, hidden, strict=True):
+                variables.assign(body, name, replace(variables.read(body, own), sharing=Sharing.SHARED))
+    return no
 
 
 def _own_key(body: Body, node: ast.Match | ast.pattern, val: Val) -> str:
@@ -55,7 +67,7 @@ def _test(body: Body, pattern: ast.pattern, val: Val, key: str | None) -> Fork:
     match pattern:
         case ast.MatchAs(None, name):
             if name:
-                variables.assign(body, name, conversions.settled(body, val))
+                variables.assign(body, body.renamed[f".{name}"], conversions.settled(body, val))
             return body.leave(), []
         case ast.MatchAs(ast.pattern() as inner, name):
             key = key or _own_key(body, pattern, val)

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pinfold.bounds import entries, expressions, functions, module_names, types, wrappers
+from pinfold.bounds import constant_lists, entries, expressions, functions, wrappers
 from pinfold.bounds.annotations import Annotations
 from pinfold.bounds.body import Body
 from pinfold.bounds.definitions import Definitions
@@ -44,7 +44,7 @@ def compile_bounded(
             program.proof.routines[function.name] = entries.compile_routine(program, function)
         except Refusal as refusal:
             refusals.append(refusal.through(function.name))
-    for each in (*refusals, *program.changed_constants()):
+    for each in (*refusals, *constant_lists.possible_changes(program, tree)):
         source.refuse(each.node, each.code, str(each), each.hint)
         source.error_class = BoundsError
     wrappers.replace_functions(tree, program.marked, program.proof.routines, program.definitions)
@@ -86,16 +86,6 @@ class Program:
             for node in uses
             if self.definitions.imported(node) == "pinfold.bounded"
         ]
-
-    def changed_constants(self) -> list[Refusal]:
-        refusals = []
-        for name, found in self.constants.items():
-            if found and types.is_mutable(found[0].ty):
-                try:
-                    module_names.check_unchanged(self._tree, name, found[0].ty, self.checked, self.proof.routines)
-                except Refusal as refusal:
-                    refusals.append(refusal)
-        return refusals
 
     def _is_local(self, body: Body, node: ast.expr) -> bool:
         while isinstance(node, ast.Attribute | ast.Subscript):

@@ -1,6 +1,7 @@
 """The builtins that go through all of a sequence. Each keeps what it has found so far in hidden locals."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import replace
 
 from pinfold.bounds import (
@@ -11,6 +12,7 @@ from pinfold.bounds import (
     loops,
     memory,
     numbers,
+    ownership,
     sequences,
     types,
     values,
@@ -39,29 +41,49 @@ def call(body: Body, name: str, node: ast.Call) -> Val:
     match name, node.args:
         case _ if options.keys() - _KEYWORDS.get(name, set()):
             pass
-        case "sum", [items] | [items, _]:
-            return _total(body, items, node.args[1] if node.args[1:] else options.get("start"))
-        case "math.prod", [items]:
-            return _product(body, items, options.get("start"))
+        case "sum", [_] | [_, _]:
+            return _total(body, _items(body, node), node.args[1] if node.args[1:] else options.get("start"))
+        case "math.prod", [_]:
+            return _product(body, _items(body, node), options.get("start"))
         case "any" | "all", [items]:
-            return _search(body, items, name == "any")
+            return _search(body, _finished(body, items), name == "any")
         case "sorted", [items]:
             return _sorted(body, items, options)
         case "min" | "max", [_, _, *_] if not options:
             return _extreme_of(body, name, [expressions.evaluate(body, argument) for argument in node.args])
-        case "min" | "max", [items, *others]:
-            return _extreme(body, name, ast.copy_location(ast.Tuple(node.args), node) if others else items, options)
+        case "min" | "max", [_]:
+            return _extreme(body, name, _items(body, node), options)
+        case "min" | "max", _ if "default" not in options:
+            return _extreme(body, name, ast.copy_location(ast.Tuple(node.args), node), options)
     unsupported(node, f"these arguments to {name}()", "pass the usual ones")
+
+
+def _finished(body: Body, items: ast.expr) -> ast.expr | Val:
+    """A list comprehension runs to its end before the call begins, so it cannot be fused with the call's own loop."""
+    return expressions.look(body, items) if isinstance(items, ast.ListComp) else items
+
+
+def _items(body: Body, node: ast.Call) -> ast.expr | Val:
+    """Fusing cannot be seen unless another argument runs code of its own."""
+    others = [*node.args[1:], *(word.value for word in node.keywords)]
+    is_inert = all(isinstance(other, ast.Constant) for other in others)
+    return node.args[0] if is_inert else _finished(body, node.args[0])
+
+
+def _starting(body: Body, name: str, start: ast.expr | None, usual: int) -> Callable[[], None]:
+    def begin() -> None:
+        variables.assign(body, name, expressions.evaluate(body, start) if start else values.whole(body.int, usual))
+
+    return begin
 
 
 def _hidden(body: Body, role: str) -> str:
     return f".{role}@{body.builder.position}"
 
 
-def _total(body: Body, items: ast.expr, start: ast.expr | None) -> Val:
+def _total(body: Body, items: ast.expr | Val, start: ast.expr | None) -> Val:
     """Like CPython, it keeps the rounding error of a sum of floats, and adds that at the end."""
     total, error = _hidden(body, "total"), body.builder.variable(NativeKind.FLOAT)
-    variables.assign(body, total, expressions.evaluate(body, start) if start else values.whole(body.int, 0))
     body.builder.assign(error, zero(NativeKind.FLOAT))
 
     def add(item: Val, _: Interval) -> None:
@@ -74,20 +96,19 @@ def _total(body: Body, items: ast.expr, start: ast.expr | None) -> Val:
             body.builder.assign(error, numbers.rounded(body, body.compute("fadd", error, lost)).value)
         variables.assign(body, total, after)
 
-    iteration.each(body, items, add, {total})
+    iteration.each(body, items, add, {total}, _starting(body, total, start, 0))
     result = _last_read(body, total)
     is_float = isinstance(result.ty, flat.Float)
     return numbers.rounded(body, body.call("flat_numbers.corrected_sum", result.value, error)) if is_float else result
 
 
-def _product(body: Body, items: ast.expr, start: ast.expr | None) -> Val:
+def _product(body: Body, items: ast.expr | Val, start: ast.expr | None) -> Val:
     product = _hidden(body, "product")
-    variables.assign(body, product, expressions.evaluate(body, start) if start else values.whole(body.int, 1))
 
     def multiply(item: Val, _: Interval) -> None:
         variables.assign(body, product, expressions.binary(body, "mul", variables.read(body, product), item))
 
-    iteration.each(body, items, multiply, {product})
+    iteration.each(body, items, multiply, {product}, _starting(body, product, start, 1))
     return _last_read(body, product)
 
 
@@ -97,7 +118,7 @@ def _last_read(body: Body, name: str) -> Val:
     return val
 
 
-def _search(body: Body, items: ast.expr, stops_at: bool) -> Val:
+def _search(body: Body, items: ast.expr | Val, stops_at: bool) -> Val:
     stopped: list[Path] = []
 
     def test(item: Val, _: Interval) -> None:
@@ -134,17 +155,22 @@ def _extreme_of(body: Body, name: str, candidates: list[Val]) -> Val:
 def _keyed(body: Body, item: Val, key: ast.expr | None) -> Val:
     if key is None:
         return item
-    is_lambda = isinstance(key, ast.Lambda) and len(key.args.args) == 1
-    name = key.args.args[0].arg if is_lambda else ".item"  # type: ignore[attr-defined]
-    applied = key.body if is_lambda else ast.Call(key, [ast.copy_location(ast.Name(name), key)])  # type: ignore[attr-defined]
+    if any(isinstance(node, ast.NamedExpr) or ownership.resized_by(node) for node in ast.walk(key)):
+        unsupported(key, "a key that assigns a variable, or changes a list's length", "write the loop out")
+    match key:
+        case ast.Lambda(ast.arguments(args=[ast.arg(name)]), applied):
+            pass
+        case _:
+            name = ".item"
+            applied = ast.copy_location(ast.Call(key, [ast.copy_location(ast.Name(name), key)]), key)
     with iteration.own_variables(body, key, [name]) as (own,):
         variables.assign(body, own, item)
-        return expressions.evaluate(body, applied if is_lambda else ast.copy_location(applied, key))
+        return expressions.evaluate(body, applied)
 
 
-def _extreme(body: Body, name: str, items: ast.expr, options: dict[str, ast.expr]) -> Val:
+def _extreme(body: Body, name: str, items: ast.expr | Val, options: dict[str, ast.expr]) -> Val:
     best, best_key, has_one = _hidden(body, "best"), _hidden(body, "key"), body.builder.variable(BOOL)
-    default = expressions.evaluate(body, options["default"]) if "default" in options else None
+    defaults: list[Val] = []
     key, hidden = options.get("key"), [best, best_key] if "key" in options else [best]
     for each in hidden:
         variables.assign(body, each, Val(types.NEVER))
@@ -166,13 +192,17 @@ def _extreme(body: Body, name: str, items: ast.expr, options: dict[str, ast.expr
         body.builder.assign(has_one, Const(BOOL, 1))
         body.merge([*body.leave(), *worse])
 
-    iteration.each(body, items, consider, hidden)
+    def begin() -> None:
+        if "default" in options:
+            defaults.append(expressions.evaluate(body, options["default"]))
+
+    iteration.each(body, items, consider, hidden, begin)
     result = [_last_read(body, each) for each in hidden][0]
-    if default is None:
+    if not defaults:
         body.require(has_one, "ValueError", f"{name}() iterable argument is empty")
         return result
     yes, no = body.split(has_one)
-    return conversions.choose(body, [(yes[0], result), (no[0], default)])
+    return conversions.choose(body, [(yes[0], result), (no[0], defaults[0])])
 
 
 def _sorted(body: Body, items: ast.expr, options: dict[str, ast.expr]) -> Val:

@@ -49,7 +49,9 @@ def execute(body: Body, statements: Sequence[ast.stmt]) -> None:
         if body.is_reachable:
             body.locate(node)
             body.spend(1)
+            body.in_use = ()
             _execute(body, node)
+            body.in_use = ()
 
 
 def _execute(body: Body, node: ast.stmt) -> None:
@@ -152,8 +154,8 @@ def _while(body: Body, node: ast.While) -> None:
     head = loops.open_loop(body, math.inf, variables.changed_by(node))
     is_main = body.stream is not None and body.stream.begin_pass(body, node, head)
     at_head = dict(body.facts)
-    yes, ended = conditions.split(body, node.test)
     body.exits.append(exits)
+    yes, ended = conditions.split(body, node.test)
     body.merge(yes)
     execute(body, node.body)
     body.exits.pop()

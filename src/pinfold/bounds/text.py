@@ -132,6 +132,8 @@ def _unpadded(body: Body, val: Val, found: re.Match[str]) -> Piece | None:
     if isinstance(val.ty, flat.Text):
         is_plain = code in (None, "s") and not (found["sign"] or found["decimals"] or found["align"] == "=")
         return piece_of(body, val) if is_plain else None
+    if (cls := body.program.annotations.classes.of(val.ty)) and not cls.prints_as_int:
+        return None
     whole = numbers.as_int(body, val)
     if code == "f" and (whole or isinstance(val.ty, flat.Float)):
         decimals, number = int(found["decimals"] or 6), numbers.to_float(body, val)

@@ -119,7 +119,8 @@ def key_of(body: Body, node: ast.expr) -> str | None:
             name = body.renamed.get(name, name)
             return name if name in body.facts and name not in body.referenced else None
         case ast.Attribute(owner, field) if (key := key_of(body, owner)) and field != "value":
-            return f"{key}.{field}"
+            # A property could read through a reference, whose target may change at any time.
+            return None if types.Reference in body.facts.get(key, values.NONE).ty.kinds else f"{key}.{field}"
     return None
 
 
