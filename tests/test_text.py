@@ -182,6 +182,8 @@ def check(source, flags, texts):
             describe(compiled.fullmatch(text)),
             describe(compiled.search(text, 1, 4)),
             compiled.sub("-", text, 2),
+            compiled.findall(text),
+            compiled.split(text),
         )
         for text in texts
     ]

@@ -104,7 +104,7 @@ def _padding(data: bytes, width: object = 0, *_: object) -> Cost:
 
 def _parsing(source: Sized, *_: object) -> Cost:
     """The parser is written in Python, and shifts its lists along for each group that it dissolves."""
-    return (20_000 + 3000 * len(source) + len(source) ** 2 // 32, 400 * len(source))
+    return (20_000 + 4000 * len(source) + len(source) ** 2 // 32, 400 * len(source))
 
 
 def _listing_members(spelling: str, page: int) -> Cost:

@@ -12,6 +12,7 @@ from array import array
 from collections.abc import Callable
 from functools import lru_cache
 from importlib import import_module
+from itertools import chain
 from types import SimpleNamespace
 from typing import Any
 
@@ -25,7 +26,11 @@ _compile_uncached: Callable[[str], re.Pattern[str]] = import_module("re._compile
 _TEMPLATE_FLAG = 1
 _UNBOUNDED = 1 << 60
 _LONGEST_CACHED_SET = 200
-_OPERAND, _TARGET = 1, 4
+_STEPS_PER_GUARD = 16
+_OPERAND, _TARGET, _GUARD = 1, 4, 5
+_TAKING = {Step.CHAR, Step.MEMBER, Step.RUN, Step.LAZY_RUN}
+_CHOOSING = {Step.RUN, Step.LAZY_RUN, Step.FORK, Step.LOOP}
+_UNGUARDED = {Step.SUCCEED, Step.SAME_TEXT, Step.BACK, Step.REWIND, Step.COMMIT}
 _ONE_CHARACTER = ("LITERAL", "NOT_LITERAL", "ANY", "IN")
 _CATEGORIES = {"DIGIT": r"\d", "NOT_DIGIT": r"\D", "SPACE": r"\s", "NOT_SPACE": r"\S", "WORD": r"\w", "NOT_WORD": r"\W"}
 
@@ -66,10 +71,11 @@ class _Program:
     def __init__(self, groups: int) -> None:
         self.code: list[list[int]] = []
         self.sets: dict[str, int] = {}
+        self.guards: dict[frozenset[int], int] = {}  # numbered after the sets, counting from one
         self.registers = 2 * (groups + 1) + 1
 
     def emit(self, step: Step, operand: int = 0, low: int = 0, high: int = 0, target: int = 0) -> list[int]:
-        self.code.append([step, operand, low, high, target])
+        self.code.append([step, operand, low, high, target, 0])
         return self.code[-1]
 
     def land(self, jump: list[int]) -> None:
@@ -184,26 +190,49 @@ class _Program:
         self.sequence(absent or [], flags)
         self.land(jump)
 
-    def leaders(self) -> tuple[int, ...]:
-        """The instructions of which one takes the first character of any match. Empty, if that is not known."""
-        found, seen, pending = [], set(), [0]
+    def takers(self, start: int, most_steps: int) -> frozenset[int]:
+        """Each character, and the complement of each set, that the code from here may take first.
+
+        Empty if that is not known, or if the code may have an effect without taking any.
+        """
+        found, seen, pending = set(), set(), [start]
         while pending:
             place = pending.pop()
             if place in seen:
                 continue
             seen.add(place)
-            step, _, low, _, target = self.code[place]
-            if step in (Step.SUCCEED, Step.SAME_TEXT, Step.BACK, Step.REWIND):
-                return ()
-            if step in (Step.CHAR, Step.MEMBER, Step.RUN, Step.LAZY_RUN):
-                found.append(place)
+            step, operand, low, _, target, _ = self.code[place]
+            if step in _UNGUARDED or len(seen) > most_steps:
+                return frozenset()
+            if step in _TAKING:
+                found.add(operand if step is Step.CHAR else ~operand)
                 if step in (Step.CHAR, Step.MEMBER) or low:
                     continue
             if target:
                 pending.append(target)
             if step not in (Step.JUMP, Step.FAIL):
                 pending.append(place + 1)
-        return tuple(found)
+        return frozenset(found)
+
+    def guard(self, start: int, most_steps: int = _STEPS_PER_GUARD) -> int:
+        takers = self.takers(start, most_steps)
+        return self.guards.setdefault(takers, len(self.sets) + len(self.guards) + 1) if takers else 0
+
+    def finish(self) -> bytes:
+        self.emit(Step.SUCCEED)
+        for following, instruction in enumerate(self.code, 1):
+            if instruction[0] in _CHOOSING:
+                instruction[_GUARD] = self.guard(following)
+        return array("q", chain.from_iterable(self.code)).tobytes()
+
+    def opening_run(self) -> int:
+        """The set of an unbounded run that the pattern starts with, or -1.
+
+        Once a match has failed in such a run, none can start later in it, unless the text of a group matters.
+        """
+        step, operand, _, high, _, _ = next(each for each in self.code if each[0] is not Step.OPEN)
+        refers_back = any(each[0] is Step.SAME_TEXT for each in self.code)
+        return operand if step is Step.RUN and high == _UNBOUNDED and not refers_back else -1
 
 
 def _is_one_character(nodes: Any) -> bool:
@@ -216,7 +245,7 @@ def _check_flags(flags: int) -> None:
 
 
 def compile_pattern(pattern: str | bytes, flags: int) -> tuple[object, ...]:
-    """Six parts, which `runtime/regex_automata.py` reads; or else an error's message and position."""
+    """What `runtime/regex_automata.py` reads, the flags and the names; or an error's message and position."""
     _check_flags(flags & re.DEBUG.value)
     try:
         tree = _quietly(_parser.parse, pattern, flags)
@@ -225,10 +254,10 @@ def compile_pattern(pattern: str | bytes, flags: int) -> tuple[object, ...]:
         program.sequence(tree, tree.state.flags)
     except re.error as error:
         return error.msg, error.pos
-    program.emit(Step.SUCCEED)
-    code = array("q", (number for instruction in program.code for number in instruction)).tobytes()
-    public = int(tree.state.flags), tree.state.groups - 1, tree.state.groupdict
-    return code, tuple(program.sets), program.leaders(), program.registers, tree.state.groups, public
+    code, state = program.finish(), tree.state
+    opening = program.guard(0, len(program.code)), program.opening_run()
+    tables = tuple(program.sets), tuple(tuple(sorted(takers)) for takers in program.guards)
+    return (code, *tables, *opening, program.registers, state.groups), int(state.flags), state.groupdict
 
 
 def parse_template(template: str | bytes, groups: int, names: dict[str, int]) -> list[object] | tuple[object, ...]:

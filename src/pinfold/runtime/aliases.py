@@ -15,7 +15,19 @@ from pinfold.runtime.tuples import concatenate, from_words, pair, single, tuple_
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import NONE, UNIT, Word
 
-GENERIC_BUILTINS = ("list", "tuple", "dict", "set", "frozenset", "type", "deque", "enumerate", "slice")
+GENERIC_BUILTINS = (
+    "list",
+    "tuple",
+    "dict",
+    "set",
+    "frozenset",
+    "type",
+    "deque",
+    "enumerate",
+    "slice",
+    "Pattern",
+    "Match",
+)
 
 
 class Alias(Object, kind=HeapKind.DESCRIPTOR, name="GenericAlias"):

@@ -23,6 +23,7 @@ from pinfold.runtime.classes import class_items
 from pinfold.runtime.layouts import Buffer, Dict, Generator, Iterator, List, Str, Tuple
 from pinfold.runtime.limits import enter, leave
 from pinfold.runtime.protocol import plain_length
+from pinfold.runtime.regex_matches import Match
 from pinfold.runtime.sequences import copy_words, count_of, is_sequence, items_of
 from pinfold.runtime.words import box_short, class_of, heap_kind, unwrap
 from pinfold.values.kinds import HeapKind
@@ -127,7 +128,7 @@ def is_iterable(value: Word) -> bool:
     method = specials[special("__iter__")]
     if method != UNIT:
         return method != NONE
-    return specials[special("__getitem__")] != UNIT or class_items(value) != UNIT
+    return specials[special("__getitem__")] != UNIT and not holds(value, Match) or class_items(value) != UNIT
 
 
 def iterate(iterable: Word) -> Word:

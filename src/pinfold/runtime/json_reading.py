@@ -2,23 +2,42 @@
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, inline, new, paced, text
+from pinfold.dialect.vocabulary import (
+    box,
+    builtin,
+    builtin_class,
+    holds,
+    inline,
+    likely,
+    lshr,
+    new,
+    paced,
+    text,
+    trailing_zeros,
+    unbox,
+)
 from pinfold.runtime import dicts, lists
 from pinfold.runtime.calls import call1, call3
 from pinfold.runtime.characters import CASE_BIT, is_digit
 from pinfold.runtime.exceptions import instantiate, throw
-from pinfold.runtime.layouts import Object, Str, Tuple
+from pinfold.runtime.hashing import GOLDEN
+from pinfold.runtime.layouts import List, Object, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk, enter, leave, pace
 from pinfold.runtime.quoting import BACKSLASH, QUOTE
+from pinfold.runtime.str_chunks import BRIEF, HIGH_BITS, LOW_BITS, eight_at, few_before, zero_bytes
 from pinfold.runtime.str_searching import occurs_at, search
 from pinfold.runtime.strings import char_at, character, substring
-from pinfold.runtime.tuples import pair
+from pinfold.runtime.tuples import new_tuple, pair
 from pinfold.runtime.writer import finish, new_writer, write_char, write_part
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import FALSE, NONE, TRUE, Word
 
 END = -1
 MACHINE_DIGITS = 18
+DELETE = 0x7F
+
+KNOWN_KEY_BITS = 7
+SHORTEST_WITH_KNOWN_KEYS = 1024
 
 # The letters that may follow a backslash, and what each stands for.
 ESCAPE_LETTERS = '"\\bfnrt/'
@@ -29,6 +48,8 @@ class JsonReader(Object, kind=HeapKind.CELL):
     strict: bool
     at: int
     source: Str
+    pending: List  # each key and then its value, for the objects that have not ended
+    known_keys: Tuple | None  # by a hash of their ends, so that records share their keys
     error_class: Word
     object_hook: Word
     pairs_hook: Word
@@ -55,7 +76,10 @@ def read_json(
     """The value that starts here, and where it ends."""
     if start < 0:
         raise ValueError("idx cannot be negative")
+    known_keys = new_tuple(1 << KNOWN_KEY_BITS) if source.length - start >= SHORTEST_WITH_KNOWN_KEYS else None
+    pending = lists.new_list(0)
     reader = new(JsonReader)
+    reader.pending, reader.known_keys = pending, None if source.wide else known_keys
     reader.source, reader.at, reader.strict, reader.error_class = source, start, strict, error_class
     reader.object_hook, reader.pairs_hook, reader.array_hook = object_hook, pairs_hook, array_hook
     reader.parse_float, reader.parse_int, reader.parse_constant = parse_float, parse_int, parse_constant
@@ -72,8 +96,15 @@ def _char(reader: JsonReader, at: int) -> int:
     return char_at(reader.source, at) if at < reader.source.length else END
 
 
+@inline
 def _next_token(reader: JsonReader) -> int:
     """Skip white space, and give the character after it."""
+    reader.at += int(_char(reader, reader.at) == ord(" "))
+    char = _char(reader, reader.at)
+    return char if likely(char > ord(" ")) else _token_after_spaces(reader)
+
+
+def _token_after_spaces(reader: JsonReader) -> int:
     start = reader.at
     while _char(reader, reader.at) in (ord(" "), ord("\n"), ord("\t"), ord("\r")):
         pace(reader.at)
@@ -112,6 +143,7 @@ def _value(reader: JsonReader) -> Word:
     _fail(reader, text("Expecting value"), start)
 
 
+@inline
 def _has_more(reader: JsonReader, closing: int, is_first: bool) -> bool:
     """Move to the next item of an array or an object, or else past its end."""
     char = _next_token(reader)
@@ -136,10 +168,28 @@ def _array(reader: JsonReader) -> Word:
     return box(items) if reader.array_hook == NONE else call1(reader.array_hook, box(items))
 
 
+@inline
+def _shared_string(reader: JsonReader, known: Tuple) -> Str:
+    source, start = reader.source, reader.at + 1
+    stop = end_of_plain_text(source, start, False)
+    if not (0 < stop - start <= BRIEF and _char(reader, stop) == QUOTE):
+        return _string(reader)
+    reader.at = stop + 1
+    ending = few_before(source.data, stop, min(stop - start, 8))
+    place = lshr((ending + stop - start) * GOLDEN, 64 - KNOWN_KEY_BITS)
+    if holds(known.items[place], Str):
+        candidate = unbox(known.items[place], Str)
+        if candidate.length == stop - start and occurs_at(source, start, candidate):
+            return candidate
+    key = substring(source, start, stop)
+    known.items[place] = box(key)
+    return key
+
+
 def _key(reader: JsonReader) -> Word:
     if _char(reader, reader.at) != QUOTE:
         _fail(reader, text("Expecting property name enclosed in double quotes"), reader.at)
-    key = _string(reader)
+    key = _shared_string(reader, reader.known_keys) if reader.known_keys else _string(reader)
     if _next_token(reader) != ord(":"):
         _fail(reader, text("Expecting ':' delimiter"), reader.at)
     reader.at += 1
@@ -148,19 +198,25 @@ def _key(reader: JsonReader) -> Word:
 
 
 def _object(reader: JsonReader) -> Word:
+    pending, first = reader.pending, reader.pending.length
+    while _has_more(reader, ord("}"), pending.length == first):
+        lists.append(pending, _key(reader))
+        lists.append(pending, _value(reader))
+    parts, count = pending.items.words + first, pending.length - first >> 1
     if reader.pairs_hook != NONE:
-        pairs = lists.new_list(0)
-        while _has_more(reader, ord("}"), pairs.length == 0):
-            key = _key(reader)
-            lists.append(pairs, box(pair(key, _value(reader))))
+        pairs = lists.new_list(count)
+        for index in paced(range(count)):
+            lists.append(pairs, box(pair(parts[2 * index], parts[2 * index + 1])))
+        pending.length = first
         return call1(reader.pairs_hook, box(pairs))
-    table = dicts.new_dict()
-    while _has_more(reader, ord("}"), table.length == 0):
-        key = _key(reader)
-        dicts.store(table, key, _value(reader))
+    table = dicts.with_capacity(count)
+    for index in paced(range(count)):
+        dicts.store(table, parts[2 * index], parts[2 * index + 1])
+    pending.length = first
     return box(table) if reader.object_hook == NONE else call1(reader.object_hook, box(table))
 
 
+@inline
 def _after_digits(reader: JsonReader, at: int) -> int:
     while is_digit(_char(reader, at)):
         pace(at)
@@ -188,22 +244,48 @@ def _number(reader: JsonReader) -> Word:
     return box(value if first == start else -value)
 
 
-def _end_of_plain_text(reader: JsonReader, start: int, opening: int) -> int:
+@inline
+def end_of_plain_text(string: Str, at: int, only_ascii: bool) -> int:
+    """The place of the next quote, backslash or control character, or else the length."""
+    while not string.wide and at + 8 <= string.length + 7 & -8:
+        chunk = eight_at(string.data, at)
+        found = zero_bytes(chunk ^ QUOTE * LOW_BITS) | zero_bytes(chunk ^ BACKSLASH * LOW_BITS)
+        found |= zero_bytes(chunk & 0xE0 * LOW_BITS)
+        if only_ascii:
+            found |= chunk & HIGH_BITS | zero_bytes(chunk ^ DELETE * LOW_BITS)
+        if found:
+            return at + (trailing_zeros(found) >> 3)
+        pace(at >> 3)
+        at += 8
+    while at < string.length:
+        char = char_at(string, at)
+        if char < ord(" ") or char in (QUOTE, BACKSLASH) or char >= DELETE and only_ascii:
+            break
+        pace(at)
+        at += 1
+    return at
+
+
+def _next_mark(reader: JsonReader, start: int, opening: int) -> int:
     """Where the next quote or backslash is."""
-    for at in paced(range(start, reader.source.length)):
-        char = char_at(reader.source, at)
-        if char in (QUOTE, BACKSLASH):
+    at = start
+    while True:
+        at = end_of_plain_text(reader.source, at, False)
+        if _char(reader, at) >= ord(" "):
             return at
-        if char < ord(" ") and reader.strict:
+        if at == reader.source.length:
+            charge_bulk(at - start)
+            _fail(reader, text("Unterminated string starting at"), opening)
+        if reader.strict:
             charge_bulk(at - start)
             _fail(reader, text("Invalid control character at"), at)
-    charge_bulk(reader.source.length - start)
-    _fail(reader, text("Unterminated string starting at"), opening)
+        charge(1)
+        at += 1
 
 
 def _string(reader: JsonReader) -> Str:
     opening = reader.at
-    stop = _end_of_plain_text(reader, opening + 1, opening)
+    stop = _next_mark(reader, opening + 1, opening)
     reader.at = stop + 1
     if char_at(reader.source, stop) == QUOTE:
         return substring(reader.source, opening + 1, stop)
@@ -212,7 +294,7 @@ def _string(reader: JsonReader) -> Str:
     while char_at(reader.source, stop) == BACKSLASH:
         charge(1)
         write_char(writer, _escape(reader, opening))
-        stop = _end_of_plain_text(reader, reader.at, opening)
+        stop = _next_mark(reader, reader.at, opening)
         write_part(writer, reader.source, reader.at, stop)
         reader.at = stop + 1
     return finish(writer)

@@ -1,10 +1,10 @@
 """Writing JSON, for `library/json.py`."""
 
-from pinfold.dialect.vocabulary import box, builtin, holds, new, paced, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, holds, inline, new, paced, text, unbox
 from pinfold.runtime import dicts, lists
 from pinfold.runtime.calls import call1
 from pinfold.runtime.iteration import unpack
-from pinfold.runtime.json_reading import ESCAPE_LETTERS, ESCAPED
+from pinfold.runtime.json_reading import DELETE, ESCAPE_LETTERS, ESCAPED, end_of_plain_text
 from pinfold.runtime.layouts import Dict, List, Object, Str
 from pinfold.runtime.limits import charge, charge_bulk, enter, leave
 from pinfold.runtime.protocol import repr_of
@@ -12,12 +12,10 @@ from pinfold.runtime.quoting import BACKSLASH, QUOTE, write_hex
 from pinfold.runtime.sequences import count_of, is_sequence, items_of
 from pinfold.runtime.str_searching import search
 from pinfold.runtime.strings import char_at, character
-from pinfold.runtime.words import as_float, class_of, is_int, is_real, unwrap
-from pinfold.runtime.writer import Writer, finish, new_writer, write, write_char, write_part
+from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_real, is_short, unwrap
+from pinfold.runtime.writer import Writer, finish, new_writer, write, write_char, write_decimal, write_part
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import FALSE, NONE, TRUE, UNIT, Word
-
-DELETE = 0x7F
 
 
 class JsonWriter(Object, kind=HeapKind.CELL):
@@ -66,6 +64,8 @@ def _write_value(job: JsonWriter, value: Word) -> None:
     plain = unwrap(value)
     if holds(plain, Str):
         _write_string(job, unbox(plain, Str))
+    elif is_short(plain):
+        write_decimal(job.out, as_short(plain))
     elif plain == NONE or is_real(plain):
         write(job.out, _scalar_text(job, plain))
     else:
@@ -105,14 +105,14 @@ def _scalar_text(job: JsonWriter, value: Word) -> Str:
 def _write_string(job: JsonWriter, string: Str) -> None:
     out, start = job.out, 0
     write_char(out, QUOTE)
-    for index in paced(range(string.length)):
-        char = char_at(string, index)
-        if char < ord(" ") or char in (QUOTE, BACKSLASH) or char >= DELETE and job.only_ascii:
-            charge(2)
-            write_part(out, string, start, index)
-            _write_escape(out, char)
-            start = index + 1
-    write_part(out, string, start, string.length)
+    while True:
+        stop = end_of_plain_text(string, start, job.only_ascii)
+        write_part(out, string, start, stop)
+        if stop == string.length:
+            break
+        charge(2)
+        _write_escape(out, char_at(string, stop))
+        start = stop + 1
     write_char(out, QUOTE)
 
 
@@ -127,15 +127,21 @@ def _write_escape(out: Writer, char: int) -> None:
     write_hex(out, char, 4 if place < 0 else 0)
 
 
+@inline
 def _break_line(job: JsonWriter, change: int) -> None:
     job.level += change
     if job.indent:
-        charge(job.level)
-        write_char(job.out, ord("\n"))
-        for _ in range(job.level):
-            write(job.out, job.indent)
+        _start_line(job.out, job.indent, job.level)
 
 
+def _start_line(out: Writer, indent: Str, level: int) -> None:
+    charge(level)
+    write_char(out, ord("\n"))
+    for _ in range(level):
+        write(out, indent)
+
+
+@inline
 def _separate(job: JsonWriter) -> None:
     write(job.out, job.item_separator)
     _break_line(job, 0)

@@ -1,4 +1,4 @@
-"""Compiled regular expressions, and their sets of characters. `library/re.py` is built on these.
+"""The code of a regular expression, and its sets of characters.
 
 Instructions come only from the host's compiler, never from a script, so the matcher can trust them.
 """
@@ -9,10 +9,7 @@ from pinfold.dialect.vocabulary import (
     U8,
     Ptr,
     Struct,
-    box,
-    builtin,
     fill_bytes,
-    holds,
     inline,
     likely,
     move_bytes,
@@ -24,10 +21,9 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import bridge, dicts
 from pinfold.runtime.layouts import Buffer, Bytes, Dict, Object, Str, Tuple
 from pinfold.runtime.limits import charge_bulk
-from pinfold.runtime.tuples import pair
-from pinfold.runtime.words import as_short, box_short, unwrap
+from pinfold.runtime.strings import char_at
+from pinfold.runtime.words import as_short, box_short
 from pinfold.values.kinds import HeapKind
-from pinfold.values.regex_steps import Step
 from pinfold.values.unicode import PAGE_SHIFT
 from pinfold.values.word import UNIT, Word
 
@@ -40,18 +36,20 @@ class Instruction(Struct):
     low: int
     high: int
     target: int
+    guard: int
 
 
-class Automaton(Object, kind=HeapKind.CELL, name="automaton"):
+class Automaton(Object, kind=HeapKind.CELL):
     """Matching runs no script code, so one set of registers and one stack serve every use."""
 
-    has_leaders: bool
     code: Bytes
     sets: Tuple  # each as a pattern for one character
-    first_pages: Buffer  # a byte for each narrow character: whether it may start a match, and then for each set
+    first_pages: Buffer  # for each set and then each guard, a byte for each narrow character
     other_pages: Dict  # filled as wide characters are met
+    opening_guard: int
+    opening_run: int  # see `host/regex_compiler.py`
     register_count: int
-    last_group: int  # the register that follows the groups' spans
+    groups: int  # with the whole match
     registers: Buffer
     stack: Buffer | None
     height: int
@@ -64,13 +62,13 @@ def instructions(automaton: Automaton) -> Ptr[Instruction]:
 
 
 @inline
-def leaders(automaton: Automaton) -> Ptr[U8]:
-    return cast(Ptr[U8], automaton.first_pages.words)
+def registers_of(automaton: Automaton) -> Ptr[int]:
+    return cast(Ptr[int], automaton.registers.words)
 
 
 @inline
 def first_page(automaton: Automaton, number: int) -> Ptr[U8]:
-    return leaders(automaton) + (number + 1) * PAGE
+    return cast(Ptr[U8], automaton.first_pages.words) + number * PAGE
 
 
 @inline
@@ -78,6 +76,14 @@ def is_member(automaton: Automaton, number: int, char: int) -> bool:
     if likely(char < PAGE):
         return first_page(automaton, number)[char] != 0
     return _is_wide_member(automaton, number, char)
+
+
+@inline
+def passes(automaton: Automaton, guard: int, string: Str, at: int, end: int) -> bool:
+    """A guard lets every wide character pass."""
+    if guard == 0:
+        return True
+    return at < end and (char_at(string, at) >= PAGE or first_page(automaton, guard - 1)[char_at(string, at)] != 0)
 
 
 def _is_wide_member(automaton: Automaton, number: int, char: int) -> bool:
@@ -93,44 +99,29 @@ def _members(automaton: Automaton, number: int, page: int) -> Word:
     return bridge.call(text("re.members"), words(automaton.sets.items[number], box_short(page)), 2)
 
 
-def _add_leader(automaton: Automaton, leader: Instruction) -> None:
-    if leader.step != Step.CHAR:
-        charge_bulk(PAGE)
-        for char in range(PAGE):
-            leaders(automaton)[char] |= first_page(automaton, leader.operand)[char]
-    elif leader.operand < PAGE:
-        leaders(automaton)[leader.operand] = 1
+def _fill_guard(automaton: Automaton, guard: Ptr[U8], takers: Tuple) -> None:
+    fill_bytes(guard, 0, PAGE)
+    for index in range(takers.length):
+        taker = as_short(takers.items[index])
+        charge_bulk(PAGE if taker < 0 else 8)
+        if taker < 0:
+            for char in range(PAGE):
+                guard[char] |= first_page(automaton, ~taker)[char]
+        elif taker < PAGE:
+            guard[taker] = 1
 
 
-def _source(word: Word) -> Word:
-    if not (holds(unwrap(word), Str) or holds(unwrap(word), Bytes)):
-        raise TypeError("first argument must be string or compiled pattern")
-    return unwrap(word)
-
-
-@builtin("_native.compile_regex")
-def compile_regex(pattern: Word, flags: int, /) -> Tuple:
-    """An automaton, with the pattern's flags, number of groups and names; or an error's message and position."""
-    parts = unbox(bridge.call(text("re.compile"), words(_source(pattern), box(flags)), 2), Tuple)
-    if parts.length == 2:
-        return parts
-    automaton = new(Automaton)
-    automaton.code, automaton.sets = unbox(parts.items[0], Bytes), unbox(parts.items[1], Tuple)
-    automaton.register_count, automaton.last_group = as_short(parts.items[3]), 2 * as_short(parts.items[4])
+def new_automaton(parts: Tuple) -> Automaton:
+    automaton, sets, guards = new(Automaton), unbox(parts.items[1], Tuple), unbox(parts.items[2], Tuple)
+    automaton.code, automaton.sets = unbox(parts.items[0], Bytes), sets
+    automaton.opening_guard, automaton.opening_run = as_short(parts.items[3]), as_short(parts.items[4])
+    automaton.register_count, automaton.groups = as_short(parts.items[5]), as_short(parts.items[6])
     automaton.registers = new(Buffer, automaton.register_count)
-    automaton.first_pages = new(Buffer, (automaton.sets.length + 1) * PAGE >> 3)
+    automaton.first_pages = new(Buffer, (sets.length + guards.length) * PAGE >> 3)
     automaton.other_pages = dicts.new_dict()
-    for number in range(automaton.sets.length):
+    for number in range(sets.length):
         page = unbox(_members(automaton, number, 0), Bytes)
         move_bytes(first_page(automaton, number), page.data, PAGE)
-    places = unbox(parts.items[2], Tuple)
-    automaton.has_leaders = places.length > 0
-    fill_bytes(leaders(automaton), 0, PAGE)
-    for index in range(places.length):
-        _add_leader(automaton, instructions(automaton)[as_short(places.items[index])])
-    return pair(box(automaton), parts.items[5])
-
-
-@builtin("_native.parse_template")
-def parse_template(template: Word, groups: int, names: Dict, /) -> Word:
-    return bridge.call(text("re.template"), words(_source(template), box(groups), box(names)), 3)
+    for number in range(guards.length):
+        _fill_guard(automaton, first_page(automaton, sets.length + number), unbox(guards.items[number], Tuple))
+    return automaton

@@ -10,8 +10,6 @@ from pinfold.dialect.vocabulary import (
     U32,
     Ptr,
     Struct,
-    box,
-    builtin,
     inline,
     likely,
     move_bytes,
@@ -23,13 +21,19 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import bridge
 from pinfold.runtime.characters import CASE_BIT, is_upper
 from pinfold.runtime.layouts import Buffer, Str
-from pinfold.runtime.limits import charge, charge_bulk, pace
-from pinfold.runtime.regex_automata import PAGE, Automaton, Instruction, first_page, instructions, is_member, leaders
+from pinfold.runtime.limits import PART, charge, charge_bulk, pace
+from pinfold.runtime.regex_automata import (
+    Automaton,
+    Instruction,
+    first_page,
+    instructions,
+    is_member,
+    passes,
+    registers_of,
+)
 from pinfold.runtime.strings import char_at
-from pinfold.runtime.tuples import new_unfilled
 from pinfold.runtime.words import as_short, box_short
 from pinfold.values.regex_steps import Folding, Step
-from pinfold.values.word import NONE, Word
 
 FAILED = -1
 UNSET = -1
@@ -48,11 +52,6 @@ class Retreat(Struct):
     index: U32
     position: int
     bound: int
-
-
-@inline
-def _registers(automaton: Automaton) -> Ptr[int]:
-    return cast(Ptr[int], automaton.registers.words)
 
 
 @inline
@@ -76,9 +75,10 @@ def _grow(automaton: Automaton) -> None:
     automaton.stack, automaton.capacity = stack, capacity
 
 
+@inline
 def _assign(automaton: Automaton, register: int, value: int) -> None:
-    _push(automaton, RESTORE, register, _registers(automaton)[register])
-    _registers(automaton)[register] = value
+    _push(automaton, RESTORE, register, registers_of(automaton)[register])
+    registers_of(automaton)[register] = value
 
 
 def _commit(automaton: Automaton, height: int) -> None:
@@ -96,13 +96,44 @@ def _end_of_run(automaton: Automaton, number: int, string: Str, start: int, stop
     at = start
     if likely(not string.wide):
         members = first_page(automaton, number)
-        while at < stop and members[string.data[at]]:
-            pace(at)
+        near = min(stop, start + PART)
+        while at < near and members[string.data[at]]:
             at += 1
-    else:
-        while at < stop and is_member(automaton, number, char_at(string, at)):
-            pace(at)
-            at += 1
+        if likely(at - start < PART):
+            charge_bulk(at - start)
+            return at
+    return _end_of_long_run(automaton, number, string, start, stop)
+
+
+def _end_of_long_run(automaton: Automaton, number: int, string: Str, start: int, stop: int) -> int:
+    at = start
+    while at < stop and is_member(automaton, number, char_at(string, at)):
+        pace(at)
+        at += 1
+    charge_bulk(at - start)
+    return at
+
+
+@inline
+def _shortened(automaton: Automaton, run: Instruction, string: Str, at: int, least: int, end: int) -> int:
+    """The last place up to this one where the run's guard is passed. The run has paid for its length."""
+    while at >= least:
+        if passes(automaton, run.guard, string, at, end):
+            return at
+        pace(at)
+        at -= 1
+    return FAILED
+
+
+def _lengthened(automaton: Automaton, run: Instruction, string: Str, start: int, most: int, end: int) -> int:
+    """The first place from this one where a lazy run's guard is passed."""
+    at = start
+    while not passes(automaton, run.guard, string, at, end):
+        if at >= most or not is_member(automaton, run.operand, char_at(string, at)):
+            charge_bulk(at - start)
+            return FAILED
+        pace(at)
+        at += 1
     charge_bulk(at - start)
     return at
 
@@ -126,7 +157,7 @@ def _is_at(automaton: Automaton, anchor: Instruction, string: Str, at: int, end:
 
 @inline
 def _has_matched(automaton: Automaton, group: int) -> bool:
-    return 0 <= _registers(automaton)[2 * group] <= _registers(automaton)[2 * group + 1]
+    return 0 <= registers_of(automaton)[2 * group] <= registers_of(automaton)[2 * group + 1]
 
 
 def _folded(char: int, folding: int) -> int:
@@ -136,7 +167,7 @@ def _folded(char: int, folding: int) -> int:
 
 
 def _end_of_copy(automaton: Automaton, reference: Instruction, string: Str, at: int, end: int) -> int:
-    start, stop = _registers(automaton)[2 * reference.operand], _registers(automaton)[2 * reference.operand + 1]
+    start, stop = registers_of(automaton)[2 * reference.operand], registers_of(automaton)[2 * reference.operand + 1]
     if not _has_matched(automaton, reference.operand) or stop > start and stop - start > end - at:
         return FAILED
     for index in range(start, stop):
@@ -148,9 +179,18 @@ def _end_of_copy(automaton: Automaton, reference: Instruction, string: Str, at: 
     return at
 
 
+@inline
+def _fork(automaton: Automaton, fork: Instruction, following: int, string: Str, at: int, end: int) -> int:
+    """The instruction to try first."""
+    if not passes(automaton, fork.guard, string, at, end):
+        return fork.target
+    _push(automaton, RESUME, fork.target, at)
+    return following
+
+
 def _attempt(automaton: Automaton, string: Str, at: int, end: int, whole: bool, forbidden_end: int) -> int:
     """Where the match that starts here ends. Failing leaves the stack empty and the registers as they were."""
-    code, registers, place = instructions(automaton), _registers(automaton), 0
+    code, registers, place = instructions(automaton), registers_of(automaton), 0
     while True:
         charge(1)
         instruction = code[place]
@@ -166,17 +206,19 @@ def _attempt(automaton: Automaton, string: Str, at: int, end: int, whole: bool, 
             case Step.RUN:
                 least = at + instruction.low
                 at = _end_of_run(automaton, operand, string, at, min(at + instruction.high, end))
-                succeeds = at >= least
+                at = _shortened(automaton, instruction, string, at, least, end)
+                succeeds = at != FAILED
                 if at > least:
                     _push(automaton, SHORTEN, place - 1, at, least)
             case Step.LAZY_RUN:
                 least, most = at + instruction.low, min(at + instruction.high, end)
                 at = _end_of_run(automaton, operand, string, at, min(least, end))
-                succeeds = at == least
+                at = _lengthened(automaton, instruction, string, at, most, end) if at == least else FAILED
+                succeeds = at != FAILED
                 if succeeds and at < most:
                     _push(automaton, LENGTHEN, place - 1, at, most)
             case Step.FORK:
-                _push(automaton, RESUME, instruction.target, at)
+                place = _fork(automaton, instruction, place, string, at, end)
             case Step.JUMP:
                 place = instruction.target
             case Step.FAIL:
@@ -189,7 +231,7 @@ def _attempt(automaton: Automaton, string: Str, at: int, end: int, whole: bool, 
                 _assign(automaton, 2 * operand, at)
             case Step.CLOSE:
                 _assign(automaton, 2 * operand + 1, at)
-                _assign(automaton, automaton.last_group, operand)
+                _assign(automaton, 2 * automaton.groups, operand)
             case Step.IF_GROUP:
                 place = place if _has_matched(automaton, operand) else instruction.target
             case Step.SAME_TEXT:
@@ -203,7 +245,7 @@ def _attempt(automaton: Automaton, string: Str, at: int, end: int, whole: bool, 
                     _assign(automaton, operand, registers[operand] + 1)
                     place += 1
                 elif instruction.step == Step.LOOP:
-                    _push(automaton, RESUME, instruction.target, at)
+                    place = _fork(automaton, instruction, place, string, at, end)
                 else:
                     _push(automaton, RESUME, place, at)
                     place = instruction.target
@@ -225,60 +267,79 @@ def _attempt(automaton: Automaton, string: Str, at: int, end: int, whole: bool, 
             case _:
                 succeeds = _is_at(automaton, instruction, string, at, end)
         if not succeeds:
-            retreat = _retreat(automaton, string)
+            retreat = _retreat(automaton, string, end)
             if retreat is None:
                 return FAILED
             at, place = retreat.position, retreat.index + int(retreat.action != RESUME)
 
 
 @inline
-def _retreat(automaton: Automaton, string: Str) -> Retreat | None:
+def _retreat(automaton: Automaton, string: Str, end: int) -> Retreat | None:
     """Undo back to the latest alternative. Read the entry before anything else is pushed."""
     while automaton.height:
         automaton.height -= 1
         entry = _stack(automaton)[automaton.height]
         if entry.action == RESTORE:
-            _registers(automaton)[entry.index] = entry.position
+            registers_of(automaton)[entry.index] = entry.position
         elif entry.action == RESUME:
             return entry
-        elif entry.action == SHORTEN or is_member(
-            automaton, instructions(automaton)[entry.index].operand, char_at(string, entry.position)
-        ):
-            entry.position += 1 if entry.action == LENGTHEN else -1
-            automaton.height += int(entry.position != entry.bound)
-            return entry
+        else:
+            entry.position = _next_length(automaton, entry, string, end)
+            if entry.position != FAILED:
+                automaton.height += int(entry.position != entry.bound)
+                return entry
     return None
 
 
 @inline
+def _next_length(automaton: Automaton, entry: Retreat, string: Str, end: int) -> int:
+    run = instructions(automaton)[entry.index]
+    if entry.action == SHORTEN:
+        return _shortened(automaton, run, string, entry.position - 1, entry.bound, end)
+    if not is_member(automaton, run.operand, char_at(string, entry.position)):
+        return FAILED
+    return _lengthened(automaton, run, string, entry.position + 1, entry.bound, end)
+
+
+@inline
 def _next_candidate(automaton: Automaton, string: Str, start: int, end: int) -> int:
-    at, may_start = start, leaders(automaton)
-    while at < end and char_at(string, at) < PAGE and not may_start[char_at(string, at)]:
-        pace(at)
-        at += 1
+    """This may stop short in a long string."""
+    at, near, may_start = start, min(end, start + PART), first_page(automaton, automaton.opening_guard - 1)
+    if likely(not string.wide):
+        while at < near and not may_start[string.data[at]]:
+            at += 1
+    else:
+        while at < near and not passes(automaton, automaton.opening_guard, string, at, end):
+            at += 1
     charge_bulk(at - start)
     return at
 
 
-def _search(automaton: Automaton, string: Str, start: int, end: int, forbidden_end: int) -> Word:
-    while start <= end:
-        if automaton.has_leaders:
-            start = _next_candidate(automaton, string, start, end)
-        stop = _attempt(automaton, string, start, end, False, forbidden_end)
-        if stop != FAILED:
-            return _spans(automaton, start, stop)
+@inline
+def _search(automaton: Automaton, string: Str, start: int, end: int, forbidden_end: int) -> bool:
+    last = min(end, 0) if instructions(automaton)[0].step == Step.AT_START else end
+    while start <= last:
+        if automaton.opening_guard:
+            start = _next_candidate(automaton, string, start, last)
+        if _ends_at(automaton, start, _attempt(automaton, string, start, end, False, forbidden_end)):
+            return True
+        if automaton.opening_run >= 0:
+            start = max(start, _end_of_run(automaton, automaton.opening_run, string, start, end) - 1)
         start += 1
-    return NONE
+    return False
 
 
-def _spans(automaton: Automaton, start: int, stop: int) -> Word:
-    """Each group's start and end, and then the number of the group that closed last."""
-    spans, registers = new_unfilled(automaton.last_group + 1), _registers(automaton)
-    for index in range(2, spans.length):
-        is_set = index == automaton.last_group or _has_matched(automaton, index >> 1)
-        spans.items[index] = box_short(registers[index] if is_set else UNSET)
-    spans.items[0], spans.items[1] = box_short(start), box_short(stop)
-    return box(spans)
+@inline
+def _ends_at(automaton: Automaton, start: int, stop: int) -> bool:
+    """After a success, the first registers hold each group's span, or UNSET, and the group that closed last."""
+    if stop == FAILED:
+        return False
+    registers = registers_of(automaton)
+    registers[0], registers[1] = start, stop
+    for group in range(1, automaton.groups):
+        if not _has_matched(automaton, group):
+            registers[2 * group] = registers[2 * group + 1] = UNSET
+    return True
 
 
 @inline
@@ -286,7 +347,7 @@ def _begin(automaton: Automaton) -> None:
     charge_bulk(automaton.register_count)
     automaton.height = 0
     for register in range(automaton.register_count):
-        _registers(automaton)[register] = UNSET
+        registers_of(automaton)[register] = UNSET
 
 
 @inline
@@ -295,27 +356,20 @@ def _drop_large_stack(automaton: Automaton) -> None:
         automaton.stack, automaton.capacity = None, 0
 
 
-@inline
-def _within(string: Str, index: int) -> int:
-    return min(max(index, 0), string.length)
-
-
-@builtin("_native.match_regex")
-def match_at(automaton: Automaton, string: Str, start: int, end: int, whole: bool, /) -> Word:
+def match_at(automaton: Automaton, string: Str, start: int, end: int, whole: bool, must_advance: bool) -> bool:
+    """Both bounds are within the string."""
     _begin(automaton)
     try:
-        stop = _attempt(automaton, string, _within(string, start), _within(string, end), whole, UNSET)
-        return NONE if stop == FAILED else _spans(automaton, _within(string, start), stop)
+        stop = _attempt(automaton, string, start, end, whole, start if must_advance else UNSET)
+        return _ends_at(automaton, start, stop)
     finally:
         _drop_large_stack(automaton)
 
 
-@builtin("_native.search_regex")
-def search_from(automaton: Automaton, string: Str, start: int, end: int, must_advance: bool, /) -> Word:
+def search_from(automaton: Automaton, string: Str, start: int, end: int, must_advance: bool) -> bool:
     """After an empty match, the next may start at the same place, but it must not be empty too."""
     _begin(automaton)
-    start = _within(string, start)
     try:
-        return _search(automaton, string, start, _within(string, end), start if must_advance else UNSET)
+        return _search(automaton, string, start, end, start if must_advance else UNSET)
     finally:
         _drop_large_stack(automaton)

@@ -5,7 +5,19 @@ these functions take the same steps for many lengths. To do that without passing
 from it, into the header if need be: that is 24 bytes, of which the last eight are the hash.
 """
 
-from pinfold.dialect.vocabulary import U8, Ptr, bytes_within, inline, likely, lshr, move_bytes, scratch
+from pinfold.dialect.vocabulary import (
+    U8,
+    Ptr,
+    bytes_within,
+    inline,
+    likely,
+    lshr,
+    move_bytes,
+    scratch,
+    trailing_zeros,
+    udiv,
+    urem,
+)
 
 # The lowest and the highest bit of each of eight characters.
 LOW_BITS = 0x0101_0101_0101_0101
@@ -55,6 +67,27 @@ def zero_bytes(chunk: int) -> int:
 
 
 @inline
+def eight_digits(value: int) -> int:
+    """The digits of a number below `10 ** 8`, as the values 0 to 9. Each step halves all the parts at once."""
+    parts = udiv(value, 10_000) | urem(value, 10_000) << 32
+    upper = parts * 10486 >> 20 & 0x7F_0000_007F
+    parts = upper | parts - 100 * upper << 16
+    upper = parts * 103 >> 10 & 0x000F_000F_000F_000F
+    return upper | parts - 10 * upper << 8
+
+
+@inline
+def digit_count(digits: int) -> int:
+    """Without the leading zeros of what `eight_digits` gave."""
+    return 8 - (trailing_zeros(digits | 1 << 56) >> 3)
+
+
+@inline
+def last_digits(digits: int, count: int) -> int:
+    return lshr(digits | ord("0") * LOW_BITS, 64 - 8 * count)
+
+
+@inline
 def copy_chunks(target: Ptr[U8], source: Ptr[U8], last: int) -> None:
     """Copy the chunks up to and including the one at `last`."""
     if last <= 8:
@@ -68,6 +101,15 @@ def copy_chunks(target: Ptr[U8], source: Ptr[U8], last: int) -> None:
         move_bytes(target + last, source + last, 8)
     else:
         move_bytes(target, source, last + 8)
+
+
+@inline
+def put_brief(target: Ptr[U8], data: Ptr[U8], stop: int, count: int) -> None:
+    """Copy the characters that end at `stop`, of which there is at least one, and pad them to a whole chunk."""
+    last = last_chunk(count)
+    if last:
+        copy_chunks(target, data + (stop - count), last - 8)
+    put_eight(target, last, few_before(data, stop, count - last))
 
 
 @inline

@@ -27,7 +27,19 @@ from pinfold.runtime import libc
 from pinfold.runtime.comparing import order_of_ints
 from pinfold.runtime.layouts import Str
 from pinfold.runtime.limits import charge_bulk
-from pinfold.runtime.str_chunks import BRIEF, HIGH_BITS, copy_chunks, eight_at, few_before, last_chunk, put_eight
+from pinfold.runtime.str_chunks import (
+    BRIEF,
+    HIGH_BITS,
+    copy_chunks,
+    digit_count,
+    eight_at,
+    eight_digits,
+    few_before,
+    last_chunk,
+    last_digits,
+    put_brief,
+    put_eight,
+)
 from pinfold.values.word import Word
 
 CHARACTERS: Ptr[Str] = linked("table.characters")
@@ -163,9 +175,8 @@ def part_of(string: Str, start: int, stop: int) -> Str:
         return part
     if unlikely(count > BRIEF):
         charge_bulk(count)
-    part, last = new_narrow(count, string.ascii), last_chunk(count)
-    copy_chunks(part.data, string.data + start, last - 8)
-    put_eight(part.data, last, few_before(string.data, stop, count - last))
+    part = new_narrow(count, string.ascii)
+    put_brief(part.data, string.data, stop, count)
     return part
 
 
@@ -249,6 +260,13 @@ def from_ascii(data: Ptr[U8], length: int) -> Str:
 
 
 def decimal(value: int) -> Str:
+    if ult(value, 10):
+        return CHARACTERS[ord("0") + value]
+    if ult(value, 10**8):
+        eight = eight_digits(value)
+        string = new_narrow(min(digit_count(eight), 8), True)
+        put_eight(string.data, 0, last_digits(eight, string.length))
+        return string
     digits = scratch(U8, 24)
     start, magnitude = 24, abs(value)
     while magnitude or start == 24:

@@ -1,14 +1,15 @@
 """Building a string piece by piece."""
 
-from pinfold.dialect.vocabulary import U8, inline, new, paced, scratch, unlikely
+from pinfold.dialect.vocabulary import U8, inline, likely, new, paced, scratch, ult, unlikely
 from pinfold.runtime.int_text import put_decimal
 from pinfold.runtime.layouts import Object, Str
 from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.sequences import repeated_length
+from pinfold.runtime.str_chunks import BRIEF, digit_count, eight_digits, last_digits, put_brief, put_eight
 from pinfold.runtime.strings import char_at, copy_chars, new_string, put_char
 from pinfold.values.kinds import HeapKind
 
-FIRST_CAPACITY = 64
+FIRST_CAPACITY = 72
 
 
 class Writer(Object, kind=HeapKind.CELL):
@@ -54,7 +55,17 @@ def write_repeated(writer: Writer, char: int, count: int) -> None:
             write_char(writer, char)
 
 
+@inline
+def _has_room_for_chunks(writer: Writer, count: int) -> bool:
+    return (writer.length + count + 8 <= writer.draft.length) & (not writer.draft.wide)
+
+
 def write_decimal(writer: Writer, value: int) -> None:
+    if likely(ult(value, 10**8) and _has_room_for_chunks(writer, 0)):
+        digits = eight_digits(value)
+        put_eight(writer.draft.data, writer.length, last_digits(digits, digit_count(digits)))
+        writer.length += digit_count(digits)
+        return
     end = scratch(U8, 24) + 24
     if value < 0:
         write_char(writer, ord("-"))
@@ -63,11 +74,26 @@ def write_decimal(writer: Writer, value: int) -> None:
 
 
 def write(writer: Writer, string: Str) -> None:
-    write_part(writer, string, 0, string.length)
+    _write_part(writer, string, 0, string.length)
 
 
 def write_part(writer: Writer, string: Str, start: int, stop: int) -> None:
-    charge_bulk(stop - start)
+    _write_part(writer, string, start, stop)
+
+
+@inline
+def _write_part(writer: Writer, string: Str, start: int, stop: int) -> None:
+    count = stop - start
+    charge_bulk(count)
+    if likely(ult(count - 1, BRIEF) & _has_room_for_chunks(writer, count) & (not string.wide)):
+        put_brief(writer.draft.data + writer.length, string.data, stop, count)
+        writer.length += count
+        writer.ascii &= string.ascii
+    elif count:
+        _write_long_part(writer, string, start, stop)
+
+
+def _write_long_part(writer: Writer, string: Str, start: int, stop: int) -> None:
     if string.wide:
         for index in paced(range(start, stop)):
             write_char(writer, char_at(string, index))

@@ -1,9 +1,12 @@
 """The instructions of a compiled regular expression: `host/regex_compiler.py` writes them, and
 `runtime/regex_matching.py` runs them.
 
-Each is five 64-bit ints: a `Step`, then `operand`, `low`, `high` and `target`. Registers `2 * n` and `2 * n + 1`
-hold the span of group n. The next one holds the group that closed last, and the rest come in pairs, one pair
-for each loop, atomic group or look-around.
+Each is six 64-bit ints: a `Step`, then `operand`, `low`, `high`, `target` and `guard`. Registers `2 * n` and
+`2 * n + 1` hold the span of group n. The next one holds the group that closed last, and the rest come in pairs, one
+pair for each loop, atomic group or look-around.
+
+An instruction that makes a choice may have a guard: a set of characters, of which one must come next for the
+following instruction to lead anywhere. Zero stands for no guard.
 """
 
 from enum import IntEnum, auto

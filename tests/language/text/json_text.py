@@ -35,3 +35,10 @@ for bad in [cycle, Point(), {(): 1}, [float("nan")]]:
         json.dumps(bad, allow_nan=False)
     except (TypeError, ValueError) as error:
         print(type(error).__name__, error)
+
+records = [
+    {f"key {n % 150}": n, "a" * (n % 50): {"": -n, 'q"': "é" * (n % 9)}, "b": "x" * n + "\n"} for n in range(200)
+]
+print(json.loads(json.dumps(records)) == records, json.loads(json.dumps(records, ensure_ascii=False)) == records)
+print(json.loads('{"a": 1, "b": {"a": 2, "a": 3}, "a": 4}' + " " * 2000, object_pairs_hook=tuple))
+print(json.dumps([10**power + step for power in range(10) for step in (-1, 0)]), str(99_999_999), str(10_203_040))
