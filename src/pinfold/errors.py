@@ -1,17 +1,13 @@
 """The exceptions that pinfold raises in the host."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 lazy from pinfold.debug.dumps import write_dump
 lazy from pinfold.debug.lines import plain_text
 lazy from pinfold.debug.report import compile_report, script_report, summary
-
-if TYPE_CHECKING:
-    from pinfold.host.limits import Usage
+lazy from pinfold.host.limits import Usage
 
 
 class Error(Exception):

@@ -8,7 +8,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from pinfold.bounds import types, values
 from pinfold.bounds.refusals import TOO_WIDE, WRONG_TYPE, Refusal
@@ -18,10 +18,8 @@ from pinfold.ir.builder import INT, Builder, integer
 from pinfold.ir.ops import Block, Const, Function, Reg, SavedParts, Value
 from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.layouts import Layout
-
-if TYPE_CHECKING:
-    from pinfold.bounds.program import Program
-    from pinfold.bounds.streams import StreamBuilder
+lazy from pinfold.bounds.program import Program
+lazy from pinfold.bounds.streams import StreamBuilder
 
 # For each local that surely has a value, and for some of their fields, as in "order.coupon".
 type Facts = dict[str, Val]

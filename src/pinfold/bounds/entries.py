@@ -3,7 +3,6 @@
 import ast
 import inspect
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from pinfold.bounds import conversions, functions, memory, module_names, variables
 from pinfold.bounds.annotations import parsed
@@ -18,9 +17,7 @@ from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.ports import FIRST_ARGUMENT, MOST_ARGUMENTS, SLOT
 from pinfold.values.flat.proofs import Parameter, Routine
 from pinfold.values.kinds import NativeKind
-
-if TYPE_CHECKING:
-    from pinfold.bounds.program import Program
+lazy from pinfold.bounds.program import Program
 
 _LARGEST_ARENA = 1 << 30
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pinfold.bounds import ownership, statements, types, values, variables, verifier
 from pinfold.bounds.body import Again, Body, Memory
@@ -16,9 +16,7 @@ from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.proofs import Bounds, FrameInfo, Local
 from pinfold.values.frames import BOUNDED_UNIT, UNIT_SHIFT
 from pinfold.values.kinds import NativeKind
-
-if TYPE_CHECKING:
-    from pinfold.bounds.program import Program
+lazy from pinfold.bounds.program import Program
 
 _DEEPEST_CALL = 40
 

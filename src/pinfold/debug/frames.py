@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pinfold.debug.heap import HeapReader
 from pinfold.debug.report import MODULE_BODY
@@ -27,9 +27,7 @@ from pinfold.values.kinds import HeapKind
 from pinfold.values.slots import UNINIT, Absent, Reference, Scalar
 from pinfold.values.word import TAG_HEAP, make_tagged
 lazy from pinfold.debug.flat_frames import bounded_frames
-
-if TYPE_CHECKING:
-    from pinfold.host.program import Program
+lazy from pinfold.host.program import Program
 
 type Values = dict[str, Any]
 

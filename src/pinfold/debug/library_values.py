@@ -6,8 +6,8 @@ from datetime import date, datetime, time, timedelta, timezone
 from typing import Any
 
 from pinfold.debug.stand_ins import ScriptObject
-lazy from pinfold import Byte, Fixed
 lazy from pinfold.host.value_types import from_plain
+lazy from pinfold.library.pinfold import Byte, Fixed
 lazy from pinfold.values.script_records import EnumMember
 
 LONGEST_COEFFICIENT_BITS = 10_000  # Converting one takes quadratic time.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pinfold.errors import StaleError
 from pinfold.host import bounded_streams, handles
@@ -12,9 +12,7 @@ from pinfold.host.routines import LinkedRoutine
 from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.handles import view
 from pinfold.values.flat.ports import RESULT_SLOT
-
-if TYPE_CHECKING:
-    from pinfold.host.sandbox import Sandbox
+lazy from pinfold.host.sandbox import Sandbox
 
 
 def new_function(box: Sandbox, linked: LinkedRoutine, slot: int, borrows: bool) -> Callable[..., Any]:

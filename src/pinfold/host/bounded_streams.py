@@ -13,10 +13,8 @@ from pinfold.host.structs import Struct, read_words
 from pinfold.values.flat.proofs import Stream
 from pinfold.values.slots import FRAME_SLOTS
 from pinfold.values.word import get_payload
-
-if TYPE_CHECKING:
-    from pinfold.host.program import Program
-    from pinfold.host.sandbox import Sandbox
+lazy from pinfold.host.program import Program
+lazy from pinfold.host.sandbox import Sandbox
 
 HIDDEN_SLOTS = 2  # see `FrameInfo`
 

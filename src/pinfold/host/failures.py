@@ -1,7 +1,7 @@
 """The host's error for a call that has ended with an exception or a stop."""
 
 import ctypes
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pinfold.debug.exceptions import exception_chain, exit_code, is_exit, notes_of
 from pinfold.debug.frames import FrameReader
@@ -12,9 +12,7 @@ from pinfold.host.limits import Limits, Usage, format_size
 from pinfold.host.structs import read_words
 from pinfold.values.instances import KEPT_HOST_ERRORS
 from pinfold.values.stops import Stop
-
-if TYPE_CHECKING:
-    from pinfold.host.program import Program
+lazy from pinfold.host.program import Program
 
 # An exception's `__str__` is script code, so it has limits too: these, whatever the call has left.
 _MESSAGE_FUEL = 50_000_000

@@ -6,14 +6,12 @@ Each derives from a type that only reserves room for a struct of the runtime, an
 import ctypes
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pinfold.errors import ScriptError
 from pinfold.host.engine import NativeContext, engine
 from pinfold.host.structs import Struct
-
-if TYPE_CHECKING:
-    from pinfold.host.sandbox import Sandbox
+lazy from pinfold.host.sandbox import Sandbox
 
 # These numbers are part of CPython's stable ABI.
 _METH_O, _METH_FASTCALL_WITH_KEYWORDS = 0x8, 0x82

@@ -1,14 +1,11 @@
 """Live references from the host to a script's globals and fields."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 from pinfold.values.kinds import NativeKind
 from pinfold.values.references import ModuleBinding, RefTarget, Request, TypedField
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from pinfold.syntax.outline import Surface
+lazy from pinfold.syntax.outline import Surface
 
 
 class Ref[T]:

@@ -7,7 +7,7 @@ import numbers
 import typing
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pinfold.errors import BoundsError, Diagnostic
 from pinfold.host.arenas import NativeArena, struct_at
@@ -21,9 +21,7 @@ from pinfold.values.flat.hints import layout_of
 from pinfold.values.flat.ports import FIRST_ARGUMENT, RESULT_SLOT, SLOT, STATE_START, Form
 from pinfold.values.flat.proofs import PREPARE_SYMBOL, HostCall, HostName, Proof, Routine
 from pinfold.values.flat.targets import Target
-
-if TYPE_CHECKING:
-    from pinfold.host.program import Program
+lazy from pinfold.host.program import Program
 
 # The least that a module body gets. Imports and classes cost more than a small bound, which may be the limit.
 FUEL_TO_START = 1_000_000

@@ -3,7 +3,7 @@
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self
+from typing import Any, Literal, NoReturn, Self
 
 from pinfold.errors import Frame, LimitExceeded, ScriptError, StaleError
 from pinfold.host import handles, streams
@@ -19,11 +19,9 @@ lazy from pinfold.debug.frames import FrameReader
 lazy from pinfold.debug.heap import HeapReader
 lazy from pinfold.host import bounded, routines
 lazy from pinfold.host.failures import failure
+lazy from pinfold.host.program import Program
 lazy from pinfold.host.references import Ref
 lazy from pinfold.isolation.sandbox import IsolatedSandbox
-
-if TYPE_CHECKING:
-    from pinfold.host.program import Program
 
 type Isolation = Literal["inline", "process"]
 type Pause = Callable[[tuple[Frame, ...], dict[str, Any]], None]  # takes the frames and the globals

@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pinfold.bounds import types
 from pinfold.errors import SwapError
@@ -12,10 +12,8 @@ from pinfold.host.functions import provisions
 from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.ports import FIRST_ARGUMENT, SLOT
 from pinfold.values.flat.proofs import Routine, StateVariable, Stream
-
-if TYPE_CHECKING:
-    from pinfold.host.program import Program
-    from pinfold.host.sandbox import Sandbox
+lazy from pinfold.host.program import Program
+lazy from pinfold.host.sandbox import Sandbox
 
 
 class Successor:

@@ -5,8 +5,6 @@ methods of an escaped instance. It writes only the fields that some store to an 
 It can do anything at all with a class, so the analysis starts again without any class that escapes.
 """
 
-from typing import TYPE_CHECKING
-
 from pinfold.infer.lattice import nested_types, only_atom
 from pinfold.infer.types import (
     ANY,
@@ -28,9 +26,7 @@ from pinfold.infer.types import (
     TypeCell,
     of_atom,
 )
-
-if TYPE_CHECKING:
-    from pinfold.infer.world import World
+lazy from pinfold.infer.world import World
 
 # With these, a script can get from an instance to its class or its plain functions, or store to any field.
 _REFLECTIVE_ATTRIBUTES = frozenset(

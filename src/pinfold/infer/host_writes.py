@@ -1,12 +1,8 @@
 """What the host may store through references. An annotation seeds the type of each place that the host can name."""
 
-from typing import TYPE_CHECKING
-
 from pinfold.infer.types import ANY, BOOL, BYTES, FLOAT, INT, NONE, STR, Instances, ScriptClass, Ty, TypeCell, of_atom
 from pinfold.values.annotations import Sort
-
-if TYPE_CHECKING:
-    from pinfold.infer.world import World
+lazy from pinfold.infer.world import World
 
 _SCALARS = {Sort.NONE: NONE, Sort.BOOL: BOOL, Sort.INT: INT, Sort.FLOAT: FLOAT, Sort.STR: STR, Sort.BYTES: BYTES}
 

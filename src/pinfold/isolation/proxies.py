@@ -2,16 +2,14 @@
 
 import contextlib
 from collections.abc import Callable, Generator
-from typing import TYPE_CHECKING, Any, override
+from typing import Any, override
 
 from pinfold.errors import Error, StaleError
 from pinfold.host.handles import thrown_exception
 from pinfold.values.flat.handles import Handle
 lazy from pinfold.host import feeding
-
-if TYPE_CHECKING:
-    from pinfold.host.program import Program
-    from pinfold.isolation.sandbox import IsolatedSandbox
+lazy from pinfold.host.program import Program
+lazy from pinfold.isolation.sandbox import IsolatedSandbox
 
 
 class Remote:

@@ -7,7 +7,7 @@ import threading
 import weakref
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, override
+from typing import Any, override
 
 from pinfold.errors import WorkerCrashed
 from pinfold.host import streams
@@ -17,9 +17,7 @@ from pinfold.host.sandbox import REFUSALS, Pause, Sandbox
 from pinfold.isolation.connection import Connection
 from pinfold.isolation.proxies import PROXIES, Remote, Stream
 from pinfold.values.instances import Status
-
-if TYPE_CHECKING:
-    from pinfold.host.program import Program
+lazy from pinfold.host.program import Program
 
 _SHIPPED = ("source", "name", "target", "inference", "exports", "unit")
 

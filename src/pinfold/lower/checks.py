@@ -1,14 +1,11 @@
 """The checking mode: asserts at run time that each value has the type that was inferred for it."""
 
 import math
-from typing import TYPE_CHECKING
 
 from pinfold.infer.types import ALL_INTS, Instances, Ty
 from pinfold.ir import boxing
 from pinfold.lower.values import Val
-
-if TYPE_CHECKING:
-    from pinfold.lower.context import Lowering
+lazy from pinfold.lower.context import Lowering
 
 
 def assert_type(code: Lowering, val: Val, ty: Ty) -> None:

@@ -1,7 +1,5 @@
 """Changing a value's representation. Nothing here checks: the value's type has proved that it fits."""
 
-from typing import TYPE_CHECKING
-
 from pinfold.infer.types import ALL_INTS, BOOL_BIT
 from pinfold.ir import boxing
 from pinfold.ir.builder import integer
@@ -21,9 +19,7 @@ from pinfold.lower.values import (
     int_kind,
 )
 from pinfold.values.kinds import NativeKind
-
-if TYPE_CHECKING:
-    from pinfold.lower.context import Lowering
+lazy from pinfold.lower.context import Lowering
 
 
 def convert(code: Lowering, val: Val, kind: NativeKind) -> Value:

@@ -1,18 +1,14 @@
 """Values during lowering, and how each type is represented."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from pinfold.infer import types
 from pinfold.infer.types import Interval, Ty
 from pinfold.ir.ops import Value
 from pinfold.values.kinds import NativeKind
-
-if TYPE_CHECKING:
-    from pinfold.lower.context import Lowering
+lazy from pinfold.lower.context import Lowering
 
 INT, UINT, EXACT = NativeKind.INT, NativeKind.UINT, NativeKind.EXACT_INT
 FLOAT, BOOL, POINTER, WORD = NativeKind.FLOAT, NativeKind.BOOL, NativeKind.POINTER, NativeKind.WORD

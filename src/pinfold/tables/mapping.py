@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, TextIO, TypedDict, Unpack
+from typing import Any, Literal, TextIO, TypedDict, Unpack
 
 lazy import pyarrow as pa
 
@@ -19,9 +19,7 @@ from pinfold.tables.loops import ENTRY, row_loop
 from pinfold.tables.scheduling import Scheduler
 from pinfold.tables.signatures import Signature, signature_of
 from pinfold.tables.workers import Worker
-
-if TYPE_CHECKING:
-    from pinfold.host.program import Program
+lazy from pinfold.host.program import Program
 
 
 @dataclass

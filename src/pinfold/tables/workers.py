@@ -4,7 +4,7 @@ import ctypes
 import io
 from contextlib import suppress
 from itertools import batched
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pinfold.errors import Frame, ScriptError
 from pinfold.host.engine import engine
@@ -16,9 +16,7 @@ from pinfold.tables.builders import Builder
 from pinfold.tables.loops import ENTRY
 from pinfold.tables.shapes import Misfit, Shape, widened
 from pinfold.values.columns import ColumnKind
-
-if TYPE_CHECKING:
-    from pinfold.host.program import Program
+lazy from pinfold.host.program import Program
 
 
 class Job:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, Unpack
+from typing import Any, Protocol, Unpack
 
 lazy import pyarrow as pa
 
@@ -19,9 +19,7 @@ from pinfold.tables.files.formats import Dialect, Needs, Part, Sink, Source
 from pinfold.tables.joining import joined
 from pinfold.tables.mapping import MapOptions, Mapping, RowErrors, exported_signature
 from pinfold.tables.shapes import arrow_type
-
-if TYPE_CHECKING:
-    from pinfold.host.program import Program
+lazy from pinfold.host.program import Program
 
 type Format = tuple[Callable[..., Source], Callable[..., Sink]]
 

@@ -2,14 +2,12 @@
 
 import operator
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pinfold.errors import StaleError
 from pinfold.values.flat import layouts as flat
 from pinfold.values.flat import packing
-
-if TYPE_CHECKING:
-    from pinfold.values.flat.arena import Arena
+lazy from pinfold.values.flat.arena import Arena
 
 
 class Handle:

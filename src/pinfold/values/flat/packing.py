@@ -3,14 +3,12 @@
 import numbers
 import struct
 from collections.abc import Buffer, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pinfold.values.flat import handles, scalars
 from pinfold.values.flat import layouts as flat
 from pinfold.values.flat.columns import write_columns
-
-if TYPE_CHECKING:
-    from pinfold.values.flat.arena import Arena
+lazy from pinfold.values.flat.arena import Arena
 
 TEXT = struct.Struct("<II")
 
