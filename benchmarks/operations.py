@@ -1,6 +1,7 @@
 """Times single methods and library functions beside this CPython, on small and large inputs.
 
-Each operation runs in a loop in a function of its own. A time is the best of several, in CPU time.
+Each operation runs in a loop in a function of its own. A time is the best of several, in CPU time. The engines take
+turns, and each round goes through all the operations, so that a spell of other work on the machine spoils few runs.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import pinfold
 
 SIZES = {"small": 8, "large": 2000}
 SECONDS_PER_RUN = 0.004
+ROUNDS = 7
 
 SET_UP = """
 import bisect, cmath, copy, functools, heapq, itertools, json, math, operator, random, re, statistics
@@ -42,6 +44,11 @@ class Item:
     name: str
     count: int
 item, point, cached = Item("a", 1), Point(1, 2), functools.lru_cache(lambda n: n)
+lines, numerals, pairs = "\\n".join(words), list(map(str, xs)), list(zip(words, xs))
+records = [{"name": w, "count": v, "share": v / 8, "tags": [w]} for w, v in pairs]
+report, prices, mapping = json.dumps(records), [Decimal(v) / 4 for v in xs], str.maketrans("w", "v")
+days, found, frozen = [day + timedelta(v) for v in xs], pattern.match(word), frozenset(xs)
+adder, first, record = functools.partial(operator.add, 1), operator.itemgetter(0), records[0]
 kept = [None]
 """
 
@@ -63,6 +70,23 @@ bisect.bisect(ordered, n); list(itertools.chain(xs, xs)); list(itertools.accumul
 json.dumps(table); json.loads(document); pattern.findall(text); pattern.sub("", text); re.split(" ", text)
 [m[1] for m in pattern.finditer(text)]; copy.deepcopy(table); math.fsum(floats); statistics.mean(floats)
 statistics.median(xs); random.shuffle(xs[:]); random.sample(xs, 4); big * big; big // n; str(big)
+text.lower(); text.rsplit(" ", 1); text.translate(mapping); text.rfind("zz"); word * len(xs); list(text); set(text)
+lines.splitlines(); lines.split("\\n"); text.center(20000); text.capitalize(); text.casefold(); text.isascii()
+"".join(reversed(text)); ",".join(map(str, floats)); list(map(int, numerals)); list(map(float, numerals))
+sorted(text); Counter(text); bytes(buffer); data + data; data.splitlines(); int.from_bytes(data)
+sorted(floats); sorted(pairs); sorted(pairs, key=first); sorted(table.items()); max(table, key=table.get); min(floats)
+list(range(len(xs))); [0] * len(xs); xs[1:]; row[1:]; "zz" in words; list(filter(None, xs)); list(zip(*pairs))
+any(v < 0 for v in xs); sum(v * v for v in xs); {w: v for w, v in pairs}; {v % 100 for v in xs}; dict(pairs)
+list(table); list(table.values()); sum(table.values()); {**table}; table == table.copy(); table.keys() & words
+set(words); members.copy(); members ^ others; members.isdisjoint(words); frozenset(xs); list(members); sorted(members)
+members == frozen; counts + counts; counts.most_common(); OrderedDict(pairs); list(recent.items()); list(queue)
+list(itertools.islice(xs, 1, None)); list(itertools.product(xs, "ab")); list(itertools.zip_longest(xs, words))
+list(itertools.chain.from_iterable(pairs)); list(itertools.combinations(xs[:40], 2)); heapq.nlargest(3, pairs)
+list(heapq.merge(ordered, ordered)); json.dumps(records); json.dumps(records, indent=2); json.loads(report)
+repr(table); repr(floats); copy.deepcopy(records); re.findall(r"\\w+", text); re.sub(r"\\s+", " ", text)
+pattern.sub(lambda m: m[1], text); re.search("zz", text); re.split(r"[,. ]", text); re.escape(text)
+sum(prices); sorted(prices); max(days); sorted(days); set(days); statistics.stdev(floats); statistics.fmean(floats)
+math.prod(floats[:50]); math.dist(floats, floats); random.choices(xs, k=len(xs)); big + big; math.isqrt(big)
 """
 
 # These have no size.
@@ -81,6 +105,19 @@ date(2024, 2, 28); day + week; day - day; day < day; day.year; day.weekday(); da
 datetime(2024, 2, 28, 9, 30); moment + week; moment - moment; moment < moment; moment.hour; moment.isoformat()
 day.replace(day=1); date.fromisoformat("2024-02-28"); week.total_seconds()
 moment.strftime("%Y-%m-%d %H:%M"); datetime.strptime("2024-02-28", "%Y-%m-%d")
+word.endswith(("a", "b")); word.isdigit(); word.zfill(8); word.removeprefix("w"); word.lstrip("w"); word == digits
+f"{n:05d}"; f"{word:>10}"; f"{x:.1%}"; f"{word!r}"; "%.2f" % x; "{a}".format(a=n); hex(n); bin(n); int("ff", 16)
+chr(n); ord(word[0]); n.bit_length(); n.to_bytes(4); round(x); int(x); min(n, 5); x**0.5; hash(word); type(n)
+getattr(item, "name"); hasattr(item, "size"); repr(item); repr(point); point._asdict(); copy.copy(item); adder(n)
+dict(a=n, b=x); {**record, "count": n}; record.update(count=n); table.pop("zz", None); next(iter(table)); first(row)
+recent.__setitem__(*recent.popitem(last=False)); queue.rotate(); counts.update(word); Colour["RED"]; defaultdict(list)
+math.floor(x); math.sin(x); math.hypot(x, x); math.isclose(x, 1.0); math.comb(20, 6); math.factorial(15)
+random.uniform(1, 2); random.gauss(0, 1); random.randrange(100); json.dumps(record); json.loads('{"a": [1, 2.5]}')
+found.group(1); found.groups(); found.span(); pattern.fullmatch(word); re.match(r"w\\d+$", word); re.sub("w", "", word)
+price - rate; -price; abs(price); price == rate; price > 0; int(price); hash(price); price / rate; price % 3
+bool(price); price.quantize(cent); Decimal(str(x)); repr(price); price.normalize(); price**2
+week * 2; week + week; week.days; timedelta(hours=1, minutes=30); day.isocalendar(); day.toordinal(); hash(day)
+moment.date(); moment.replace(hour=0); moment.timestamp(); str(day); f"{day:%d %b %Y}"; date.fromordinal(700000)
 """
 
 # The host's CPython carries these out, but for the few whose commonest arguments have a native path.
@@ -88,6 +125,7 @@ BRIDGED = """
 moment.strftime("%j"); datetime.strptime("28 Feb 2024", "%d %b %Y"); price.sqrt(); math.gamma(x % 9)
 datetime.fromisoformat("2024-02-28T09:30:00Z"); foreign.title(); text.encode("utf-16"); cmath.log(z)
 moment.strftime("%U"); price**12; price.ln(); foreign.encode("cp1252"); data.title(); cmath.sin(z); x.hex()
+cmath.acos(z); math.lgamma(x); float.fromhex("0x1.8p1"); price.exp(); price.scaleb(2); price.as_tuple(); f"{price:e}"
 """
 
 
@@ -101,6 +139,14 @@ def seconds(function: Callable[[int], object], times: int) -> float:
     return (time.process_time() - started) / times
 
 
+def passes_for(loop: Callable[[int], object]) -> int:
+    loop(1)  # The first call may import a module.
+    times = 1
+    while seconds(loop, times) * times < SECONDS_PER_RUN:
+        times *= 2
+    return times
+
+
 def measure(operations: list[str], size: int) -> Iterator[tuple[str, float, float]]:
     """Each operation, with its time on pinfold and on CPython."""
     names = [f"loop_{number}" for number in range(len(operations))]
@@ -110,14 +156,12 @@ def measure(operations: list[str], size: int) -> Iterator[tuple[str, float, floa
     on_cpython: dict[str, Any] = {"__name__": "__main__"}
     exec(source, on_cpython)
     with pinfold.compile(source, exports=names).start() as box:
-        for name, operation in zip(names, operations, strict=True):
-            times = 1
-            on_cpython[name](1)  # The first call may import a module.
-            while seconds(on_cpython[name], times) * times < SECONDS_PER_RUN:
-                times *= 2
-            runs = [(seconds(box.function(name), times), seconds(on_cpython[name], times)) for _ in range(5)]
-            ours, theirs = map(min, zip(*runs, strict=True))
-            yield operation, ours, theirs
+        loops = [(box.function(name), on_cpython[name], passes_for(on_cpython[name])) for name in names]
+        rounds = [
+            [(seconds(ours, times), seconds(theirs, times)) for ours, theirs, times in loops] for _ in range(ROUNDS)
+        ]
+    for operation, *runs in zip(operations, *rounds, strict=True):
+        yield operation, min(ours for ours, _ in runs), min(theirs for _, theirs in runs)
 
 
 def main() -> None:
