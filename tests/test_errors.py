@@ -259,3 +259,9 @@ spin([1, "a"], [made() for _ in range(9000)], "text")
         pinfold.run(source, limits=pinfold.Limits(timeout=0.5))
     few, many, name = caught.value.frames[-1].locals.values()
     assert (few, many.length, name) == ([1, "a"], 9000, "text")
+
+
+def test_a_key_that_a_script_has_made_unhashable_is_still_reported():
+    with pytest.raises(pinfold.ScriptError, match="ZeroDivisionError") as failure:
+        pinfold.run("from decimal import Decimal\nkey = Decimal(1); table = {key: 2}; key._exponent = 'N'; 1 / 0")
+    assert list(failure.value.globals["table"].values()) == [2]

@@ -195,3 +195,21 @@ def test_a_terminal_gets_a_progress_bar(run):
             while chunk := terminal.read(4096):
                 shown += chunk
     assert b"100%" in shown and b"2 rows" in shown
+
+
+@pytest.mark.parametrize("out", ["out.csv", "out.jsonl"])
+def test_a_time_that_text_cannot_hold_is_refused_and_never_replaced(run, out):
+    def passed_through(column):
+        pq.write_table(pa.table({"price": [2], "qty": [3], "kept": column}), "in.parquet")
+        return run("total", None, data="in.parquet", out=out)
+
+    status, complaint = passed_through(pa.array([2**50], pa.timestamp("ms")))
+    assert status == 2 and "write Parquet" in complaint
+    assert "1e-09" in passed_through(pa.array([1], pa.duration("ns")))[1]
+
+
+def test_the_command_does_not_load_pandas(run):
+    Path("in.csv").write_text(CLEAN)
+    command = [sys.executable, "-X", "importtime", "-m", "pinfold", "map", "rules.py:total", "in.csv", "-o", "out.csv"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "pyarrow.csv" in imported and "pandas." not in imported

@@ -12,6 +12,7 @@ from typing import NoReturn
 
 import pinfold
 from pinfold.cli.exits import Status, UsageError, complain
+from pinfold.cli.loading import hide_pandas
 lazy from pinfold.errors import WorkerCrashed
 
 _OBJECTS_PER_COLLECTION = 200_000
@@ -76,6 +77,7 @@ def run_process() -> NoReturn:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A script's text may not fit the terminal's encoding.
+    hide_pandas()
     status = main()
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError):

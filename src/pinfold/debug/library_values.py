@@ -41,7 +41,8 @@ def as_stand_in(value: Any) -> Any:
 
 
 def _decimal(_sign: int, _units: int, _exponent: int | str) -> Any:
-    if int.bit_length(_units) > LONGEST_COEFFICIENT_BITS:
+    """A script can turn a key into a signalling NaN, whose copy could not be hashed."""
+    if int.bit_length(_units) > LONGEST_COEFFICIENT_BITS or _exponent == "N":
         raise ValueError
     return from_plain("decimal.Decimal", (_sign, _units, _exponent))
 

@@ -36,9 +36,8 @@ def _clock_text(micros: int, timespec: str = "auto") -> str:
     length = (15 if micros % _SECOND else 8) if timespec == "auto" else _ISO_LENGTHS.get(timespec)
     if length is None:
         raise ValueError("Unknown timespec value")
-    return f"{micros // _HOUR:02}:{micros // _MINUTE % 60:02}:{micros // _SECOND % 60:02}.{micros % _SECOND:06}"[
-        :length
-    ]
+    text = f"{micros // _HOUR:02}:{micros // _MINUTE % 60:02}:{micros // _SECOND % 60:02}.{micros % _SECOND:06}"
+    return text[:length]
 
 
 class _Ordered:

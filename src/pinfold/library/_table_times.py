@@ -1,8 +1,10 @@
 """The dates, times and zones that the row loops of `Program.map` make of Arrow's. See `tables/loops.py`."""
 
-from datetime import _DAY, _EPOCH, _SECOND, _duration, _moment, date, datetime, time, timezone, tzinfo  # type: ignore[attr-defined]
+from datetime import _moment, date, datetime, time, timezone, tzinfo  # type: ignore[attr-defined]
 from typing import Any
 
+from pinfold.library._datetime_dates import _EPOCH
+from pinfold.library._datetime_durations import _DAY, _SECOND, _duration
 from pinfold.library.native import ask_host, on_day
 
 

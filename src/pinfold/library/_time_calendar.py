@@ -1,10 +1,11 @@
 """The functions of `time` that work on a `struct_time`. A script's local time zone is UTC."""
 
-from datetime import UTC, datetime, struct_time, timedelta  # type: ignore[attr-defined]
+from datetime import UTC, datetime, timedelta
 from math import floor
 from time import time
 from typing import Any
 
+from pinfold.library._datetime_dates import struct_time
 from pinfold.library.native import refuse
 
 __all__ = ["asctime", "ctime", "gmtime", "localtime", "mktime", "strftime", "strptime", "struct_time"]

@@ -1,4 +1,4 @@
-"""`heapq`. The operations on a heap are native: see `runtime/heaps.py`."""
+"""`heapq`. The operations on a heap are native: see `runtime/priority_queues.py`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice

@@ -1,4 +1,4 @@
-"""`itertools`. Most of it is native: see `streams.py`, `grouping.py` and `combinatorics.py` in the runtime."""
+"""`itertools`. Most of it is native: see `pipelines.py`, `grouping.py` and `combinatorics.py` in the runtime."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

@@ -35,7 +35,7 @@ from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.sequences import repeated_length
 from pinfold.runtime.str_basics import fill_with_copies
 from pinfold.runtime.strings import pick_bytes
-from pinfold.runtime.subscripts import Span, exact_to_position, fit_span, read_span
+from pinfold.runtime.subscripts import Span, exact_to_position, span_within
 from pinfold.runtime.words import box_short, class_of, unwrap
 from pinfold.runtime.writer import new_writer, write_char
 from pinfold.values.word import UNIT, Word
@@ -148,8 +148,7 @@ def subscript(self: Bytes, key: Word, /) -> Word:
     if not holds(key, Slice):
         raise TypeError(f"byte indices must be integers or slices, not {class_of(key).name}")
     span = scratch(Span, 1)[0]
-    read_span(span, unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step)
-    fit_span(span, self.length)
+    span_within(span, self.length, unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step)
     if span.step == 1:
         return box(bytes_from(self.data + span.start, span.count))
     charge_bulk(span.count)

@@ -97,6 +97,13 @@ def fit_span(span: Span, length: int) -> None:
     span.count = max(distance if abs(span.step) == 1 else (distance - 1) // abs(span.step) + 1, 0)
 
 
+@inline
+def span_within(span: Span, length: int, start: Word, stop: Word, step: Word) -> None:
+    """Both of those, for a sequence whose length no script code can change."""
+    read_span(span, start, stop, step)
+    fit_span(span, length)
+
+
 @builtin("_native.get_slice", "return slice_of(source)")
 def get_slice(source: Word, start: Word, stop: Word, step: Word, /) -> Word:
     if holds(source, Str):
@@ -119,16 +126,14 @@ def slice_list(source: List, start: Word, stop: Word, step: Word) -> List:
 @inline
 def slice_tuple(source: Tuple, start: Word, stop: Word, step: Word) -> Tuple:
     span = scratch(Span, 1)[0]
-    read_span(span, start, stop, step)
-    fit_span(span, source.length)
+    span_within(span, source.length, start, stop, step)
     return tuples.every(source, span.start, span.step, span.count)
 
 
 @inline
 def slice_str(source: Str, start: Word, stop: Word, step: Word) -> Str:
     span = scratch(Span, 1)[0]
-    read_span(span, start, stop, step)
-    fit_span(span, source.length)
+    span_within(span, source.length, start, stop, step)
     if span.step == 1:
         return strings.part_of(source, span.start, span.stop)
     return strings.every(source, span.start, span.step, span.count)

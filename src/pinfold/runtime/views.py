@@ -24,7 +24,7 @@ from pinfold.runtime.iteration import Cursor, end_cursor, start_cursor
 from pinfold.runtime.layouts import Bytes, Iterator, List, Slice, Str, Tuple, View
 from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
-from pinfold.runtime.subscripts import Span, fit_span, read_span
+from pinfold.runtime.subscripts import Span, span_within
 from pinfold.runtime.words import box_short, class_of
 from pinfold.values.word import CANONICAL_NAN, FALSE, TRUE, Word
 
@@ -115,8 +115,7 @@ def get_at(view: View, index: int) -> Word:
 def _pick(key: Word, count: int, stride: int, span: Span) -> None:
     """Apply a key to one dimension. `start` and `step` are left in bytes, and `count` is -1 for a single index."""
     if holds(key, Slice):
-        read_span(span, unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step)
-        fit_span(span, count)
+        span_within(span, count, unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step)
         span.start, span.step = span.start * stride, span.step * stride
     elif is_index(key):
         span.start, span.count = _offset(to_clamped_index(key), count, stride), -1
