@@ -7,9 +7,11 @@ import contextlib
 import io
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import pinfold
+from pinfold.values.keys import PAIR_LIMIT
 
 DRIVER = """
 def drawer(state):
@@ -105,3 +107,21 @@ def test_endless_growth_stops_at_the_memory_limit(source):
     with pytest.raises(pinfold.LimitExceeded) as stop:
         pinfold.run(f"import collections, itertools\n{source}", limits=pinfold.Limits(memory="8MiB"))
     assert stop.value.limit == "memory"
+
+
+def test_no_two_pairs_of_small_ints_share_a_hash():
+    """A hash is a one-to-one function of `start(first) + second`, so it is enough that the starts lie far apart."""
+    prime_1, prime_2, prime_5, whole = 11400714785074694791, 14029467366897019727, 2870177450012600261, 1 << 64
+
+    def mixed(state, lane):
+        state = state + lane * np.uint64(prime_2)
+        return (state << np.uint64(31) | state >> np.uint64(33)) * np.uint64(prime_1)
+
+    firsts = np.arange(-PAIR_LIMIT, PAIR_LIMIT).view(np.uint64)
+    states, ending = mixed(np.uint64(prime_5), firsts), 2 ^ prime_5 ^ 3527539
+    assert (int(mixed(states[-1:], firsts[:1])[0]) + ending) % whole == hash((PAIR_LIMIT - 1, -PAIR_LIMIT)) % whole
+    # A hash of -1 would be replaced by another, so no pair may have that either.
+    rotated = (-1 - ending) * pow(prime_1, -1, whole) % whole
+    forbidden = np.uint64((rotated >> 31 | rotated << 33) % whole)
+    starts = np.sort(np.append(states, forbidden) * np.uint64(pow(prime_2, -1, whole)))
+    assert (starts - np.roll(starts, 1)).min() > 2 * PAIR_LIMIT

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from pinfold.codegen.spelling import TYPES, Speller, access_text, has_two_results, result_type, symbol_text
+from pinfold.codegen.spelling import TYPES, Speller, access_text, convention, has_two_results, result_type, symbol_text
 from pinfold.codegen.text import Fragment
 from pinfold.ir.ops import (
     Access,
@@ -78,9 +78,9 @@ class _FunctionWriter:
         # A loop gains nothing by being inlined, and its caller's values would crowd its registers.
         if function.heat is Heat.COLD:
             attributes += " noinline optnone"
-        elif signature.cold or (function.script and function.has_loop):
+        elif signature.cold or signature.is_apart or (function.script and function.has_loop):
             attributes += " noinline" * (not inline)
-        result = "i1" if inline and signature.raises else result_type(signature)
+        result = convention(signature) + ("i1" if inline and signature.raises else result_type(signature))
         head = f"define {'internal ' * inline}{result} {symbol_text(symbol)}({', '.join(params)}) {attributes} {{"
         text = "\n".join([head, *self.prologue, *self.lines, "}"])
         return Fragment(symbol, text, self.references.needs, frozenset(self.inlines))
@@ -229,7 +229,7 @@ class _FunctionWriter:
         typed = "".join([f", {TYPES[arg.kind]} {text}" for arg, text in zip(op.args, args, strict=False)])
         typed += f", ptr %output.{output}" if output else ""
         marks = " alwaysinline" * (callee in self.inlined) + _ISOLATED * callee.isolated
-        call = f"call {type_} {name}(ptr %context{typed}){marks}"
+        call = f"call {convention(callee)}{type_} {name}(ptr %context{typed}){marks}"
         if not callee.raises:
             if op.dst:
                 self._define(op.dst, call)

@@ -62,12 +62,17 @@ def result_type(signature: Signature) -> str:
     return f"{{{TYPES[signature.result]}, i1}}" if signature.raises else TYPES[signature.result]
 
 
+def convention(signature: Signature) -> str:
+    return "preserve_mostcc " * (signature.cold and not signature.foreign)
+
+
 def _declaration(signature: Signature) -> str:
     name = symbol_text(signature.symbol)
     if signature.foreign:  # Without `nobuiltin`, LLVM would round `pow(x, 2)` its own way.
         return f"declare {signature.foreign[0]} {name}({', '.join(signature.foreign[1:])}) nounwind nobuiltin"
     params = ["ptr"] * (2 + signature.takes_site) + [TYPES[kind] for kind in signature.params]
-    return f"declare {result_type(signature)} {name}({', '.join(params)}) nounwind{' cold' * signature.cold}"
+    head = f"{convention(signature)}{result_type(signature)} {name}"
+    return f"declare {head}({', '.join(params)}) nounwind{' cold' * signature.cold}"
 
 
 def data_declaration(symbol: str) -> str:
@@ -91,6 +96,10 @@ class Speller:
                 self.needs[symbol] = self.definition(target)
         return symbol_text(symbol)
 
+    def _stored_address(self, target: Static | Extern | Signature) -> str:
+        assert not (isinstance(target, Signature) and convention(target)), f"{target.symbol} can only be called by name"
+        return self.address(target)
+
     def tagged(self, word: Tagged) -> str:
         return f"add (i64 ptrtoint (ptr {self.address(word.target)} to i64), i64 {TAG_BASE - (1 << 64)})"
 
@@ -100,7 +109,7 @@ class Speller:
             if isinstance(part, Tagged):
                 type_, value = "i64", self.tagged(part)
             elif not isinstance(part, bytes):
-                type_, value = "ptr", self.address(part)
+                type_, value = "ptr", self._stored_address(part)
             elif part:
                 type_, value = f"[{len(part)} x i8]", f"c{quoted(part)}" if any(part) else "zeroinitializer"
             else:
@@ -120,4 +129,5 @@ class Speller:
             return "null" if type_ == "ptr" else str(int(value))
         if isinstance(value, Tagged):
             return self.tagged(value)
-        return self.address(value) if type_ == "ptr" else f"ptrtoint (ptr {self.address(value)} to i64)"
+        address = self._stored_address(value)
+        return address if type_ == "ptr" else f"ptrtoint (ptr {address} to i64)"

@@ -65,7 +65,7 @@ def share_strings(modules: list[list[Fragment]]) -> list[list[Fragment]]:
 
 def c_entry_fragment(callee: Signature, context_offset: int, frame_offset: int) -> Fragment:
     """A C function that calls this one. The context is in its first argument, and the root frame in the context."""
-    assert not callee.raises and not callee.takes_site, f"C cannot call {callee.symbol}"
+    assert not callee.raises and not (callee.takes_site or callee.cold), f"C cannot call {callee.symbol}"
     references, symbol, result = Speller(), C_PREFIX + callee.symbol, result_type(callee)
     params = ", ".join(f"{TYPES[kind]} %p{index}" for index, kind in enumerate(callee.params))
     call = f"tail call {result} {references.address(callee)}(ptr %context, ptr %frame, {params})"

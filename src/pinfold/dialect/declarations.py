@@ -285,7 +285,7 @@ class Declarations:
         signature = Signature(f"{module.name}.{node.name}", kinds, result.kind, False, False, False)
         signature.returns = result is not types.NEVER
         signature.cold = "cold" in marks or not signature.returns
-        signature.isolated = "isolated" in marks
+        signature.isolated, signature.is_apart = "isolated" in marks, "apart" in marks
         signature.inlining = next((_INLINING[mark] for mark in marks if mark in _INLINING), Inlining.NEVER)
         if module.name == "word":
             signature.inlining = Inlining.ALWAYS

@@ -55,18 +55,35 @@ def _multiply_high(extend: str) -> Primitive:
     return Primitive((INT, INT), INT, llvm)
 
 
+def _spread(name: str, number: int, lanes: int, lane: str) -> str:
+    """Copies an argument to every lane of `{r}.NAME.all`."""
+    vector = f"<{lanes} x {lane}>"
+    return f"""{{r}}.{name} = trunc i64 {{{number}}} to {lane}
+{{r}}.{name}.one = insertelement {vector} poison, {lane} {{r}}.{name}, i64 0
+{{r}}.{name}.all = shufflevector {vector} {{r}}.{name}.one, {vector} poison, <{lanes} x i32> zeroinitializer
+"""
+
+
 def _bytes_within() -> Primitive:
     """A bit for each of the 32 bytes at an address, set if it is among the `count` values from `low`."""
-    spread = """{{r}}.{name} = trunc i64 {{{number}}} to i8
-{{r}}.{name}.one = insertelement <32 x i8> poison, i8 {{r}}.{name}, i64 0
-{{r}}.{name}.all = shufflevector <32 x i8> {{r}}.{name}.one, <32 x i8> poison, <32 x i32> zeroinitializer
-""".format
     test = """{r}.bytes = load <32 x i8>, ptr {0}, align 1
 {r}.above = sub <32 x i8> {r}.bytes, {r}.low.all
 {r}.flags = icmp ult <32 x i8> {r}.above, {r}.count.all
 {r}.bits = bitcast <32 x i1> {r}.flags to i32
 {r} = zext i32 {r}.bits to i64"""
-    return Primitive((ADDRESS, INT, INT), INT, spread(name="low", number=1) + spread(name="count", number=2) + test)
+    return Primitive((ADDRESS, INT, INT), INT, _spread("low", 1, 32, "i8") + _spread("count", 2, 32, "i8") + test)
+
+
+def _empty_or_tagged() -> Primitive:
+    """A bit for each of the four 32-bit slots at an address, set if it is zero or has `tag` in the bits of `mask`."""
+    test = """{r}.slots = load <4 x i32>, ptr {0}, align 4
+{r}.tags = and <4 x i32> {r}.slots, {r}.mask.all
+{r}.tagged = icmp eq <4 x i32> {r}.tags, {r}.tag.all
+{r}.empty = icmp eq <4 x i32> {r}.slots, zeroinitializer
+{r}.flags = or <4 x i1> {r}.tagged, {r}.empty
+{r}.bits = bitcast <4 x i1> {r}.flags to i4
+{r} = zext i4 {r}.bits to i64"""
+    return Primitive((ADDRESS, INT, INT), INT, _spread("tag", 1, 4, "i32") + _spread("mask", 2, 4, "i32") + test)
 
 
 def _put_hex() -> Primitive:
@@ -164,6 +181,7 @@ PRIMITIVES: dict[str, Primitive] = {
     "trailing_zeros": _intrinsic("cttz.i64", (INT,), INT, flag=True),
     "count_ones": _intrinsic("ctpop.i64", (INT,), INT, flag=False),
     "bytes_within": _bytes_within(),
+    "empty_or_tagged": _empty_or_tagged(),
     "put_hex": _put_hex(),
     "move_bytes": _intrinsic("memmove.p0.p0.i64", (ADDRESS, ADDRESS, INT), None, flag=True),
     "fill_bytes": Primitive(

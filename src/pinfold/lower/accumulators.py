@@ -5,8 +5,8 @@ value as a float, which arithmetic reads instead.
 """
 
 from pinfold.infer import types
+from pinfold.lower.comparisons import is_exact_as_float
 from pinfold.lower.context import Lowering
-from pinfold.lower.operators import is_exact_as_float
 from pinfold.lower.values import FLOAT
 from pinfold.syntax.flow import Var
 

@@ -8,6 +8,7 @@ from pinfold.infer.types import ANY, FixedTuple, Instances, of_atom
 from pinfold.ir.builder import WORDS, integer
 from pinfold.ir.ops import Const, Value
 from pinfold.lower import views
+from pinfold.lower.comparisons import are_compared_in_parts
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert
 from pinfold.lower.integers import span
@@ -19,6 +20,7 @@ from pinfold.syntax.flow import Literal, Native, Step
 _BUILDERS = {"list": "lists.from_words", "dict": "dicts.from_pairs", "concatenate": "strings.concatenate_all"}
 _SEQUENCES = {"list": "lists.get_item", "tuple": "tuples.get_item", "str": "strings.get_char"}
 
+_LONGEST_NAME = 64  # Comparing a longer key may cost fuel, which a hint would save.
 LONGEST_CHAR_SET = 64  # Searching a longer string costs fuel: see `str_searching.search`.
 
 
@@ -26,6 +28,8 @@ def tuple_result(code: Lowering, parts: Sequence[Val | Virtual]) -> Val | Virtua
     """The current step's result, which is not made if all that its one use wants is the parts."""
     use, virtual = code.only_use(code.step.dst), Parts(parts)
     if use and (use.kind == "unpack" or (use.kind == "return" and code.spec.result_parts)):
+        return virtual
+    if use and use.kind in ("compare", "test") and are_compared_in_parts(code, use):
         return virtual
     return virtual if use and use.args[0] == Native("builtins.isinstance") else virtual.materialise(code)
 
@@ -72,6 +76,12 @@ def _may_be_negative(index: Val) -> Const:
     return Const(BOOL, span(index).low < 0)
 
 
+def _has_named_key(code: Lowering, container: Val) -> bool:
+    key = code.step.args[1]
+    is_name = isinstance(key, Literal) and isinstance(key.value, str) and len(key.value) <= _LONGEST_NAME
+    return is_name and code.is_hot and (container.ty.is_any or "dict" in container.ty.class_names())
+
+
 @rule("get_item")
 def _get_item(code: Lowering, step: Step) -> Val:
     container, key = _unwrapped(code, code.arg(0)), code.arg(1)
@@ -86,6 +96,8 @@ def _get_item(code: Lowering, step: Step) -> Val:
         return code.apply("dict_subclasses.get_item", container, table, key)
     if (items := views.item_type(container)) and key.ty.is_integral:
         return views.get_item(code, container, key, items)
+    if _has_named_key(code, container):
+        return code.apply("named_items.get_item", container, key, code.new_cache())
     return code.apply("dicts.get_item" if name == "dict" else "subscripts.get_item", container, key)
 
 
@@ -98,6 +110,8 @@ def _set_item(code: Lowering, step: Step) -> None:
         code.apply("lists.set_item", container, _position(code, key), value, _may_be_negative(key))
     elif (items := views.item_type(container)) and key.ty.is_integral and views.fits(value, items):
         views.set_item(code, container, key, convert(code, value, kind_of(items)))
+    elif _has_named_key(code, container):
+        code.apply("named_items.set_item", container, key, value, code.new_cache())
     else:
         code.apply("dicts.store" if name == "dict" else "subscripts.set_item", container, key, value)
 

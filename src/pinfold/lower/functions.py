@@ -13,6 +13,7 @@ from pinfold.lower import (  # noqa: F401  Importing these registers their rules
     appending,
     attributes,
     calls,
+    comparisons,
     containers,
     control,
     definitions,

@@ -1,11 +1,11 @@
-"""Arithmetic, comparisons and truth."""
+"""Arithmetic and truth."""
 
 import sys
 from functools import partial, reduce
 
 from pinfold.infer import types
 from pinfold.infer.narrowing import is_always_true
-from pinfold.infer.types import FLOAT_BIT, NONE_BIT, Instances, Ty
+from pinfold.infer.types import FLOAT_BIT, NONE_BIT
 from pinfold.ir.builder import integer
 from pinfold.ir.ops import Const, Signature, Value
 from pinfold.lower import integers
@@ -32,7 +32,6 @@ _WITH_OWN_OPERATORS = ("list", "tuple", "complex")
 _FLOAT_PRIMITIVES = {"add": "fadd", "sub": "fsub", "mul": "fmul"}
 _FLOAT_FUNCTIONS = {"truediv": "divide", "floordiv": "floor_divide", "mod": "modulo", "pow": "power"}
 _BOOL_PRIMITIVES = {"and": "both", "or": "either"}
-_EXACT_IN_FLOAT = -(1 << 53), 1 << 53
 
 
 def special(stem: str) -> Const:
@@ -160,52 +159,6 @@ def code_point(code: Lowering, char: Val) -> Val:
     return Val(code.builder.cast(convert(code, char, CHAR), INT), types.of_ints(0, sys.maxunicode))
 
 
-def is_exact_as_float(ty: Ty) -> bool:
-    return ty.is_real and (not ty.ints or ty.ints.within(*_EXACT_IN_FLOAT))
-
-
-def _equals_only_itself(ty: Ty) -> bool:
-    return not (ty.ints or ty.scalars & ~NONE_BIT) and all(
-        isinstance(atom, Instances)
-        and not (atom.cls.item_names or atom.cls.holder_of("__eq__") or atom.cls.holder_of("__ne__"))
-        for atom in ty.atoms
-    )
-
-
-def test(code: Lowering, stem: str, left: Val, right: Val) -> Value:
-    """The truth of a comparison."""
-    builder = code.builder
-    if left.ty.is_integral and right.ty.is_integral:
-        return integers.compare(code, stem, left, right)
-    if is_exact_as_float(left.ty) and is_exact_as_float(right.ty):
-        return builder.primitive(f"f{stem}", to_float(code, left), to_float(code, right))
-    if left.ty == right.ty == types.CHAR:
-        return integers.compare(code, stem, code_point(code, left), code_point(code, right))
-    if stem in ("eq", "ne") and left.ty.class_name == right.ty.class_name == "str":
-        equal = code.apply("strings.equal", left, right).value
-        return equal if stem == "eq" else builder.primitive("not", equal)
-    if stem in ("eq", "ne") and _equals_only_itself(left.ty) and _equals_only_itself(right.ty):
-        return builder.primitive(stem, code.word(left), code.word(right))
-    if stem in ("eq", "ne") and right.ty.class_name == "str" and code.is_hot:
-        return code.apply("comparing.test_with_string", special(stem), left, right).value
-    return code.apply("comparing.test", special(stem), left, right).value
-
-
-@rule("compare", "test")
-def _compare(code: Lowering, step: Step) -> Val:
-    if step.kind == "test" or code.result_type == types.BOOL:
-        return natural(test(code, step.attr, *code.args()))
-    return code.apply("comparing.compare", special(step.attr), *code.args())
-
-
 @rule("not")
 def _not(code: Lowering, step: Step) -> Val:
     return natural(code.builder.primitive("not", truth(code, code.arg(0))))
-
-
-@rule("is")
-def _is(code: Lowering, step: Step) -> Val:
-    left, right = code.args()
-    if any(side.ty == types.NONE and other.kind is not WORD for side, other in ((left, right), (right, left))):
-        return code.literal(False)
-    return natural(code.builder.primitive("eq", code.word(left), code.word(right)))

@@ -7,7 +7,7 @@ from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import ScriptClass, SuperProxy
 from pinfold.ir import boxing
 from pinfold.ir.ops import Const
-from pinfold.lower import integers, operators
+from pinfold.lower import comparisons, integers, operators
 from pinfold.lower.containers import tuple_result
 from pinfold.lower.context import Lowering
 from pinfold.lower.conversions import convert, to_float
@@ -65,7 +65,7 @@ def _extreme(code: Lowering, name: str, args: Sequence[Argument]) -> Val | None:
         if ty.is_int and kind_of(ty) is EXACT:
             best = Val(code.apply("ints.extreme", Const(BOOL, name == "builtins.max"), best, other).value, ty)
             continue
-        is_better = operators.test(code, "lt" if name == "builtins.min" else "gt", other, best)
+        is_better = comparisons.test(code, "lt" if name == "builtins.min" else "gt", other, best)
         choices = (convert(code, val, kind_of(ty)) for val in (other, best))
         best = Val(code.builder.select(is_better, *choices), ty)
     return best

@@ -5,10 +5,12 @@ from typing import NoReturn, cast
 from pinfold.dialect.vocabulary import (
     U32,
     Ptr,
+    apart,
     box,
     builtin,
     builtin_class,
     each,
+    empty_or_tagged,
     fill_bytes,
     holds,
     inline,
@@ -31,11 +33,21 @@ from pinfold.runtime.attributes import attribute_or_unit
 from pinfold.runtime.calls import call0
 from pinfold.runtime.comparing import plainly_equal, same_or_equal
 from pinfold.runtime.exceptions import raise_with
-from pinfold.runtime.hashing import GOLDEN, hash_key, hash_string
-from pinfold.runtime.layouts import Buffer, Dict, DictEntry, List, Str
+from pinfold.runtime.hashing import (
+    GOLDEN,
+    NO_HASH,
+    hash_if_quick,
+    hash_key,
+    hash_of,
+    hash_pair,
+    hash_short,
+    hash_string,
+)
+from pinfold.runtime.key_families import family_of, is_pair, tells, tells_pair, tells_string
+from pinfold.runtime.layouts import Buffer, Dict, DictEntry, List, Str, Tuple
 from pinfold.runtime.limits import charge, check_clock, end_slice, note_free_work, stop
 from pinfold.runtime.subscripts import get_item as get_any_item
-from pinfold.runtime.words import class_of, unwrap
+from pinfold.runtime.words import class_of, is_short, unwrap
 from pinfold.values.stops import Stop
 from pinfold.values.word import TAG_MODULE_FN, UNIT, Word, has_tag
 
@@ -43,6 +55,7 @@ SLOT_MASK = 0xFFFF_FFFF
 SCANNED_CAPACITY = 5
 LARGEST_SIZE = 1 << 30
 SHORT_PROBE = 64
+UNSURE = -2
 
 # Every so many collisions in one search are charged for. Chance never gives that many, so fuel is deterministic.
 LONG_PROBE = 512
@@ -138,7 +151,7 @@ def _search(table: Dict, key: Word, hash: int) -> int:
             probes += 1
             entry = entry_at(table, position)
             candidate = entry.key
-            if entry.hash == hash and candidate != UNIT:
+            if entry.hash == hash:
                 equal = same_or_equal(candidate, key)
                 if table.entries is not entries or position >= table.used or entry.key != candidate:
                     break  # The comparison changed the dict, so start again.
@@ -154,41 +167,72 @@ def _match_bit(table: Dict, position: int, hash: int) -> int:
     return int(entry_at(table, position).hash == hash) << position
 
 
-def find_hashed(table: Dict, key: Word, hash: int) -> int:
-    return _probe(table, key, hash)
-
-
 @inline
-def _probe(table: Dict, key: Word, hash: int) -> int:
-    """`_search`, but quicker: usually nothing matches the hash, or else the first match has this key."""
-    if table.index:
-        slots, slot = cast(Ptr[U32], table.index.words), _home(table, hash)
-        tag, mask, probes = _tag(table, hash), _mask(table), 0
-        while slots[slot] and slots[slot] ^ tag > mask:
-            slot, probes = _next_slot(table, slot), probes + 1
-            if unlikely(probes == SHORT_PROBE):
-                return _search(table, key, hash)
-        position = (slots[slot] & mask) - 1
-        if position < 0:
-            return -1
-    else:
+def _candidate(table: Dict, hash: int) -> int:
+    """The position of the first entry that may have this hash, or -1 if none has, or UNSURE after a long search."""
+    if table.index is None:
         if table.used == 0:
             return -1
         # Where a key lies cannot be predicted, so this looks at all five entries, written or not, without branching.
         matches = _match_bit(table, 0, hash) | _match_bit(table, 1, hash) | _match_bit(table, 2, hash)
         position = trailing_zeros(matches | _match_bit(table, 3, hash) | _match_bit(table, 4, hash) | 1 << 5)
-        if position >= table.used:
-            return -1
-    return position if entry_at(table, position).key == key else _confirm(table, key, hash, position)
-
-
-def _confirm(table: Dict, key: Word, hash: int, position: int) -> int:
-    return position if likely(plainly_equal(entry_at(table, position).key, key)) else _search(table, key, hash)
+        return position if position < table.used else -1
+    slots, slot, mask = cast(Ptr[U32], table.index.words), _home(table, hash), _mask(table)
+    found = empty_or_tagged(slots + slot, _tag(table, hash), ~mask) if likely(slot + 3 <= mask) else 0
+    if likely(found != 0):
+        return (slots[slot + trailing_zeros(found)] & mask) - 1
+    for _ in range(SHORT_PROBE):
+        if slots[slot] == 0 or slots[slot] ^ _tag(table, hash) <= mask:
+            return (slots[slot] & mask) - 1
+        slot = slot + 1 & mask
+    return UNSURE
 
 
 @inline
+def _glance_hashed(table: Dict, key: Word, hash: int, is_told: bool) -> int:
+    position = _candidate(table, hash)
+    if position < 0:
+        return position
+    entry = entry_at(table, position)
+    return position if likely((entry.key == key) | is_told & (entry.hash == hash)) else UNSURE - 1 - position
+
+
+@inline
+def _glance(table: Dict, key: Word) -> int:
+    """A search that makes no call. A result below -1 is a doubt, for `_settle`, and may name a likely position."""
+    if is_short(key):
+        return _glance_hashed(table, key, hash_short(key), False)
+    if holds(key, Str):
+        hash = hash_if_quick(unbox(key, Str))
+        return _glance_hashed(table, key, hash, tells_string(table.families, hash)) if hash else UNSURE
+    if is_pair(key):
+        return _glance_hashed(table, key, hash_pair(unbox(key, Tuple)), tells_pair(table.families, unbox(key, Tuple)))
+    return UNSURE
+
+
+@inline
+def _confirms(table: Dict, key: Word, doubt: int) -> bool:
+    return doubt != UNSURE and plainly_equal(entry_at(table, UNSURE - 1 - doubt).key, key)
+
+
+@apart
+def _settle(table: Dict, key: Word, doubt: int) -> int:
+    return UNSURE - 1 - doubt if _confirms(table, key, doubt) else find_hashed(table, key, hash_key(key))
+
+
+def find_hashed(table: Dict, key: Word, hash: int) -> int:
+    position = _glance_hashed(table, key, hash, tells(table.families, key, hash))
+    return position if likely(position >= -1) else _settle_hashed(table, key, hash, position)
+
+
+@apart
+def _settle_hashed(table: Dict, key: Word, hash: int, doubt: int) -> int:
+    return UNSURE - 1 - doubt if likely(_confirms(table, key, doubt)) else _search(table, key, hash)
+
+
 def find(table: Dict, key: Word) -> int:
-    return find_hashed(table, key, hash_key(key))
+    position = _glance(table, key)
+    return position if likely(position >= -1) else _settle(table, key, position)
 
 
 @inline
@@ -205,8 +249,14 @@ def get(table: Dict, key: Word) -> Word:
 
 
 def get_item(table: Dict, key: Word) -> Word:
-    position = _probe(table, key, hash_key(key))
-    if unlikely(position < 0):
+    position = _glance(table, key)
+    return entry_at(table, position).value if likely(position >= 0) else _get_in_doubt(table, key, position)
+
+
+@apart
+def _get_in_doubt(table: Dict, key: Word, doubt: int) -> Word:
+    position = doubt if doubt == -1 else _settle(table, key, doubt)
+    if position < 0:
         raise_key_error(key)
     return entry_at(table, position).value
 
@@ -216,18 +266,33 @@ def raise_key_error(key: Word) -> NoReturn:
 
 
 @builtin("dict.__contains__", "compare(keys(self), key)")
+@inline
 def contains(self: Dict, key: Word, /) -> bool:
-    return _probe(self, key, hash_key(key)) >= 0
+    return find(self, key) >= 0
 
 
 @builtin("dict.__setitem__", "put(self, key, value)")
 def store(self: Dict, key: Word, value: Word, /) -> None:
-    _store_hashed(self, key, hash_key(key), value)
+    position = _glance(self, key)
+    if position >= 0:
+        entry_at(self, position).value = value
+    else:
+        _store_otherwise(self, key, value, position)
+
+
+@apart
+def _store_otherwise(table: Dict, key: Word, value: Word, doubt: int) -> None:
+    if doubt == -1:
+        add_new(table, key, hash_of(key), value)
+    elif _confirms(table, key, doubt):
+        entry_at(table, UNSURE - 1 - doubt).value = value
+    else:
+        _store_hashed(table, key, hash_key(key), value)
 
 
 @inline
 def _store_hashed(table: Dict, key: Word, hash: int, value: Word) -> None:
-    position = _probe(table, key, hash)
+    position = find_hashed(table, key, hash)
     if position < 0:
         add_new(table, key, hash, value)
     else:
@@ -248,6 +313,7 @@ def _append_entry(table: Dict, key: Word, hash: int, value: Word) -> None:
     entry = entry_at(table, table.used)
     entry.key, entry.value, entry.hash = key, value, hash
     table.used += 1
+    table.families |= family_of(key)
     if table.index:
         _link(table.index, table.shift, hash, table.used)
 
@@ -296,7 +362,7 @@ def remove_at(table: Dict, position: int) -> Word:
         _unlink(table, cast(Ptr[U32], table.index.words), position)
     entry = entry_at(table, position)
     value = entry.value
-    entry.key = entry.value = UNIT
+    entry.key, entry.value, entry.hash = UNIT, UNIT, NO_HASH
     table.length -= 1
     return value
 
@@ -327,7 +393,7 @@ def remove(table: Dict, key: Word) -> Word:
 
 @builtin("dict.clear", "ignore(self)")
 def clear(self: Dict, /) -> None:
-    self.length = self.used = self.capacity = self.first = 0
+    self.length = self.used = self.capacity = self.first = self.families = 0
     self.entries, self.index = cast(Buffer, None), None
 
 
@@ -353,6 +419,7 @@ def _clone(source: Dict) -> Dict:
     made.entries = new(Buffer, 3 * source.capacity)
     move_bytes(made.entries.words, source.entries.words, size_of(DictEntry) * source.used)
     made.shift, made.capacity, made.length, made.used = source.shift, source.capacity, source.length, source.used
+    made.families = source.families
     return made
 
 

@@ -16,6 +16,7 @@ from pinfold.dialect.vocabulary import (
     paced,
     special,
     text,
+    ult,
     unbox,
     unlikely,
     urem,
@@ -34,6 +35,8 @@ from pinfold.values.word import NONE, TAG_REF, Word, get_payload, has_tag, is_nu
 MODULUS_BITS = 61
 MODULUS = (1 << MODULUS_BITS) - 1
 INFINITY_HASH = 314159
+NO_HASH = -1
+SIGN = 1 << 63
 GOLDEN = 0x9E37_79B9_7F4A_7C15
 HALF_ID_BITS = 23
 HALF_ID_MASK = (1 << HALF_ID_BITS) - 1
@@ -50,9 +53,14 @@ def _not_minus_one(value: int) -> int:
 
 
 @inline
+def hash_short(value: Word) -> int:
+    return _not_minus_one(as_short(value))
+
+
+@inline
 def hash_of(value: Word) -> int:
     if is_short(value):
-        return _not_minus_one(as_short(value))
+        return hash_short(value)
     if holds(value, Str):
         return hash_string(unbox(value, Str))
     return hash_tuple(unbox(value, Tuple)) if holds(value, Tuple) else _hash_other(value)
@@ -98,6 +106,10 @@ def _hash_other(value: Word) -> int:
         return hash_identity(value)
     if method == builtin_class("tuple").specials[special("__hash__")] and holds(unwrap(value), Tuple):
         return hash_tuple(unbox(unwrap(value), Tuple))
+    if method == builtin_class("str").specials[special("__hash__")] and holds(unwrap(value), Str):
+        return hash_string(unbox(unwrap(value), Str))
+    if method == builtin_class("int").specials[special("__hash__")] and is_short(unwrap(value)):
+        return hash_short(unwrap(value))
     if method == NONE:
         raise TypeError(f"unhashable type: '{class_of(value).name}'")
     result = call1(method, value)
@@ -165,29 +177,67 @@ def hash_string(self: Str, /) -> int:
     return self.hash if likely(self.hash != 0) else _compute_string_hash(self)
 
 
+@inline
+def _is_brief(string: Str) -> bool:
+    """Whether 63 bits can hold it: up to seven bytes and their count, or eight, if the last cannot pass for a count."""
+    return not string.wide and (ult(string.length - 1, 7) or string.length == 8 and ult(string.data[7] - 8, 120))
+
+
+@inline
+def _hash_brief(string: Str) -> int:
+    """Each step can be undone, so no two have one hash, and none has zero."""
+    mixed = (cast(Ptr[int], string.data)[0] | (string.length & 7) << 56) * GOLDEN & ~SIGN
+    mixed = (mixed ^ mixed >> 32) * PRIME_2 & ~SIGN
+    return mixed ^ mixed >> 29
+
+
+@inline
+def is_unique_among_strings(hash: int) -> bool:
+    return hash > 0
+
+
 def _compute_string_hash(string: Str) -> int:
+    string.hash = _hash_brief(string) if _is_brief(string) else _hash_long(string)
+    return string.hash
+
+
+@inline
+def _hash_long(string: Str) -> int:
     mixed = string.length * PRIME_1
     chunks = cast(Ptr[int], string.data)
     for index in paced(range(word_count(string))):
         mixed = (mixed ^ chunks[index]) * GOLDEN
         mixed ^= lshr(mixed, 32)
-    string.hash = lshr(mixed * PRIME_2, 3) | 1 << 60
+    return lshr(mixed * PRIME_2, 2) | SIGN
+
+
+@inline
+def hash_if_quick(string: Str) -> int:
+    """Zero if it would take a call."""
+    if string.hash == 0 and _is_brief(string):
+        string.hash = _hash_brief(string)
     return string.hash
+
+
+@inline
+def hash_pair(pair: Tuple) -> int:
+    """Of short ints."""
+    first = _mix(PRIME_5, hash_short(pair.items[0]))
+    return _finish_mixing(_mix(first, hash_short(pair.items[1])), 2)
 
 
 @builtin("tuple.__hash__", "show(self)")
 def hash_tuple(self: Tuple, /) -> int:
     """A short tuple of short ints and hashed strings needs no calls."""
     if self.length == 2 and is_short(self.items[0]) and is_short(self.items[1]):
-        first = _mix(PRIME_5, _not_minus_one(as_short(self.items[0])))
-        return _finish_mixing(_mix(first, _not_minus_one(as_short(self.items[1]))), 2)
+        return hash_pair(self)
     if unlikely(self.length > LONGEST_PLAIN):
         return _hash_any_tuple(self)
     mixed = PRIME_5
     for index in range(self.length):
         item = self.items[index]
         if is_short(item):
-            mixed = _mix(mixed, _not_minus_one(as_short(item)))
+            mixed = _mix(mixed, hash_short(item))
         elif holds(item, Str) and unbox(item, Str).hash:
             mixed = _mix(mixed, unbox(item, Str).hash)
         else:

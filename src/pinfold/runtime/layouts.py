@@ -86,7 +86,7 @@ class List(Object, kind=HeapKind.LIST, name="list"):
 class DictEntry(Struct):
     key: Word  # UNIT once deleted
     value: Word
-    hash: int
+    hash: int  # `NO_HASH` once deleted
 
 
 class Dict(Object, kind=HeapKind.DICT, name="dict"):
@@ -97,6 +97,7 @@ class Dict(Object, kind=HeapKind.DICT, name="dict"):
     """
 
     shift: U8
+    families: U8  # see `key_families.py`
     length: int
     used: int
     capacity: U32
@@ -113,6 +114,7 @@ class SetEntry(Struct):
 class HashSet(Object):
     """An open-addressed table of `mask + 1` entries, of which `fill` have ever been used."""
 
+    families: U8  # see `key_families.py`
     length: int
     fill: int
     mask: int

@@ -103,6 +103,15 @@ def order_of_plain_tuples(left: Tuple, right: Tuple, nested: bool = True) -> int
     return order_of_ints(left.length, right.length)
 
 
+@inline
+def order_of_items(left: Word, right: Word) -> int:
+    """One step of that, for tuples of numbers and strings. What would cost fuel is left UNORDERED."""
+    if left == right:
+        return 0
+    is_long = holds(left, Str) and unbox(left, Str).length > strings.LONGEST_FREE_COMPARISON
+    return UNORDERED if is_long else order_of_plain(left, right)
+
+
 def _order_of_inner_tuples(left: Word, right: Word) -> int:
     if not (holds(left, Tuple) and holds(right, Tuple) or are_ordered_as_tuples(left, right)):
         return UNORDERED

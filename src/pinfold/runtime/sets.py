@@ -27,8 +27,9 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import dicts
 from pinfold.runtime.comparing import plainly_equal, same_or_equal
-from pinfold.runtime.hashing import hash_element
+from pinfold.runtime.hashing import NO_HASH, hash_element
 from pinfold.runtime.iteration import end_iterator
+from pinfold.runtime.key_families import family_of, tells
 from pinfold.runtime.layouts import Buffer, FrozenSet, HashSet, Instance, Iterator, Set, SetEntry
 from pinfold.runtime.limits import charge, charge_bulk, note_free_work
 from pinfold.runtime.words import class_of, unwrap
@@ -37,7 +38,6 @@ from pinfold.values.word import NONE, UNIT, Word
 SMALLEST_SIZE = 8
 RUN_LENGTH = 10  # slots that are tried in a row before a search jumps
 PERTURB_SHIFT = 5
-DELETED = -1  # the one value that is never a hash
 LONG_PROBE = 31  # every so many runs in one search are charged for
 
 
@@ -157,7 +157,9 @@ def _search(table: HashSet, key: Word, hash: int) -> int:
 
 
 def _confirm(table: HashSet, key: Word, hash: int, position: int) -> int:
-    return position if likely(plainly_equal(key_at(table, position), key)) else _search_fully(table, key, hash)
+    if likely(tells(table.families, key, hash) or plainly_equal(key_at(table, position), key)):
+        return position
+    return _search_fully(table, key, hash)
 
 
 @inline
@@ -172,6 +174,7 @@ def add_hashed(table: HashSet, key: Word, hash: int) -> None:
         if likely(not _lacks_room(table, 1)):
             slot = _slots(table.table)[position]
             slot.key, slot.hash, table.length, table.fill = key, hash, table.length + 1, table.fill + 1
+            table.families |= family_of(key)
             return
     _add_anywhere(table, key, hash)
 
@@ -187,6 +190,7 @@ def _add_anywhere(table: HashSet, key: Word, hash: int) -> None:
     slot.key, slot.hash = key, hash
     table.length += 1
     table.fill += int(is_empty)
+    table.families |= family_of(key)
     if unlikely(is_empty and _lacks_room(table, 0)):
         _grow_after_adding(table, position)
 
@@ -236,6 +240,7 @@ def _refill(table: HashSet, size: int, source: HashSet) -> None:
                 slot.key, slot.hash = key_at(source, position), hash_at(source, position)
         note_free_work(source.mask)
     table.table, table.mask, table.length, table.fill = buffer, size - 1, source.length, source.length
+    table.families = source.families
 
 
 @inline
@@ -285,11 +290,12 @@ def _copy_keys(table: HashSet, size: int, source: HashSet) -> None:
     buffer = new(Buffer, 2 * size)
     move_bytes(_slots(buffer), _slots(source.table), size_of(SetEntry) * size)
     table.table, table.mask, table.length, table.fill = buffer, source.mask, source.length, source.length
+    table.families = source.families
 
 
 def _remove_at(table: HashSet, position: int) -> None:
     slot = _slots(table.table)[position]
-    slot.key, slot.hash = UNIT, DELETED
+    slot.key, slot.hash = UNIT, NO_HASH
     table.length -= 1
 
 
@@ -357,6 +363,7 @@ def clear(self: HashSet, /) -> None:
 def take_over(table: HashSet, source: HashSet) -> HashSet:
     """Replace the table's keys by those of a source that is not used again."""
     table.table, table.mask, table.length, table.fill = source.table, source.mask, source.length, source.fill
+    table.families = source.families
     return table
 
 
