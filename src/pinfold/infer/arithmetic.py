@@ -3,6 +3,7 @@
 from pinfold.infer import classes, intervals, natives, protocols, signs
 from pinfold.infer.lattice import parts_of
 from pinfold.infer.types import (
+    ANY,
     BOOL,
     BOOL_BIT,
     COMPLEX,
@@ -56,7 +57,7 @@ def _by_method(world: World, receivers: Ty, name: str, *args: Ty) -> list[Ty]:
     results = []
     for part in parts_of(Ty(0, None, receivers.atoms)):
         (atom,) = part.atoms
-        if isinstance(atom, Instances) and _inherits_from_tuple(world, atom, name):
+        if isinstance(atom, Instances) and (atom.cls.member_base or _inherits_from_tuple(world, atom, name)):
             results.append(protocols.unknown(world, part, *args))
         elif isinstance(atom, Instances):
             results.append(protocols.implemented(protocols.invoke(world, atom, name, *args)))
@@ -98,6 +99,8 @@ def binary(world: World, stem: str, in_place: bool, left: Ty, right: Ty) -> Ty:
         # A list's in-place methods never decline, and the plain ones would add a container that is never made.
         others = frozenset(atom for atom in left.atoms if not in_place or atom.class_name != "list")
         results += _by_method(world, Ty(0, None, others), f"__{stem}__", right)
+        if left.class_name == "str" and protocols.invoke_all(world, right, f"__r{stem}__", left):
+            results.append(ANY)  # So a sum that is known to be a string starts with its first operand.
         if left.scalars or left.ints or others:
             results += _by_method(world, right, f"__r{stem}__", left)
     return world.union(results)

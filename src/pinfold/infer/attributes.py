@@ -123,6 +123,13 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
     return world.lattice.structured(Method(function, owner)) if builtin.flavour is Flavour.METHOD else of_atom(function)
 
 
+def _may_be_inherited(cls: ScriptClass, name: str) -> bool:
+    """From a base that is the runtime's or the library's."""
+    if cls.item_names or cls.member_base:
+        return name not in (cls.item_names or ("name", "value"))
+    return name.startswith("_" if cls.members else "__")
+
+
 def _get_from_instance(world: World, atom: Instances, name: str, cases: list[AttributeCase] | None) -> Ty:
     cls, instance = atom.cls, of_atom(atom)
     found = classes.class_attribute(world, cls.mro, name)
@@ -135,8 +142,7 @@ def _get_from_instance(world: World, atom: Instances, name: str, cases: list[Att
         return of_atom(cls)
     if cls.item_names and name == "_replace":
         return world.lattice.structured(Method(library.REPLACE_ITEMS, instance))
-    is_inherited = name not in cls.item_names if cls.item_names else name.startswith("_" if cls.members else "__")
-    if not found and is_inherited:
+    if not found and _may_be_inherited(cls, name):
         return _unfollowed(world, instance, name)
     own = world.read(world.escapes.field(cls, name))
     if name in cls.always_set:  # The instance's own value hides the class's, such as a dataclass's default.

@@ -49,12 +49,12 @@ def define(world: World, flow: ClassFlow, bases: Sequence[Ty], values: Sequence[
     is_new = flow not in world.given_up and flow not in world.classes
     if is_new and ancestors is not None and _is_plain(bases, attributes) and world.runs_once():
         cls = world.classes[flow] = ScriptClass(flow, item_names=_item_names(bases, attributes), members=tuple(members))
-        cls.mro = (cls, *ancestors)
+        cls.mro, cls.member_base = (cls, *ancestors), enums.member_base(bases)
         _lay_out(world, cls, bases, attributes | dict.fromkeys(members, of_atom(Instances(cls))))
     if flow not in world.classes:
         return protocols.unknown(world, *bases, *values)
     cls = world.classes[flow]
-    if ancestors != cls.mro[1:] or tuple(members) != cls.members:
+    if ancestors != cls.mro[1:] or tuple(members) != cls.members or enums.member_base(bases) != cls.member_base:
         world.escapes.lose(cls)
     for name, value in attributes.items():
         if name not in members:

@@ -1,25 +1,48 @@
-"""Plain enums. One is followed as a class whose data attributes are its own instances.
+"""Enums, other than flags. One is followed as a class whose data attributes are its own instances.
 
 The library's tables for it are reached through attributes of the class and of `Enum`, so a script that might touch
-those has no enum followed.
+those has no enum followed. What a member inherits from `int` or `str` is not followed, so using that makes it escape.
 """
 
 from collections.abc import Mapping, Sequence
 
 from pinfold.infer import protocols
 from pinfold.infer.lattice import only_atom
-from pinfold.infer.types import INT, STR, Closure, Descriptor, Instances, LibraryValue, ScriptClass, Ty, of_atom
+from pinfold.infer.types import (
+    INT,
+    STR,
+    Closure,
+    Descriptor,
+    Instances,
+    LibraryValue,
+    NativeValue,
+    ScriptClass,
+    Ty,
+    of_atom,
+)
 from pinfold.infer.world import World
 
-BASE = of_atom(LibraryValue("enum.Enum", is_class=True))
+_ENUM, _INT_ENUM, _STR_ENUM = (of_atom(LibraryValue(f"enum.{kind}Enum", is_class=True)) for kind in ("", "Int", "Str"))
+_MEMBER_BASES: dict[tuple[Ty, ...], str | None] = {
+    (_ENUM,): None,
+    (_INT_ENUM,): "int",
+    (_STR_ENUM,): "str",
+    **{(of_atom(NativeValue(name, True)), _ENUM): name for name in ("int", "str")},
+}
 AUTO: Ty = of_atom(LibraryValue("enum.auto()"))
 
 _NOT_MEMBERS = ("__module__", "__doc__")
+_TEXT_METHODS = ("__repr__", "__str__", "__format__")
+
+
+def member_base(bases: Sequence[Ty]) -> str | None:
+    return _MEMBER_BASES.get(tuple(bases))
 
 
 def members_among(world: World, bases: Sequence[Ty], attributes: Mapping[str, Ty]) -> dict[str, Ty]:
     """The values of a class's members. There are none if it is not an enum, or if it changes how they are made."""
-    if list(bases) != [BASE] or any(name in ("__init__", "__setattr__") or _is_setting(name) for name in attributes):
+    base = member_base(bases)
+    if tuple(bases) not in _MEMBER_BASES or any(_changes_members(name, base) for name in attributes):
         return {}
     values = {
         name: ty
@@ -28,14 +51,19 @@ def members_among(world: World, bases: Sequence[Ty], attributes: Mapping[str, Ty
     }
     if any(name.startswith("_") for name in values):
         return {}
-    if all(ty == AUTO or ty.is_int for ty in values.values()):
+    if base != "str" and all(ty == AUTO or ty.is_int for ty in values.values()):
         return {name: INT if ty == AUTO else ty for name, ty in values.items()}
-    return values if all(not ty.is_any and protocols.is_plain_data(world, ty) for ty in values.values()) else {}
+    if base == "str" and all(ty == AUTO or ty.class_name == "str" for ty in values.values()):
+        return dict.fromkeys(values, STR)
+    is_plain = not base and all(not ty.is_any and protocols.is_plain_data(world, ty) for ty in values.values())
+    return values if is_plain else {}
 
 
-def _is_setting(name: str) -> bool:
-    """Such as `_missing_` or `_ignore_`."""
-    return name[0] == name[-1] == "_" and not name.startswith("__")
+def _changes_members(name: str, base: str | None) -> bool:
+    """Such as `_missing_`, or a special method that would compete with those of the builtin base."""
+    if not name.startswith("__"):
+        return name[0] == name[-1] == "_"
+    return name not in (*_NOT_MEMBERS, *_TEXT_METHODS) if base else name in ("__init__", "__setattr__")
 
 
 def make_members(world: World, cls: ScriptClass, values: Mapping[str, Ty]) -> None:

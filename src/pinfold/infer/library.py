@@ -7,9 +7,9 @@ from pinfold.infer import (
     attributes,
     calls,
     library_rules,
-    native_rules,
     natives,
     protocols,
+    rules,
 )
 from pinfold.infer.constants import constant_type
 from pinfold.infer.types import (
@@ -75,7 +75,7 @@ def call(world: World, callee: LibraryValue, args: Sequence[Ty], names: Sequence
     if name in library_rules.RULES_FOR_ANY_KEYWORDS:
         result = library_rules.RULES_FOR_ANY_KEYWORDS[name](world, args, names)
     else:
-        result = native_rules.by_rule(world, library_rules.RULES.get(name), args, names)
+        result = rules.by_rule(world, library_rules.RULES.get(name), args, names)
     if result is not None:
         return result
     if callee.is_curious or name.startswith("enum."):

@@ -6,7 +6,7 @@ value, or an instance of a class that is sealed.
 
 from collections.abc import Callable
 
-from pinfold.infer import arithmetic, calls, classes, copies, enums, flows, native_rules, natives, protocols
+from pinfold.infer import arithmetic, calls, classes, copies, enums, flows, natives, protocols, rules
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import (
     FLOAT,
@@ -28,20 +28,20 @@ from pinfold.infer.world import World
 DEFAULTDICT, COUNTER, RANDOM = "collections.defaultdict", "collections.Counter", "random.Random"
 ORDERED = "collections.OrderedDict"
 
-RULES: dict[str, native_rules.Rule] = {
+RULES: dict[str, rules.Rule] = {
     "copy.copy": lambda world, original: copies.copy(world, original),
     "copy.deepcopy": lambda world, original: copies.deep_copy(world, original),
     "dataclasses._UnknownDoc": lambda world: classes.UNKNOWN_DOC,
     "enum.auto": lambda world: enums.AUTO,
     "enum.unique": lambda world, cls: cls if isinstance(atom := only_atom(cls), ScriptClass) and atom.members else None,
 }
-RULES_FOR_ANY_KEYWORDS: dict[str, native_rules.Rule] = {
+RULES_FOR_ANY_KEYWORDS: dict[str, rules.Rule] = {
     "collections._NamedTuple._replace": lambda *call: copies.replace_items(*call),
     "dataclasses.replace": lambda *call: copies.replace_fields(*call),
 }
 
 
-def _rule(*names: str) -> Callable[[native_rules.Rule], native_rules.Rule]:
+def _rule(*names: str) -> Callable[[rules.Rule], rules.Rule]:
     return lambda rule: RULES.update(dict.fromkeys(names, rule)) or rule
 
 
@@ -110,7 +110,7 @@ def _pop_item(world: World, table: Ty, flag: Ty = NEVER, *, last: Ty = NEVER) ->
     return natives.call_native(world, "dict.popitem", [table], ())
 
 
-def _like_dict(method: str) -> native_rules.Rule:
+def _like_dict(method: str) -> rules.Rule:
     return lambda world, *args: natives.call_native(world, f"dict.{method}", args, ())
 
 
@@ -208,7 +208,7 @@ def _reduce(world: World, function: Ty, source: Ty, initial: Ty = NEVER) -> Ty:
     return world.read(total)
 
 
-def _operator(stem: str) -> native_rules.Rule:
+def _operator(stem: str) -> rules.Rule:
     return lambda world, left, right: arithmetic.binary(world, stem, False, left, right)
 
 

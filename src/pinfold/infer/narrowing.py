@@ -54,7 +54,7 @@ def _with_truth(ty: Ty, outcome: bool) -> Ty:
 
 def is_always_true(atom: Atom) -> bool:
     if isinstance(atom, Instances):
-        return not any(name in base.attributes for base in atom.cls.mro for name in ("__bool__", "__len__"))
+        return not (atom.cls.member_base or atom.cls.holder_of("__bool__") or atom.cls.holder_of("__len__"))
     return isinstance(atom, Closure) or (isinstance(atom, FixedTuple) and bool(atom.parts))
 
 
@@ -100,7 +100,8 @@ def named_classes(ty: Ty) -> list[Atom] | None:
 def _is_instance(world: World, part: Ty, classes: list[Atom]) -> bool | None:
     atom, name = only_atom(part), part.class_name
     if isinstance(atom, Instances):
-        bases = [NativeValue(base, True) for base in ("object", "tuple")[: 1 + bool(atom.cls.item_names)]]
+        builtin = "tuple" if atom.cls.item_names else atom.cls.member_base or "object"
+        bases = NativeValue(builtin, True), NativeValue("object", True)
         return any(cls in atom.cls.mro or cls in bases for cls in classes)
     if name is None:
         return None

@@ -1,13 +1,13 @@
 """What some builtins give, where a flow cannot say it."""
 
-import inspect
 import math
 import struct
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Callable
+from functools import partial
 
-from pinfold.infer import arithmetic, attributes, calls, classes, flows, intervals, protocols, types
+from pinfold.infer import arithmetic, calls, flows, intervals, protocols, types
 from pinfold.infer.lattice import only_atom, parts_of
+from pinfold.infer.rules import RULES, Rule, rule
 from pinfold.infer.types import (
     ANY,
     INT,
@@ -15,7 +15,6 @@ from pinfold.infer.types import (
     SIZE,
     SOME_CLASS,
     STR,
-    Closure,
     Container,
     Descriptor,
     FixedTuple,
@@ -33,47 +32,19 @@ from pinfold.infer.world import World
 from pinfold.syntax.flow import Literal, Native
 from pinfold.values.kinds import ItemKind
 
-# A rule gives None where it does not apply. It is tried only if its signature fits the call.
-Rule = Callable[..., Ty | None]
-
-RULES: dict[str, Rule] = {}
-
-
-def by_rule(world: World, rule: Rule | None, args: Sequence[Ty], names: Sequence[str]) -> Ty | None:
-    given = len(args) - len(names)
-    if not (rule and _fits(rule, given, tuple(names))):
-        return None
-    return rule(world, *args[:given], **dict(zip(names, args[given:], strict=True)))
-
-
-@cache
-def _fits(rule: Rule, given: int, names: tuple[str, ...]) -> bool:
-    """Only a rule's keyword-only parameters have the names of the builtin's."""
-    signature = inspect.signature(rule)
-    keywords = {name for name, param in signature.parameters.items() if param.kind is param.KEYWORD_ONLY}
-    try:
-        signature.bind(World, *range(given))
-    except TypeError:
-        return False
-    return keywords.issuperset(names)
-
-
-def _rule(*names: str) -> Callable[[Rule], None]:
-    return lambda rule: RULES.update(dict.fromkeys(names, rule))
-
 
 def _series(world: World, name: str | None, items: Ty) -> Ty:
     return world.lattice.structured(Series(name, items))
 
 
-@_rule("builtins.len")
+@rule("builtins.len")
 def _length(world: World, value: Ty) -> Ty:
     protocols.test(world, value)
     is_in_memory = all(name not in (None, "range") for name in value.class_names())
     return SIZE if is_in_memory else types.of_ints(0, (1 << 63) - 1)
 
 
-@_rule("range")
+@rule("range")
 def _range(world: World, first: Ty, second: Ty | None = None, step: Ty | None = None) -> Ty:
     protocols.unknown(world, first, second or NEVER, step or NEVER)
     start, stop, stride = (
@@ -89,7 +60,7 @@ def _range(world: World, first: Ty, second: Ty | None = None, step: Ty | None = 
 MOST_PASSES = 1 << 60
 
 
-@_rule("enumerate")
+@rule("enumerate")
 def _enumerate(world: World, iterable: Ty, first: Ty | None = None, *, start: Ty | None = None) -> Ty:
     origin = first or start or types.of_ints(0, 0)
     world.escape(origin)
@@ -98,19 +69,19 @@ def _enumerate(world: World, iterable: Ty, first: Ty | None = None, *, start: Ty
     return _series(world, None, world.lattice.structured(pair))
 
 
-@_rule("zip")
+@rule("zip")
 def _zip(world: World, *iterables: Ty) -> Ty:
     row = FixedTuple(tuple(protocols.items_of(world, iterable) for iterable in iterables))
     return _series(world, None, world.lattice.structured(row))
 
 
-@_rule("map")
+@rule("map")
 def _map(world: World, function: Ty, *iterables: Ty) -> Ty:
     items = [protocols.items_of(world, iterable) for iterable in iterables]
     return _series(world, None, calls.call_dynamically(world, function, items, ()) if all(items) else NEVER)
 
 
-@_rule("reversed")
+@rule("reversed")
 def _reversed(world: World, sequence: Ty) -> Ty | None:
     return (
         None
@@ -127,7 +98,7 @@ def _packed(name: str, typecode: str) -> Ty:
     return of_atom(NumberView(name, kind, types.of_ints(least, least + (1 << 8 * size) - 1), size))
 
 
-@_rule("array.array")
+@rule("array.array")
 def _array(world: World, *args: Ty) -> Ty | None:
     """For a call that spells out the type code."""
     step = world.step
@@ -138,41 +109,41 @@ def _array(world: World, *args: Ty) -> Ty | None:
     return _packed("array.array", str(code.value))
 
 
-@_rule("bytearray")
+@rule("bytearray")
 def _byte_array(world: World, *args: Ty) -> Ty:
     protocols.unknown(world, *args)
     return _packed("bytearray", "B")
 
 
-@_rule(*(f"{cls}.__{stem}__" for cls in ("array.array", "bytearray") for stem in ("mul", "rmul", "imul")))
+@rule(*(f"{cls}.__{stem}__" for cls in ("array.array", "bytearray") for stem in ("mul", "rmul", "imul")))
 def _repeated_numbers(world: World, numbers: Ty, times: Ty) -> Ty | None:
     return numbers if isinstance(only_atom(numbers), NumberView) and times.is_integral else None
 
 
-@_rule("builtins.chr")
+@rule("builtins.chr")
 def _character(world: World, code_point: Ty) -> Ty | None:
     return types.CHAR if code_point.is_integral else None
 
 
-@_rule("builtins.iter")
+@rule("builtins.iter")
 def _iterator(world: World, iterable: Ty) -> Ty:
     return protocols.iterator_of(world, iterable)
 
 
-@_rule("builtins.abs")
+@rule("builtins.abs")
 def _absolute(world: World, value: Ty) -> Ty:
     is_direct = world.step.kind == "call" and world.step.args[0] == Native("builtins.abs")
     direct = calls.call_special(world, value, "__abs__") if is_direct else None
     return arithmetic.unary(world, "abs", value) if direct is None else direct
 
 
-@_rule("builtins.divmod")
+@rule("builtins.divmod")
 def _divmod(world: World, left: Ty, right: Ty) -> Ty:
     return arithmetic.binary(world, "divmod", False, left, right)
 
 
 def _extreme(choose: Callable[..., object]) -> Rule:
-    def rule(world: World, first: Ty, *others: Ty, key: Ty = NEVER, default: Ty = NEVER) -> Ty:
+    def extreme(world: World, first: Ty, *others: Ty, key: Ty = NEVER, default: Ty = NEVER) -> Ty:
         candidates = world.union([first, *others]) if others else protocols.items_of(world, first)
         if others and not key and candidates.is_int:
             ranges = [ty.ints for ty in (first, *others) if ty.ints]
@@ -181,19 +152,19 @@ def _extreme(choose: Callable[..., object]) -> Rule:
         protocols.compare(world, keys, keys)
         return world.join(candidates, default)
 
-    return rule
+    return extreme
 
 
 RULES["builtins.min"], RULES["builtins.max"] = _extreme(min), _extreme(max)
 
 
-@_rule("str.__mod__", "str.format")
+@rule("str.__mod__", "str.format")
 def _format(world: World, template: Ty, *values: Ty) -> Ty | None:
     """A template can ask for items, attributes and conversions, none of which change or call anything in plain data."""
     return STR if all(protocols.is_plain_data(world, ty) for ty in values) else None
 
 
-@_rule("builtins.pow")
+@rule("builtins.pow")
 def _power(world: World, base: Ty, exponent: Ty, modulus: Ty | None = None) -> Ty | None:
     if modulus is None:
         return arithmetic.binary(world, "pow", False, base, exponent)
@@ -202,25 +173,25 @@ def _power(world: World, base: Ty, exponent: Ty, modulus: Ty | None = None) -> T
     return None
 
 
-@_rule("_native.correct_sum")
+@rule("_native.correct_sum")
 def _corrected_sum(world: World, total: Ty, *others: Ty) -> Ty | None:
     """A complex total is swapped for an object that also keeps its errors."""
     return protocols.unknown(world, total) if total.atoms >= types.COMPLEX.atoms else None
 
 
-@_rule("builtins.round")
+@rule("builtins.round")
 def _round(world: World, number: Ty, digits: Ty | None = None) -> Ty | None:
     if not number.is_real or (digits and not digits.is_integral):
         return None
     return Ty(number.scalars & types.FLOAT_BIT, number.interval and types.ALL_INTS) if digits else INT
 
 
-@_rule("int", "math.floor", "math.ceil", "math.trunc")
+@rule("int", "math.floor", "math.ceil", "math.trunc")
 def _to_int(world: World, number: Ty) -> Ty | None:
     return Ty(0, number.interval) if number.is_integral else INT if number.is_real else None
 
 
-@_rule("math.isqrt")
+@rule("math.isqrt")
 def _integer_root(world: World, number: Ty) -> Ty | None:
     if not (number.is_integral and number.interval):
         return None
@@ -237,12 +208,12 @@ def _between(world: World, first: Ty, last: Ty) -> Ty | None:
 RULES["random.randint"] = _between
 
 
-@_rule("random.randrange")
+@rule("random.randrange")
 def _below(world: World, first: Ty, second: Ty | None = None) -> Ty | None:
     return _between(world, first if second else types.of_ints(0, 0), second or first)
 
 
-@_rule("type")
+@rule("type")
 def _type(world: World, value: Ty) -> Ty | None:
     found = [of_atom(SOME_CLASS)] * value.is_any
     for part in parts_of(value):
@@ -253,7 +224,7 @@ def _type(world: World, value: Ty) -> Ty | None:
     return world.union(found)
 
 
-@_rule("_native.wrap")
+@rule("_native.wrap")
 def _wrap(world: World, wrapper: Ty, plain: Ty) -> Ty | None:
     cls, items = only_atom(wrapper), only_atom(plain)
     if not (isinstance(cls, ScriptClass) and isinstance(items, FixedTuple)):
@@ -263,7 +234,7 @@ def _wrap(world: World, wrapper: Ty, plain: Ty) -> Ty | None:
     return of_atom(Instances(cls))
 
 
-@_rule("super")
+@rule("super")
 def _super(world: World, after: Ty, receiver: Ty) -> Ty | None:
     cls = only_atom(after)
     is_known = receiver.only_atoms and all(isinstance(atom, Instances | ScriptClass) for atom in receiver.atoms)
@@ -280,7 +251,7 @@ def _descriptor(name: str, world: World, function: Ty, /) -> Ty:
 RULES.update({name: partial(_descriptor, name) for name in ("property", "staticmethod", "classmethod")})
 
 
-@_rule("property.setter")
+@rule("property.setter")
 def _with_setter(world: World, original: Ty, setter: Ty) -> Ty | None:
     atom = only_atom(original)
     return (
@@ -288,57 +259,7 @@ def _with_setter(world: World, original: Ty, setter: Ty) -> Ty | None:
     )
 
 
-def _literal_name(world: World, builtin: str) -> str | None:
-    """The attribute's name, if the current step is a plain call of this builtin that spells it out."""
-    step = world.step
-    if step.kind == "call" and step.args[0] == Native(builtin) and isinstance(name := step.args[2], Literal):
-        return name.value if isinstance(name.value, str) else None
-    return None
-
-
-@_rule("builtins.getattr")
-def _get_named(world: World, owner: Ty, _: Ty, default: Ty = NEVER) -> Ty | None:
-    name = _literal_name(world, "builtins.getattr")
-    return world.join(attributes.get_attribute(world, owner, name), default) if name else None
-
-
-@_rule("builtins.hasattr")
-def _has_named(world: World, owner: Ty, _: Ty) -> Ty | None:
-    name = _literal_name(world, "builtins.hasattr")
-    if name:
-        attributes.get_attribute(world, owner, name)
-    return types.BOOL if name else None
-
-
-@_rule("object.__setattr__")
-def _set_named(world: World, owner: Ty, _: Ty, value: Ty) -> Ty | None:
-    if not (name := _literal_name(world, "object.__setattr__")):
-        return None
-    world.plan = attributes.set_attribute(world, owner, name, value, obeys_hook=False)
-    return types.NONE
-
-
-@_rule("_native.context_method")
-def _context_method(world: World, manager: Ty, _: Ty) -> Ty | None:
-    if not isinstance(atom := only_atom(manager), Instances):
-        return None
-    method = classes.class_attribute(world, atom.cls.mro, str(_literal_name(world, "_native.context_method")))
-    return attributes.bound(world, method, atom.cls, manager) if isinstance(only_atom(method), Closure) else None
-
-
-@_rule("_native.field_reference")
-def _field_reference(world: World, owner: Ty, _: Ty) -> Ty:
-    name = str(_literal_name(world, "_native.field_reference"))
-    followed = [atom.cls for atom in protocols.instances_in(owner)]
-    is_field = all(name in cls.slots and not (cls.holder_of(name) or cls.holder_of("__setattr__")) for cls in followed)
-    if is_field and not owner.is_any:
-        return world.union([world.reference_to(world.escapes.field(cls, name)) for cls in followed])
-    world.escapes.note_load(name)
-    world.escapes.note_store(name)
-    return protocols.unknown(world, owner)
-
-
-@_rule("_native.element_reference", "_native.cell_reference")
+@rule("_native.element_reference", "_native.cell_reference")
 def _element_reference(world: World, owner: Ty, index: Ty) -> Ty:
     protocols.index_with(world, index)
     cells = [atom.items for atom in owner.atoms if isinstance(atom, Container) and atom.name in ("list", "cell")]

@@ -1,8 +1,8 @@
-"""Calls of builtins. Most are described by their flows, and the rest by `native_rules.py`."""
+"""Calls of builtins. Most are described by their flows, and the rest by rules."""
 
 from collections.abc import Sequence
 
-from pinfold.infer import flows, intervals, native_rules, protocols, types
+from pinfold.infer import flows, intervals, naming_rules, native_rules, protocols, rules, types  # noqa: F401  Importing the rules registers them.
 from pinfold.infer.binding import bind
 from pinfold.infer.escapes import REFLECTIVE_BUILTINS
 from pinfold.infer.types import (
@@ -34,7 +34,7 @@ _RESULTS = {
 
 
 def call_native(world: World, name: str, args: Sequence[Ty], names: Sequence[str]) -> Ty:
-    if (result := native_rules.by_rule(world, native_rules.RULES.get(name), args, names)) is not None:
+    if (result := rules.by_rule(world, rules.RULES.get(name), args, names)) is not None:
         return result
     if name in REFLECTIVE_BUILTINS or name.startswith("object.__") and name != "object.__init__":
         world.escapes.allow_reflection()

@@ -105,7 +105,7 @@ def _items_of_atom(world: World, atom: Atom) -> Ty:
             return inner
         case Plain(name) if name in _PLAIN_ITEMS:
             return _PLAIN_ITEMS[name]
-        case Instances() as instance:
+        case Instances(cls) as instance if not cls.member_base:
             return invoke(world, instance, "__getitem__", SIZE)
         case ScriptClass() as cls if cls.members:
             return of_atom(Instances(cls))
@@ -256,14 +256,14 @@ def test(world: World, ty: Ty) -> None:
 
 def index_with(world: World, key: Ty) -> bool:
     """Use a key on a sequence. Gives whether it might be a slice."""
-    world.escape(Ty(0, None, frozenset(instances_in(key))))
+    world.escape(Ty(0, None, frozenset(atom for atom in instances_in(key) if not atom.cls.member_base)))
     return key.is_any or Plain("slice") in key.atoms
 
 
 def get_item(world: World, container: Ty, key: Ty) -> Ty:
     found = [unknown(world, key)] if container.is_any else []
     for atom in [as_tuple(world, atom) for atom in container.atoms]:
-        if isinstance(atom, Instances):
+        if isinstance(atom, Instances) and not atom.cls.member_base:
             found.append(invoke(world, atom, "__getitem__", key))
         elif is_dict(atom):
             compare(world, world.read(atom.items), key)

@@ -273,6 +273,9 @@ class StrEnum(str, Enum):
         return name.lower()
 
 
+IntEnum.__sealed__ = StrEnum.__sealed__ = True
+
+
 class Flag(Enum):
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:

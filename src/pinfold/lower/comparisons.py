@@ -8,7 +8,7 @@ from pinfold.ir.ops import Value
 from pinfold.lower import integers
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import to_float
-from pinfold.lower.operators import code_point, special
+from pinfold.lower.operators import base_of_members, code_point, int_in_member, special
 from pinfold.lower.values import BOOL, INT, WORD, Parts, Val, natural
 from pinfold.syntax.flow import Step
 
@@ -20,17 +20,23 @@ def is_exact_as_float(ty: Ty) -> bool:
     return ty.is_real and (not ty.ints or ty.ints.within(*_EXACT_IN_FLOAT))
 
 
-def _equals_only_itself(ty: Ty) -> bool:
-    return not (ty.ints or ty.scalars & ~NONE_BIT) and all(
-        isinstance(atom, Instances)
-        and not (atom.cls.item_names or atom.cls.holder_of("__eq__") or atom.cls.holder_of("__ne__"))
-        for atom in ty.atoms
-    )
+def _are_equal_only_if_identical(left: Ty, right: Ty) -> bool:
+    """The members of one enum have different values, but those of two may not."""
+    both = left.either(right)
+    classes = [atom.cls for atom in both.atoms if isinstance(atom, Instances)]
+    if both.ints or both.scalars & ~NONE_BIT or len(classes) != len(both.atoms):
+        return False
+    has_equality = any(cls.item_names or cls.holder_of("__eq__") or cls.holder_of("__ne__") for cls in classes)
+    return not has_equality and sum(bool(cls.member_base) for cls in classes) <= 1
 
 
 def test(code: Lowering, stem: str, left: Val, right: Val) -> Value:
     """The truth of a comparison."""
     builder = code.builder
+    if stem in ("eq", "ne") and _are_equal_only_if_identical(left.ty, right.ty):
+        return builder.primitive(stem, code.word(left), code.word(right))
+    if all(base_of_members(side.ty) == "int" or side.ty.is_integral for side in (left, right)):
+        left, right = int_in_member(code, left), int_in_member(code, right)
     if left.ty.is_integral and right.ty.is_integral:
         return integers.compare(code, stem, left, right)
     if is_exact_as_float(left.ty) and is_exact_as_float(right.ty):
@@ -42,8 +48,6 @@ def test(code: Lowering, stem: str, left: Val, right: Val) -> Value:
             return integers.compare(code, stem, code.apply("strings.order", left, right), code.literal(0))
         equal = code.apply("strings.equal", left, right).value
         return equal if stem == "eq" else builder.primitive("not", equal)
-    if stem in ("eq", "ne") and _equals_only_itself(left.ty) and _equals_only_itself(right.ty):
-        return builder.primitive(stem, code.word(left), code.word(right))
     if stem in ("eq", "ne") and right.ty.class_name == "str" and code.is_hot:
         return code.apply("comparing.test_with_string", special(stem), left, right).value
     return code.apply("comparing.test", special(stem), left, right).value

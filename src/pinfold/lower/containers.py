@@ -13,7 +13,7 @@ from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert
 from pinfold.lower.integers import span
 from pinfold.lower.natives import call_builtin
-from pinfold.lower.operators import code_point, wrapped_table
+from pinfold.lower.operators import code_point, int_in_member, wrapped_table
 from pinfold.lower.values import BOOL, CHAR, EXACT, INT, SMALL_RANGE, WORD, Parts, Val, Virtual, kind_of, natural
 from pinfold.syntax.flow import Literal, Native, Step
 
@@ -86,6 +86,7 @@ def _has_named_key(code: Lowering, container: Val) -> bool:
 def _get_item(code: Lowering, step: Step) -> Val:
     container, key = _unwrapped(code, code.arg(0)), code.arg(1)
     name, atom = container.ty.class_name, only_atom(container.ty)
+    key = int_in_member(code, key) if name in _SEQUENCES else key
     if name in _SEQUENCES and key.ty.is_integral:
         index = span(key).constant
         if isinstance(atom, FixedTuple) and index is not None and -len(atom.parts) <= index < len(atom.parts):
@@ -106,6 +107,7 @@ def _set_item(code: Lowering, step: Step) -> None:
     container, key, value = code.args()
     container = wrapped_table(code, container) or container
     name = container.ty.class_name
+    key = int_in_member(code, key) if name == "list" else key
     if name == "list" and key.ty.is_integral:
         code.apply("lists.set_item", container, _position(code, key), value, _may_be_negative(key))
     elif (items := views.item_type(container)) and key.ty.is_integral and views.fits(value, items):

@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 from pinfold.infer import types
 from pinfold.infer.narrowing import is_always_true
-from pinfold.infer.types import FLOAT_BIT, NONE_BIT
+from pinfold.infer.types import FLOAT_BIT, NONE_BIT, Instances, Ty
 from pinfold.ir.builder import integer
 from pinfold.ir.ops import Const, Signature, Value
 from pinfold.lower import integers
@@ -44,6 +44,16 @@ def wrapped_table(code: Lowering, val: Val) -> Val | None:
     if not (atoms and all(isinstance(atom, types.LibraryInstances) and atom.name == "dict" for atom in atoms)):
         return None
     return Val(code.apply("dict_subclasses.table_of", val).value, types.of_atom(types.Plain("dict")))
+
+
+def base_of_members(ty: Ty) -> str | None:
+    bases = {atom.cls.member_base if isinstance(atom, Instances) else None for atom in ty.only_atoms}
+    return bases.pop() if len(bases) == 1 else None
+
+
+def int_in_member(code: Lowering, val: Val) -> Val:
+    """The int that a member of an enum of ints is. Any other value stays as it is."""
+    return Val(code.apply("words.unwrap", val).value, types.INT) if base_of_members(val.ty) == "int" else val
 
 
 def length(code: Lowering, val: Val) -> Value | None:

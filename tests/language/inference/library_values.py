@@ -27,7 +27,7 @@ print(rng.choice([Body(1), Body(2.5)]).mass, rng.sample("abc", 2), rng.choices((
 
 nested = defaultdict(lambda: defaultdict(int))
 nested[1][2] += 1.5
-print("%(a)s" % nested, "{0[b]}".format(nested), list(nested), dict(nested[1]))  # noqa: UP030, UP031, UP032
+print("%(a)s" % nested, "{0[b]}".format(nested), list(nested), dict(nested[1]))  # noqa: UP030, UP032
 
 changed = defaultdict(int)
 alias = hide([changed])[0]

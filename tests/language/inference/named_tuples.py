@@ -41,7 +41,7 @@ match pairs[1]:
     case [weight, text]:
         print(weight.grams, text)
 hidden = sorted([Loose(1)], key=str)
-print("%s" % hidden[0], [item.value for item in map(Loose._make, ["a"])])  # noqa: UP031
+print("%s" % hidden[0], [item.value for item in map(Loose._make, ["a"])])
 for attempt in (lambda: Pair(1), lambda: point.z, lambda: point._replace(z=1), lambda: point[2]):
     try:
         attempt()

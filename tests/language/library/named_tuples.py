@@ -29,7 +29,7 @@ p, r = Point(1), Row(1, count=2)
 x, y = p
 print(p, r, Wide(3), Wide(3).total, p.norm(), x, y, p[0], p[::-1], len(r), r.index, r.count, p == (1, 5), p < Point(2))
 print(p._replace(y=0), p._asdict(), Point._fields, Point._field_defaults, Row._make("abc"), Row.__name__, Row)
-print({p: 1}[1, 5], isinstance(p, tuple), p + (1,), copy.deepcopy(Row([1], p)), "%s-%s" % p, [*r], p.count(1))  # noqa: UP031
+print({p: 1}[1, 5], isinstance(p, tuple), p + (1,), copy.deepcopy(Row([1], p)), "%s-%s" % p, [*r], p.count(1))
 print(namedtuple("Odd", ["def", "a", "a"], rename=True)._fields, sorted([Point(2, 1), Point(1, 3)]))
 match p:
     case Point(1, y=second):

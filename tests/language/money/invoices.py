@@ -19,7 +19,7 @@ lines = [Line(Decimal("19.99"), 3), Line(Decimal("0.10"), 7, Decimal("0.125")), 
 total = sum(line.price * line.count * (1 - line.discount) for line in lines)
 print(sorted(lines), total, total.quantize(CENT, ROUND_HALF_UP), total.quantize(CENT, rounding=ROUND_DOWN))
 print(total / 3, total // 7, total % 7, divmod(-total, 7), round(total), round(total, 1), int(total), float(total))
-print(f"{total:,.2f}|{total:>12}|{total}|{total!r}|{Decimal('0.0725'):.1%}", "%.3f %d %s" % (total, total, total))  # noqa: UP031
+print(f"{total:,.2f}|{total:>12}|{total}|{total!r}|{Decimal('0.0725'):.1%}", "%.3f %d %s" % (total, total, total))
 print(
     [
         f"{Decimal(text):.2f} {Decimal(text):,.1f}"

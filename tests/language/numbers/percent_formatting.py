@@ -1,6 +1,3 @@
-# ruff: noqa: UP031
-
-
 class Reading:
     def __int__(self):
         return 7
