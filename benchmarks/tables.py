@@ -15,10 +15,10 @@ import time
 from functools import partial
 from pathlib import Path
 
-import numba
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+lazy import numba
 
 import pinfold
 
