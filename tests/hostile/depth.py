@@ -41,6 +41,7 @@ def operations_on_deep_data():
     yield lambda: nested(lambda inner: [inner]) < nested(lambda inner: [inner], 1)
     yield lambda: hash(nested(lambda inner: (inner,)))
     yield lambda: hash(nested(slice))
+    yield lambda: hash(nested(collections.namedtuple("Named", "inner")))
     yield lambda: str(nested(KeyError))
     yield lambda: isinstance(1, nested(lambda inner: (inner,), int))
     yield lambda: repr(nested(lambda inner: list[inner], int))
@@ -83,6 +84,15 @@ def chains_of_callables():
     yield lambda: Itself()()
     yield lambda: Itself().missing
     yield lambda: len(Itself())
+    for wrap in staticmethod, classmethod, property, bound:
+        yield lambda wrap=wrap: nested(wrap, len).__name__
+    yield lambda: hash(nested(bound, len))
+    yield lambda: nested(lambda inner: property(inner.__get__), property(id)).__get__(1)
+    yield lambda: type("Missing", (dict,), {"__missing__": dict.__getitem__})()[0]
+
+
+def bound(function):
+    return classmethod(function).__get__(1)
 
 
 class Itself:

@@ -165,6 +165,30 @@ def shared_parts():
     yield lambda: repr(left)
     yield lambda: json.dumps(left)
     yield lambda: isinstance(1, copy.deepcopy(classes(str)))
+    pair = collections.namedtuple("Pair", "left right")
+    yield lambda: hash(chain_of(lambda inner: pair(inner, inner), 0, 80))
+
+
+def chain_of(wrap, value, length=20_000):
+    for _ in range(length):
+        value = wrap(value)
+    return value
+
+
+def for_ever(work, *args):
+    while True:
+        work(*args)
+
+
+def long_chains():
+    "timeout stack"
+    sys.setrecursionlimit(10**6)
+    method = chain_of(lambda inner: classmethod(inner).__get__(1), len)
+    yield lambda: for_ever(hash, method)
+    yield lambda: for_ever(hasattr, method, "missing")
+    yield lambda: for_ever(getattr, chain_of(staticmethod, len), "__name__")
+    yield lambda: for_ever(chain_of(lambda inner: property(inner.__get__), property(id), 5000).__get__, 1)
+    yield lambda: for_ever(next, chain_of(itertools.chain, itertools.repeat(1)))
 
 
 def classes(innermost):

@@ -19,7 +19,7 @@ from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, funct
 from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute, type_name
 from pinfold.runtime.descriptors import Super, inherited_attribute
 from pinfold.runtime.layouts import BoundMethod, Class, Dict, Instance, Str, Tuple
-from pinfold.runtime.limits import refuse
+from pinfold.runtime.limits import charge, refuse
 from pinfold.runtime.words import as_short, class_of
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
 
@@ -99,7 +99,14 @@ def _find_attribute(owner: Word, name: Str) -> Word:
             return own
     if found != UNIT:
         return bind_to_instance(found, owner)
-    return _find_attribute(unbox(owner, BoundMethod).function, name) if holds(owner, BoundMethod) else UNIT
+    return _find_attribute(_unbound(owner), name) if holds(owner, BoundMethod) else UNIT
+
+
+def _unbound(method: Word) -> Word:
+    while holds(method, BoundMethod):
+        charge(1)
+        method = unbox(method, BoundMethod).function
+    return method
 
 
 @builtin("object.__getattribute__")

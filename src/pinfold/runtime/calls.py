@@ -44,7 +44,7 @@ from pinfold.runtime.layouts import (
     Tuple,
     Unit,
 )
-from pinfold.runtime.limits import charge_bulk, enter, leave
+from pinfold.runtime.limits import charge_bulk, check_stack, enter, leave
 from pinfold.runtime.sequences import copy_words, count_of, items_of
 from pinfold.runtime.tuples import new_tuple, tuple_of
 from pinfold.runtime.words import class_of
@@ -105,6 +105,7 @@ def call(callee: Word, args: Ptr[Word], count: int, names: Tuple | None) -> Word
 def _dispatch(callee: Word, args: Ptr[Word], count: int, names: Tuple | None) -> Word:
     function: Function | None = None
     if has_tag(callee, TAG_MODULE_FN):
+        check_stack()  # Builtins can call each other for ever, without passing through a function.
         code = builtin_code(callee)
     elif is_function(callee):
         function = function_of(callee)

@@ -2,16 +2,17 @@
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import box, builtin, holds, new, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, holds, inline, new, text, unbox
 from pinfold.ir.interface import Flavour
 from pinfold.runtime import dicts
-from pinfold.runtime.attributes import bind_to_instance, get_attribute, get_attribute_of_class
+from pinfold.runtime.attributes import bind_to_instance, get_attribute, get_attribute_of_class, is_method
 from pinfold.runtime.binding import is_written_in_c
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call_gathered, function_of, is_function
 from pinfold.runtime.classes import is_instance, is_subclass
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.hashing import hash_of
 from pinfold.runtime.layouts import BoundMethod, Class, Code, Keywords, Object, Rest, Str
+from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.words import class_of
 from pinfold.values.kinds import HeapKind
@@ -41,6 +42,14 @@ class SpecialMethod(Object, kind=HeapKind.DESCRIPTOR, name="special_method"):
 class Super(Object, kind=HeapKind.SUPER, name="super"):
     after: Class
     receiver: Word
+
+
+@inline
+def _follow(wrapped: Word) -> Word:
+    """A wrapper may wrap another, to any depth, so the step is paid for unless it ends at a function."""
+    if not is_function(wrapped):
+        charge(1)
+    return wrapped
 
 
 @builtin("property")
@@ -82,7 +91,7 @@ def deleter_of(self: Property, /) -> Word:
 
 @builtin("property.__name__", getter=True)
 def property_name(self: Property, /) -> Word:
-    return box(self.name) if self.name else get_attribute(self.getter, text("__name__"))
+    return box(self.name) if self.name else get_attribute(_follow(self.getter), text("__name__"))
 
 
 @builtin("property.__set_name__")
@@ -106,21 +115,21 @@ def get_property(self: Property, owner: Word, cls: Word = NONE, /) -> Word:
         return box(self)
     if self.getter == NONE:
         _lacks(self, owner, text("getter"))
-    return call1(self.getter, owner)
+    return call1(_follow(self.getter), owner)
 
 
 @builtin("property.__set__")
 def set_property(self: Property, owner: Word, value: Word, /) -> None:
     if self.setter == NONE:
         _lacks(self, owner, text("setter"))
-    call2(self.setter, owner, value)
+    call2(_follow(self.setter), owner, value)
 
 
 @builtin("property.__delete__")
 def delete_property(self: Property, owner: Word, /) -> None:
     if self.deleter == NONE:
         _lacks(self, owner, text("deleter"))
-    call1(self.deleter, owner)
+    call1(_follow(self.deleter), owner)
 
 
 @builtin("staticmethod")
@@ -166,17 +175,17 @@ def class_function(self: ClassMethod, /) -> Word:
 
 @builtin("staticmethod.__name__", getter=True)
 def static_name(self: StaticMethod, /) -> Word:
-    return get_attribute(self.function, text("__name__"))
+    return get_attribute(_follow(self.function), text("__name__"))
 
 
 @builtin("classmethod.__name__", getter=True)
 def class_method_name(self: ClassMethod, /) -> Word:
-    return get_attribute(self.function, text("__name__"))
+    return get_attribute(_follow(self.function), text("__name__"))
 
 
 def as_special_method(found: Word) -> Word:
-    """Operators pass the receiver as the first argument. Anything but a function must be bound to it instead."""
-    if found == UNIT or found == NONE or is_function(found) or has_tag(found, TAG_MODULE_FN):
+    """Operators pass the receiver as the first argument. Anything but a method must be bound to it instead."""
+    if found == UNIT or found == NONE or is_method(found):
         return found
     adapter = new(SpecialMethod)
     adapter.attribute = found
@@ -290,12 +299,12 @@ def methods_equal(self: BoundMethod, other: Word, /) -> Word:
     if not holds(other, BoundMethod):
         return NOT_IMPLEMENTED
     method = unbox(other, BoundMethod)
-    return box(self.receiver == method.receiver and same_or_equal(self.function, method.function))
+    return box(self.receiver == method.receiver and same_or_equal(_follow(self.function), method.function))
 
 
 @builtin("method.__hash__")
 def hash_method(self: BoundMethod, /) -> int:
-    return hash_of(self.function)
+    return hash_of(_follow(self.function))
 
 
 @builtin("_native.unusual_special_method")

@@ -105,7 +105,7 @@ def _hash_other(value: Word) -> int:
     if method == builtin_class("object").specials[special("__hash__")]:
         return hash_identity(value)
     if method == builtin_class("tuple").specials[special("__hash__")] and holds(unwrap(value), Tuple):
-        return hash_tuple(unbox(unwrap(value), Tuple))
+        return hash_nested(unwrap(value))
     if method == builtin_class("str").specials[special("__hash__")] and holds(unwrap(value), Str):
         return hash_string(unbox(unwrap(value), Str))
     if method == builtin_class("int").specials[special("__hash__")] and is_short(unwrap(value)):

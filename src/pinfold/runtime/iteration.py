@@ -21,7 +21,7 @@ from pinfold.runtime.arguments import reject_result
 from pinfold.runtime.calls import call1, call2
 from pinfold.runtime.classes import class_items
 from pinfold.runtime.layouts import Buffer, Dict, Generator, Iterator, List, Str, Tuple
-from pinfold.runtime.limits import enter, leave
+from pinfold.runtime.limits import enter, leave, pace_descent
 from pinfold.runtime.protocol import plain_length
 from pinfold.runtime.regex_matches import Match
 from pinfold.runtime.sequences import copy_words, count_of, is_sequence, items_of
@@ -186,8 +186,9 @@ def next_nested(iterator: Word) -> Word:
 
 
 def _next_at_depth(iterator: Word) -> Word:
-    enter()
+    depth = enter()
     try:
+        pace_descent(depth)
         return next_item(iterator)
     finally:
         leave()

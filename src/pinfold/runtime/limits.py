@@ -215,6 +215,20 @@ def enter() -> int:
 
 
 @inline
+def check_stack() -> None:
+    """For a step that does not count as a level, but may lead back to itself."""
+    if unlikely(bits(stack_pointer()) < context().stack_limit):
+        stop(Stop.STACK)
+
+
+@inline
+def pace_descent(depth: int) -> None:
+    """Keep the timeout prompt on the way down a chain whose links cost no fuel."""
+    if unlikely(depth & 127 == 127):
+        check_clock()
+
+
+@inline
 def leave() -> None:
     context().depth -= 1
 

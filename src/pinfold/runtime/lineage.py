@@ -1,6 +1,6 @@
 """A class's bases and subclasses as a script sees them, and the classes that `type` makes."""
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, keep_alive, literal, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, keep_alive, literal, paced, text, unbox
 from pinfold.runtime import classes, dict_views, dicts, lists, sequences, tuples
 from pinfold.runtime.calls import bind
 from pinfold.runtime.comparing import same_or_equal
@@ -70,7 +70,13 @@ def subclasses_method(self: Class, /) -> Word:
 
 @builtin("type. subclasses")
 def subclasses_of(self: Class, /) -> List:
-    return lists.list_of(box(self.subclasses)) if self.subclasses else lists.new_list(0)
+    shown, subclasses = lists.new_list(0), self.subclasses
+    if subclasses:
+        for index in paced(range(subclasses.length)):
+            if unbox(subclasses.items.words[index], Class).version:  # Otherwise it failed while it was being made.
+                lists.append(shown, subclasses.items.words[index])
+    charge(shown.length)
+    return shown
 
 
 def class_from(name: Word, listed: Word, namespace: Word) -> Class:

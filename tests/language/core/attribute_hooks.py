@@ -73,3 +73,14 @@ class Record(dict):
 record = Record(a=1)
 record.b = record.a + 1
 print(record, record.absent)
+
+
+class Unbound:
+    __len__ = len
+    __getitem__ = abs
+
+
+try:
+    len(Unbound())
+except TypeError as error:
+    print(error, Unbound()[-2])

@@ -62,3 +62,8 @@ class Item:
 
 
 print(hasattr(Item(), "__dataclass_fields__"), [(k, v.type) for k, v in Item.__dataclass_fields__.items()])
+
+try:
+    type("Unordered", (Box, Made), {})
+except TypeError:
+    print([cls.__mro__ for cls in Box.__subclasses__()])
