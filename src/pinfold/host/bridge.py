@@ -148,7 +148,7 @@ ROWS: dict[str, Row] = {
     **_methods(bytes, "isalnum isalpha isascii isdigit islower isspace istitle isupper", _linear, 1, 1),
     **_methods(bytes, "capitalize lower swapcase title upper translate maketrans", _linear, 2, 3),
     **_methods(bytes, "hex fromhex", _linear, 4, 8),
-    **_methods(bytes, "split rsplit splitlines", _estimated, _searching(32)),
+    **_methods(bytes, "split rsplit", _estimated, _searching(32)),
     **_methods(bytes, "center ljust rjust zfill", _estimated, _padding),
     "class.names": Row(_names_in_class, fixed_time=20_000, fixed_memory=20_000),
     "name.nearest": _linear(lambda name, known: _generate_suggestions(list(known), name), 500, 8),

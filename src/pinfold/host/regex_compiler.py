@@ -225,6 +225,11 @@ class _Program:
                 instruction[_GUARD] = self.guard(following)
         return array("q", chain.from_iterable(self.code)).tobytes()
 
+    def plain_text(self) -> str | None:
+        takers = self.code[:-1]
+        is_plain = takers and all(step is Step.CHAR for step, *_ in takers)
+        return "".join(chr(each[_OPERAND]) for each in takers) if is_plain else None
+
     def opening_run(self) -> int:
         """The set of an unbounded run that the pattern starts with, or -1.
 
@@ -257,7 +262,11 @@ def compile_pattern(pattern: str | bytes, flags: int) -> tuple[object, ...]:
     code, state = program.finish(), tree.state
     opening = program.guard(0, len(program.code)), program.opening_run()
     tables = tuple(program.sets), tuple(tuple(sorted(takers)) for takers in program.guards)
-    return (code, *tables, *opening, program.registers, state.groups), int(state.flags), state.groupdict
+    return (
+        (code, *tables, *opening, program.registers, state.groups, program.plain_text()),
+        int(state.flags),
+        state.groupdict,
+    )
 
 
 def parse_template(template: str | bytes, groups: int, names: dict[str, int]) -> list[object] | tuple[object, ...]:

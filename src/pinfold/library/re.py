@@ -8,7 +8,7 @@ from typing import Any
 from pinfold.library.native import compile_regex
 
 _MOST_CACHED = 512
-_SPECIAL = "\t\n\v\f\r #$&()*+-.?[\\]^{|}~"
+_ESCAPES = {ord(char): "\\" + char for char in "\t\n\v\f\r #$&()*+-.?[\\]^{|}~"}
 _FLAG_NAMES = (
     (256, "ASCII"),
     (2, "IGNORECASE"),
@@ -138,5 +138,5 @@ def subn(pattern: Any, repl: Any, string: Any, count: int = 0, flags: int = 0) -
 
 
 def escape(pattern: Any) -> Any:
-    escaped = "".join(["\\" + char if char in _SPECIAL else char for char in _as_text(pattern)])
+    escaped = _as_text(pattern).translate(_ESCAPES)
     return escaped if isinstance(pattern, str) else escaped.encode("latin-1")

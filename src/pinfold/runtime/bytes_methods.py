@@ -8,6 +8,7 @@ from pinfold.runtime.byte_strings import as_bytes, as_text
 from pinfold.runtime.layouts import Bytes, List, Str
 from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.quoting import hex_digit
+from pinfold.runtime.str_splitting import lines_of
 from pinfold.runtime.strings import is_ascii, new_string
 from pinfold.runtime.words import unwrap
 from pinfold.values.word import NONE, TRUE, UNIT, Word
@@ -70,7 +71,7 @@ def pad_with_zeros(self: Bytes, width: int, /) -> Bytes:
 
 @builtin("bytes.splitlines", PIECES)
 def split_lines(self: Bytes, /, keepends: bool = False) -> List:
-    return unbox(_ask_host(text("bytes.splitlines"), self, box(keepends)), List)
+    return lines_of(as_text(self), keepends, False)
 
 
 @builtin("bytes.rsplit", PIECES)

@@ -65,7 +65,7 @@ def _slot(deque: Deque, index: int) -> int:
 
 
 @inline
-def _item(deque: Deque, index: int) -> Word:
+def item_at(deque: Deque, index: int) -> Word:
     return deque.ring.items[_slot(deque, index)]
 
 
@@ -77,7 +77,7 @@ def _put(deque: Deque, index: int, item: Word) -> None:
 def _grow(deque: Deque) -> None:
     ring = tuples.new_tuple(max(2 * deque.count, 4))
     for index in paced(range(deque.count)):
-        ring.items[index] = _item(deque, index)
+        ring.items[index] = item_at(deque, index)
     deque.ring, deque.head = ring, 0
 
 
@@ -93,7 +93,7 @@ def _open_slot(deque: Deque) -> None:
 def _close_slot(deque: Deque, index: int) -> Word:
     if unlikely(deque.count == 0):
         raise IndexError("pop from an empty deque")
-    item = _item(deque, index)
+    item = item_at(deque, index)
     _put(deque, index, NONE)
     deque.count -= 1
     deque.version += 1
@@ -232,8 +232,8 @@ def reverse(self: Deque, /) -> None:
     charge_bulk(self.count)
     self.version += 1
     for index in paced(range(self.count >> 1)):
-        item = _item(self, index)
-        _put(self, index, _item(self, self.count - 1 - index))
+        item = item_at(self, index)
+        _put(self, index, item_at(self, self.count - 1 - index))
         _put(self, self.count - 1 - index, item)
 
 
@@ -249,7 +249,7 @@ def _position(deque: Deque, key: Word) -> int:
 
 @builtin("collections.deque.__getitem__")
 def get_item(self: Deque, key: Word, /) -> Word:
-    return _item(self, _position(self, key))
+    return item_at(self, _position(self, key))
 
 
 @builtin("collections.deque.__setitem__")
@@ -267,11 +267,11 @@ def _remove_at(deque: Deque, position: int) -> None:
     charge_bulk(min(position, deque.count - position))
     if position < deque.count >> 1:
         for index in reversed(range(position)):
-            _put(deque, index + 1, _item(deque, index))
+            _put(deque, index + 1, item_at(deque, index))
         pop_left(deque)
     else:
         for index in range(position + 1, deque.count):
-            _put(deque, index - 1, _item(deque, index))
+            _put(deque, index - 1, item_at(deque, index))
         pop(deque)
 
 
@@ -284,11 +284,11 @@ def insert(self: Deque, position: int, item: Word, /) -> None:
     if position < self.count >> 1:
         append_left(self, item)
         for index in range(position):
-            _put(self, index, _item(self, index + 1))
+            _put(self, index, item_at(self, index + 1))
     else:
         append(self, item)
         for index in reversed(range(position + 1, self.count)):
-            _put(self, index, _item(self, index - 1))
+            _put(self, index, item_at(self, index - 1))
     _put(self, position, item)
 
 
@@ -303,7 +303,7 @@ def _find(deque: Deque, item: Word, start: int, stop: int) -> int:
     version = deque.version
     for index in range(start, min(stop, deque.count)):
         charge(1)
-        if same_or_equal(_item(deque, index), item):
+        if same_or_equal(item_at(deque, index), item):
             return index
         if deque.version != version:
             break
@@ -340,7 +340,7 @@ def occurrences(self: Deque, item: Word, /) -> int:
     version, total = self.version, 0
     for index in range(self.count):
         charge(1)
-        total += int(same_or_equal(_item(self, index), item))
+        total += int(same_or_equal(item_at(self, index), item))
         _check_unchanged(self, version)
     return total
 
@@ -360,7 +360,7 @@ def to_tuple(source: Deque) -> Tuple:
     charge_bulk(source.count)
     items = tuples.new_unfilled(source.count)
     for index in paced(range(source.count)):
-        items.items[index] = _item(source, index)
+        items.items[index] = item_at(source, index)
     return items
 
 
@@ -386,7 +386,7 @@ def _step(iterator: Iterator) -> Word:
     if not ult(self.position, self.source.count):
         return UNIT
     self.position += self.stride
-    return _item(self.source, self.position - self.stride)
+    return item_at(self.source, self.position - self.stride)
 
 
 @builtin("collections.deque.__add__")

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import U8, box, builtin, each, holds, inline, new, text, unbox, unlikely
+from pinfold.dialect.vocabulary import U8, box, builtin, each, holds, inline, likely, new, text, unbox, unlikely
 from pinfold.runtime import dicts, lists, set_algebra, set_methods, sets, subscripts, tuples
 from pinfold.runtime.comparing import EQ, GE, GT, LE, LT, holds_for_ints, same_or_equal
 from pinfold.runtime.dicts import entry_at
@@ -66,6 +66,8 @@ def _new_iterator(table: Dict, part: int, backwards: bool) -> Word:
     else:
         iterator = new(DictItemIterator)
     iterator.step, iterator.table, iterator.expected, iterator.part = _step_forwards, table, table.length, part
+    if part == ITEMS:
+        iterator.step = _step_in_general
     if backwards:
         iterator.step, iterator.position = _step_backwards, table.used - 1
     return box(iterator)
@@ -89,6 +91,18 @@ def _take(self: DictIterator, position: int, stride: int) -> Word:
 
 
 def _step_forwards(iterator: Iterator) -> Word:
+    """Keys and values need no allocation, and so no frame, unless there is a gap or an end to deal with."""
+    self = cast(DictIterator, iterator)
+    table = self.table
+    if self.position < table.used and self.taken < self.expected == table.length:
+        entry = entry_at(table, self.position)
+        if likely(entry.key != UNIT):
+            self.position, self.taken = self.position + 1, self.taken + 1
+            return entry.key if self.part == KEYS else entry.value
+    return _step_in_general(iterator)
+
+
+def _step_in_general(iterator: Iterator) -> Word:
     self = cast(DictIterator, iterator)
     _check_length(self)
     position = dicts.next_position(self.table, self.position)

@@ -400,8 +400,8 @@ def clear(self: Dict, /) -> None:
 @builtin("dict.copy", "return dict(keys(self), values(self))")
 def copy(self: Dict, /) -> Dict:
     charge(self.used)
-    if self.length and self.length == self.used and self.capacity <= 2 * self.length + SCANNED_CAPACITY:
-        return _clone(self)
+    if _is_dense(self):
+        return _clone(new(Dict), self)
     made = with_capacity(self.length)
     for position in paced(range(self.used)):
         entry = entry_at(self, position)
@@ -410,13 +410,18 @@ def copy(self: Dict, /) -> Dict:
     return made
 
 
-def _clone(source: Dict) -> Dict:
-    made = new(Dict)
+@inline
+def _is_dense(table: Dict) -> bool:
+    return 0 < table.length == table.used and table.capacity <= 2 * table.length + SCANNED_CAPACITY
+
+
+def _clone(made: Dict, source: Dict) -> Dict:
+    index: Buffer | None = None
     if source.index:
         size = _mask(source) + 1
-        made.index = new(Buffer, size >> 1)
-        move_bytes(made.index.words, source.index.words, 4 * size)
-    made.entries = new(Buffer, 3 * source.capacity)
+        index = new(Buffer, size >> 1)
+        move_bytes(index.words, source.index.words, 4 * size)
+    made.entries, made.index = new(Buffer, 3 * source.capacity), index
     move_bytes(made.entries.words, source.entries.words, size_of(DictEntry) * source.used)
     made.shift, made.capacity, made.length, made.used = source.shift, source.capacity, source.length, source.used
     made.families = source.families
@@ -440,6 +445,10 @@ def merge(target: Dict, source: Word, /) -> None:
 
 
 def merge_table(target: Dict, source: Dict) -> None:
+    if target.capacity == 0 and _is_dense(source):
+        charge(source.used)
+        _clone(target, source)
+        return
     position, used = next_position(source, 0), source.used
     while position >= 0:
         charge(1)

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import U8, Ptr, bits, context
+from pinfold.dialect.vocabulary import U8, Ptr, bits, cold, context, inline
 from pinfold.runtime import cpython, opaque
 from pinfold.runtime.limits import stop
 from pinfold.values.stops import Stop
@@ -14,12 +14,17 @@ SIGNAL_NANOSECONDS = 100_000_000
 TURN_NANOSECONDS = 10_000_000
 
 
+@inline
 def hold() -> None:
-    state = context()
-    state.used_gil = True
-    if bits(state.thread_state):
-        cpython.PyEval_RestoreThread(state.thread_state)
-        state.thread_state = cast(Ptr[U8], 0)
+    context().used_gil = True
+    if bits(context().thread_state):
+        _take_back()
+
+
+@cold
+def _take_back() -> None:
+    cpython.PyEval_RestoreThread(context().thread_state)
+    context().thread_state = cast(Ptr[U8], 0)
 
 
 def let_go() -> None:

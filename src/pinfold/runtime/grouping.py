@@ -3,12 +3,13 @@
 from typing import cast
 
 from pinfold.dialect.vocabulary import box, builtin, new, words
-from pinfold.runtime import lists, tuples
+from pinfold.runtime import tuples
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.iteration import end_iterator, iterate, next_nested
 from pinfold.runtime.iterators import apply
 from pinfold.runtime.layouts import Iterator
 from pinfold.runtime.limits import charge
+from pinfold.runtime.sequences import copy_words
 from pinfold.values.word import NONE, UNIT, Word
 
 USUAL_BATCH = 64
@@ -92,14 +93,18 @@ def batched(iterable: Word, n: int, *, strict: bool = False) -> Word:
 
 def _step_batches(iterator: Iterator) -> Word:
     self = cast(Batched, iterator)
-    batch = lists.new_list(min(self.size, USUAL_BATCH))
-    while batch.length < self.size:
+    batch, count = tuples.new_tuple(min(self.size, USUAL_BATCH)), 0
+    while count < self.size:
         charge(1)
         item = next_nested(self.source)
         if item == UNIT:
             end_iterator(self)
-            if batch.length and self.strict:
+            if count and self.strict:
                 raise ValueError("batched(): incomplete batch")
-            break
-        lists.append(batch, item)
-    return box(tuples.tuple_of_list(batch)) if batch.length else UNIT
+            return box(tuples.from_words(batch.items, count)) if count else UNIT
+        if count == batch.length:
+            filled, batch = batch, tuples.new_tuple(min(self.size, 2 * count))
+            copy_words(batch.items, filled.items, count)
+        batch.items[count] = item
+        count += 1
+    return box(batch)

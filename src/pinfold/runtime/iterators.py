@@ -30,6 +30,7 @@ from pinfold.runtime.layouts import Instance, Iterator, List, Rest, Str, Tuple
 from pinfold.runtime.limits import charge, enter, leave
 from pinfold.runtime.marshal_shapes import overrides
 from pinfold.runtime.protocol import length_of, truth
+from pinfold.runtime.strings import item_at
 from pinfold.runtime.words import class_of
 from pinfold.values.word import FALSE, NONE, UNIT, Word
 
@@ -255,7 +256,13 @@ def reversed_of(sequence: Word, /) -> Word:
     length = length_of(sequence)
     cursor = new(Reversed)
     cursor.position = length
-    return start_cursor(cursor, sequence, _step_back_by_indexing)
+    return start_cursor(cursor, sequence, _step_back_in_string if holds(sequence, Str) else _step_back_by_indexing)
+
+
+def _step_back_in_string(iterator: Iterator) -> Word:
+    cursor = cast(Cursor, iterator)
+    cursor.position -= 1
+    return box(item_at(unbox(cursor.source, Str), cursor.position)) if cursor.position >= 0 else end_cursor(cursor)
 
 
 def _step_back_by_indexing(iterator: Iterator) -> Word:

@@ -23,7 +23,7 @@ from pinfold.runtime.exceptions import instantiate, throw
 from pinfold.runtime.hashing import GOLDEN
 from pinfold.runtime.layouts import List, Object, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk, enter, leave, pace
-from pinfold.runtime.quoting import BACKSLASH, QUOTE
+from pinfold.runtime.quoting import BACKSLASH, DELETE, QUOTE
 from pinfold.runtime.str_chunks import BRIEF, HIGH_BITS, LOW_BITS, eight_at, few_before, zero_bytes
 from pinfold.runtime.str_searching import occurs_at, search
 from pinfold.runtime.strings import char_at, character, substring
@@ -34,7 +34,6 @@ from pinfold.values.word import FALSE, NONE, TRUE, Word
 
 END = -1
 MACHINE_DIGITS = 18
-DELETE = 0x7F
 
 KNOWN_KEY_BITS = 7
 SHORTEST_WITH_KNOWN_KEYS = 1024

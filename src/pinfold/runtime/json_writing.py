@@ -4,11 +4,11 @@ from pinfold.dialect.vocabulary import box, builtin, holds, inline, new, paced, 
 from pinfold.runtime import dicts, lists
 from pinfold.runtime.calls import call1
 from pinfold.runtime.iteration import unpack
-from pinfold.runtime.json_reading import DELETE, ESCAPE_LETTERS, ESCAPED, end_of_plain_text
+from pinfold.runtime.json_reading import ESCAPE_LETTERS, ESCAPED, end_of_plain_text
 from pinfold.runtime.layouts import Dict, List, Object, Str
 from pinfold.runtime.limits import charge, charge_bulk, enter, leave
 from pinfold.runtime.protocol import repr_of
-from pinfold.runtime.quoting import BACKSLASH, QUOTE, write_hex
+from pinfold.runtime.quoting import BACKSLASH, DELETE, QUOTE, write_hex
 from pinfold.runtime.sequences import count_of, is_sequence, items_of
 from pinfold.runtime.str_searching import search
 from pinfold.runtime.strings import char_at, character

@@ -15,9 +15,9 @@ from pinfold.dialect.vocabulary import (
     unbox,
     unlikely,
 )
-from pinfold.runtime import ints, ranges, sequences
+from pinfold.runtime import ints, listing, ranges, sequences
 from pinfold.runtime.arguments import is_index, to_clamped_index, to_index
-from pinfold.runtime.dict_views import DictItems, DictKeys, DictValues, DictView
+from pinfold.runtime.dict_views import DictItems, DictView
 from pinfold.runtime.layouts import Buffer, List, Range, Str
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, plain_length
@@ -83,6 +83,8 @@ def extend(self: List, iterable: Word, /) -> None:
         copy_words(self.items.words + self.length, items_of(iterable), count)
         self.length += count
         return
+    if listing.extend_at_once(self, iterable):
+        return
     reserve(self, self.length + _known_count(iterable))
     if holds(iterable, Range) and _extend_by_range(self, unbox(iterable, Range)):
         return
@@ -106,7 +108,7 @@ def _known_count(iterable: Word) -> int:
     """How many items there will be, where that is known without running script code. Otherwise zero."""
     if holds(iterable, Range):
         return min(to_clamped_index(box(ranges.length_of(unbox(iterable, Range)))), 1 << 20)
-    if holds(iterable, DictKeys) or holds(iterable, DictValues) or holds(iterable, DictItems):
+    if holds(iterable, DictItems):
         return unbox(iterable, DictView).table.length
     return max(plain_length(iterable), 0)
 

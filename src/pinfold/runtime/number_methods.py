@@ -23,6 +23,7 @@ from pinfold.runtime.byte_strings import bytes_of, new_bytes
 from pinfold.runtime.ints import small
 from pinfold.runtime.layouts import BigInt, Bytes, Str, Tuple
 from pinfold.runtime.limits import charge_bulk
+from pinfold.runtime.str_chunks import eight_at, reverse_bytes
 from pinfold.runtime.tuples import pair
 from pinfold.runtime.words import as_float, class_of, unwrap
 from pinfold.values.word import Word
@@ -115,7 +116,14 @@ def from_bytes(bytes: Word, byteorder: Str = text("big"), *, signed: bool = Fals
     result = new(BigInt, count)
     charge_bulk(length)
     fill_bytes(result.limbs, 0, 8 * count)
-    for index in paced(range(length)):
+    for index in paced(range(length >> 3)):
+        limb = (
+            reverse_bytes(eight_at(source.data, length - 8 - 8 * index))
+            if big_endian
+            else eight_at(source.data, 8 * index)
+        )
+        result.limbs[index] = ~limb if negative else limb
+    for index in range(length & -8, length):
         byte = source.data[length - 1 - index if big_endian else index] ^ 0xFF * int(negative)
         result.limbs[index >> 3] |= byte << 8 * (index & 7)
     magnitude = bigint.finish(result, count, False)

@@ -6,6 +6,7 @@ from pinfold.runtime.encodings import from_latin_1
 from pinfold.runtime.layouts import Bytes, Str
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.protocol import repr_of
+from pinfold.runtime.str_chunks import WINDOW, matches
 from pinfold.runtime.strings import char_at, copy_chars, new_string
 from pinfold.runtime.writer import Writer, finish, new_writer, write, write_char
 from pinfold.values.unicode import Trait
@@ -14,6 +15,7 @@ from pinfold.values.word import Word
 APOSTROPHE = ord("'")
 QUOTE = ord('"')
 BACKSLASH = ord("\\")
+DELETE = 0x7F  # The 161 codes from here, wrapping round, are all that is not printable ASCII.
 
 
 @inline
@@ -37,13 +39,16 @@ def _write_escape(writer: Writer, char: int) -> None:
 def _quoted(string: Str, only_ascii: bool) -> Str:
     charge_bulk(string.length)
     has_apostrophe = has_quote = has_other = False
-    for index in paced(range(string.length)):
-        char = char_at(string, index)
-        has_apostrophe |= char == APOSTROPHE
-        has_quote |= char == QUOTE
-        has_other |= (char == BACKSLASH) | (not is_printable(char))
+    for start in paced(range(0, 0 if string.wide else string.length, WINDOW)):
+        data, stop = string.data, min(start + WINDOW, string.length)
+        has_apostrophe |= matches(data, start, stop, APOSTROPHE, 1) != 0
+        has_quote |= matches(data, start, stop, QUOTE, 1) != 0
+        has_other |= matches(data, start, stop, BACKSLASH, 1) | matches(data, start, stop, DELETE, 161) != 0
+    for index in paced(range(string.length if string.wide else 0)):
+        has_apostrophe |= char_at(string, index) == APOSTROPHE
+        has_quote |= char_at(string, index) == QUOTE
     quote = QUOTE if has_apostrophe and not has_quote else APOSTROPHE
-    if has_other or has_apostrophe and has_quote:
+    if has_other or string.wide or has_apostrophe and has_quote:
         return _escaped(string, quote, only_ascii)
     result = new_string(string.length + 2, False, True)
     copy_chars(result, 1, string, 0, string.length)

@@ -1,12 +1,12 @@
 """`min`, `max`, `any` and `all`."""
 
-from pinfold.dialect.vocabulary import box, builtin, each, holds, inline, paced, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, each, holds, inline, paced, text, unbox, words
 from pinfold.runtime import tuples, view_reductions
-from pinfold.runtime.calls import call1
+from pinfold.runtime.calls import builtin_code, call1, call_code
 from pinfold.runtime.comparing import GT, LT, is_ordered, test
-from pinfold.runtime.layouts import Rest, Tuple, View
+from pinfold.runtime.layouts import BoundMethod, Rest, Tuple, View
 from pinfold.runtime.protocol import truth
-from pinfold.values.word import NONE, UNIT, Word
+from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
 
 
 @builtin("builtins.min")
@@ -36,12 +36,21 @@ def _extreme(comparison: int, first: Word, second: Word, others: Tuple, key: Wor
         return view_reductions.extreme(unbox(first, View), comparison == GT)
     best = best_key = UNIT
     for item in each(first):
-        item_key = item if key == NONE else call1(key, item)
+        item_key = item if key == NONE else _key_of(key, item)
         if best == UNIT or is_ordered(comparison, item_key, best_key):
             best, best_key = item, item_key
     if best == UNIT and default == UNIT:
         raise ValueError(f"{name}() iterable argument is empty")
     return default if best == UNIT else best
+
+
+@inline
+def _key_of(key: Word, item: Word) -> Word:
+    """A key is often a method such as `table.get`."""
+    if holds(key, BoundMethod) and has_tag(unbox(key, BoundMethod).function, TAG_MODULE_FN):
+        method = unbox(key, BoundMethod)
+        return call_code(builtin_code(method.function), None, words(method.receiver, item), 2, None)
+    return call1(key, item)
 
 
 def _any_has_truth(iterable: Word, wanted: bool) -> bool:

@@ -10,6 +10,7 @@ from pinfold.dialect.vocabulary import (
     Ptr,
     Struct,
     fill_bytes,
+    holds,
     inline,
     likely,
     move_bytes,
@@ -46,6 +47,7 @@ class Automaton(Object, kind=HeapKind.CELL):
     sets: Tuple  # each as a pattern for one character
     first_pages: Buffer  # for each set and then each guard, a byte for each narrow character
     other_pages: Dict  # filled as wide characters are met
+    plain_text: Str | None  # all that the pattern matches, if it has no operators
     opening_guard: int
     opening_run: int  # see `host/regex_compiler.py`
     register_count: int
@@ -116,6 +118,7 @@ def new_automaton(parts: Tuple) -> Automaton:
     automaton.code, automaton.sets = unbox(parts.items[0], Bytes), sets
     automaton.opening_guard, automaton.opening_run = as_short(parts.items[3]), as_short(parts.items[4])
     automaton.register_count, automaton.groups = as_short(parts.items[5]), as_short(parts.items[6])
+    automaton.plain_text = unbox(parts.items[7], Str) if holds(parts.items[7], Str) else None
     automaton.registers = new(Buffer, automaton.register_count)
     automaton.first_pages = new(Buffer, (sets.length + guards.length) * PAGE >> 3)
     automaton.other_pages = dicts.new_dict()

@@ -31,6 +31,7 @@ from pinfold.runtime.regex_automata import (
     passes,
     registers_of,
 )
+from pinfold.runtime.str_searching import search
 from pinfold.runtime.strings import char_at
 from pinfold.runtime.words import as_short, box_short
 from pinfold.values.regex_steps import Folding, Step
@@ -369,6 +370,10 @@ def match_at(automaton: Automaton, string: Str, start: int, end: int, whole: boo
 def search_from(automaton: Automaton, string: Str, start: int, end: int, must_advance: bool) -> bool:
     """After an empty match, the next may start at the same place, but it must not be empty too."""
     _begin(automaton)
+    if automaton.plain_text:
+        charge(1)
+        start = search(string, automaton.plain_text, start, end)
+        return _ends_at(automaton, start, start + automaton.plain_text.length if start >= 0 else FAILED)
     try:
         return _search(automaton, string, start, end, start if must_advance else UNSET)
     finally:

@@ -8,7 +8,6 @@ from pinfold.dialect.vocabulary import (
     likely,
     move_bytes,
     mul_overflows,
-    paced,
     text,
     unbox,
     unlikely,
@@ -29,7 +28,7 @@ from pinfold.runtime.comparing import (
 )
 from pinfold.runtime.heap import LARGEST_OBJECT
 from pinfold.runtime.layouts import List, Str, Tuple
-from pinfold.runtime.limits import charge, charge_bulk, charge_in_parts, enter, leave, pace, stop
+from pinfold.runtime.limits import charge, charge_bulk, charge_in_parts, enter, leave, note_free_work, pace, stop
 from pinfold.runtime.protocol import begin_printing, end_printing, repr_of
 from pinfold.runtime.words import as_short, is_short, unwrap
 from pinfold.runtime.writer import finish, new_writer, write, write_char, write_decimal
@@ -37,6 +36,8 @@ from pinfold.values.stops import Stop
 from pinfold.values.word import UNIT, Word
 
 LONGEST_PLAIN = 16
+FILLED_SINGLY = 64
+LONGEST_STRETCH = 1 << 18
 
 
 @inline
@@ -75,13 +76,20 @@ def repeated_length(length: int, times: int) -> int:
 
 
 def fill_repeating(target: Ptr[Word], total: int, source: Ptr[Word], count: int) -> None:
+    """`total` is a multiple of `count`. Once a stretch has been written, that is what is copied."""
+    done = min(total, count * max(FILLED_SINGLY // max(count, 1), 1))
     if count == 1:
-        item = source[0]
-        for index in paced(range(total)):
-            target[index] = item
+        for index in range(done):
+            target[index] = source[0]
     elif count:
-        for start in paced(range(0, total, count)):
+        for start in range(0, done, count):
             move_bytes(target + start, source, 8 * count)
+    stretch = done
+    while done < total:
+        move_bytes(target + done, target, 8 * min(stretch, total - done))
+        note_free_work(stretch >> 8)
+        done += stretch
+        stretch = done if done < LONGEST_STRETCH else stretch
 
 
 @inline

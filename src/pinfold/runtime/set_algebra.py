@@ -4,13 +4,23 @@ Which operand is walked, and when a table is copied or resized, decides the orde
 of those choices is CPython's.
 """
 
-from pinfold.dialect.vocabulary import box, builtin, each, holds, inline_in_loops, paced, unbox
+from pinfold.dialect.vocabulary import box, builtin, each, holds, paced, scratch, unbox
 from pinfold.runtime import dicts, set_methods, sets
-from pinfold.runtime.hashing import hash_element, hash_of
+from pinfold.runtime.hashing import hash_element, hash_of, hash_string
 from pinfold.runtime.iteration import item_at_or_next, sequence_or_iterator
-from pinfold.runtime.layouts import Dict, HashSet, Set
+from pinfold.runtime.layouts import Dict, HashSet, Set, Str
 from pinfold.runtime.limits import charge
-from pinfold.runtime.sets import add_hashed, discard_hashed, has_hashed, hash_at, key_at, next_position
+from pinfold.runtime.sets import (
+    Walk,
+    add_hashed,
+    advance,
+    discard_hashed,
+    has_hashed,
+    hash_at,
+    key_at,
+    start_walk,
+)
+from pinfold.runtime.strings import item_at
 from pinfold.runtime.words import unwrap
 from pinfold.values.word import UNIT, Word
 
@@ -32,6 +42,12 @@ def update(target: HashSet, other: Word) -> None:
         return
     if holds(other, Dict):
         sets.make_room(target, unbox(other, Dict).length)
+    if holds(other, Str):
+        for index in range(unbox(other, Str).length):
+            charge(1)
+            char = item_at(unbox(other, Str), index)
+            add_hashed(target, box(char), hash_string(char))
+        return
     source, index = sequence_or_iterator(other), 0
     while True:
         charge(1)
@@ -41,28 +57,22 @@ def update(target: HashSet, other: Word) -> None:
         add_hashed(target, item, hash_element(item))
 
 
-@inline_in_loops
-def _next_with_membership(source: HashSet, position: int, other: HashSet, membership: bool) -> int:
-    """The next slot of the source whose key is in the other set, or is not, or else -1."""
-    position = next_position(source, position)
-    while position >= 0:
-        charge(1)
-        key = key_at(source, position)
-        if has_hashed(other, key, hash_at(source, position)) == membership:
-            if source.length == 0 or position > source.mask or key_at(source, position) != key:
-                raise RuntimeError("Set changed size during iteration")
-            break
-        position = next_position(source, position + 1)
-    return position
+def _has_membership(source: HashSet, other: HashSet, membership: bool) -> bool:
+    """Whether any key of the source is in the other set, or any is not."""
+    walk = start_walk(scratch(Walk, 1)[0])
+    while advance(walk, source):
+        if has_hashed(other, key_at(source, walk.position), hash_at(source, walk.position)) == membership:
+            return True
+    return False
 
 
 def _select(source: HashSet, other: HashSet, membership: bool) -> HashSet:
-    result, position = sets.new_set(), -1
-    while True:
-        position = _next_with_membership(source, position + 1, other, membership)
-        if position < 0:
-            return result
-        add_hashed(result, key_at(source, position), hash_at(source, position))
+    result, walk = sets.new_set(), start_walk(scratch(Walk, 1)[0])
+    while advance(walk, source):
+        key, hash = key_at(source, walk.position), hash_at(source, walk.position)
+        if has_hashed(other, key, hash) == membership:
+            sets.add_distinct(result, key, hash)
+    return result
 
 
 def intersection(source: HashSet, other: Word) -> HashSet:
@@ -92,14 +102,11 @@ def difference(source: HashSet, other: Word) -> HashSet:
 
 
 def _without_keys(source: HashSet, table: Dict) -> HashSet:
-    result = sets.new_set()
-    position = next_position(source, 0)
-    while position >= 0:
-        charge(1)
-        key, hash = key_at(source, position), hash_at(source, position)
+    result, walk = sets.new_set(), start_walk(scratch(Walk, 1)[0])
+    while advance(walk, source):
+        key, hash = key_at(source, walk.position), hash_at(source, walk.position)
         if dicts.find_hashed(table, key, hash) < 0:
-            add_hashed(result, key, hash)
-        position = next_position(source, position + 1)
+            sets.add_distinct(result, key, hash)
     return result
 
 
@@ -117,13 +124,11 @@ def subtract(target: HashSet, other: Word) -> None:
 
 
 def _remove_each(target: HashSet, source: HashSet, adds_missing: bool) -> None:
-    position = next_position(source, 0)
-    while position >= 0:
-        charge(1)
-        key, hash = key_at(source, position), hash_at(source, position)
+    walk = start_walk(scratch(Walk, 1)[0])
+    while advance(walk, source):
+        key, hash = key_at(source, walk.position), hash_at(source, walk.position)
         if not discard_hashed(target, key, hash) and adds_missing:
             add_hashed(target, key, hash)
-        position = next_position(source, position + 1)
 
 
 def toggle(target: HashSet, other: Word) -> None:
@@ -149,7 +154,7 @@ def symmetric_difference(source: HashSet, other: Word) -> HashSet:
 
 
 def is_within(source: HashSet, other: HashSet) -> bool:
-    return source.length <= other.length and _next_with_membership(source, 0, other, False) < 0
+    return source.length <= other.length and not _has_membership(source, other, False)
 
 
 def any_has_membership(items: Word, table: HashSet, membership: bool) -> bool:
@@ -166,4 +171,4 @@ def is_disjoint(source: HashSet, other: Word) -> bool:
     right = unbox(other, HashSet)
     if right.length > source.length:
         source, right = right, source
-    return _next_with_membership(right, 0, source, True) < 0
+    return not _has_membership(right, source, True)

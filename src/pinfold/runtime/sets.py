@@ -9,6 +9,7 @@ from typing import cast
 
 from pinfold.dialect.vocabulary import (
     Ptr,
+    Struct,
     box,
     builtin,
     holds,
@@ -20,8 +21,10 @@ from pinfold.dialect.vocabulary import (
     move_bytes,
     new,
     paced,
+    scratch,
     size_of,
     special,
+    trailing_zeros,
     unbox,
     unlikely,
 )
@@ -31,13 +34,14 @@ from pinfold.runtime.hashing import NO_HASH, hash_element
 from pinfold.runtime.iteration import end_iterator
 from pinfold.runtime.key_families import family_of, tells
 from pinfold.runtime.layouts import Buffer, FrozenSet, HashSet, Instance, Iterator, Set, SetEntry
-from pinfold.runtime.limits import charge, charge_bulk, note_free_work
+from pinfold.runtime.limits import charge, charge_bulk, note_free_work, pace
 from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.word import NONE, UNIT, Word
 
 SMALLEST_SIZE = 8
 RUN_LENGTH = 10  # slots that are tried in a row before a search jumps
 PERTURB_SHIFT = 5
+GROUP = 64  # the slots that `live_slots` looks at
 LONG_PROBE = 31  # every so many runs in one search are charged for
 
 
@@ -47,6 +51,13 @@ class SetIterator(Iterator, name="set_iterator"):
     source: HashSet
     position: int
     expected: int
+
+
+class Walk(Struct):
+    """A place in a set that script code may change meanwhile. `live` has the slots of its group that are to come."""
+
+    position: int
+    live: int
 
 
 @inline
@@ -93,6 +104,46 @@ def next_position(table: HashSet, position: int) -> int:
         position += 1
     note_free_work(position - start)
     return position if position <= table.mask else -1
+
+
+@inline
+def _live_four(slots: Ptr[SetEntry]) -> int:
+    lower = int(slots[0].key != UNIT) | int(slots[1].key != UNIT) << 1
+    return lower | int(slots[2].key != UNIT) << 2 | int(slots[3].key != UNIT) << 3
+
+
+@inline
+def live_slots(table: HashSet, start: int) -> int:
+    """A bit for each slot of a group that has a key. Testing them in turn would mispredict at every other key."""
+    slots, live = _slots(table.table) + start, 0
+    for offset in range(0, min(table.mask + 1, GROUP), SMALLEST_SIZE):
+        live |= (_live_four(slots + offset) | _live_four(slots + (offset + 4)) << 4) << offset
+    return live
+
+
+@inline
+def start_walk(walk: Walk) -> Walk:
+    walk.position, walk.live = -1, 0
+    return walk
+
+
+@inline
+def advance(walk: Walk, table: HashSet) -> bool:
+    """Move to the next key, for a unit of fuel."""
+    while table.length:
+        if walk.live:
+            walk.position = walk.position & -GROUP | trailing_zeros(walk.live)
+            walk.live &= walk.live - 1
+            if likely(walk.position <= table.mask and key_at(table, walk.position) != UNIT):
+                charge(1)
+                return True
+        else:
+            walk.position = (walk.position | GROUP - 1) + 1
+            if walk.position > table.mask:
+                break
+            pace(walk.position // GROUP)
+            walk.live = live_slots(table, walk.position)
+    return False
 
 
 @inline
@@ -169,14 +220,27 @@ def has_hashed(table: HashSet, key: Word, hash: int) -> bool:
 
 @inline_in_loops
 def add_hashed(table: HashSet, key: Word, hash: int) -> None:
-    position = hash & table.mask
-    if table.table and _slots(table.table)[position].key == UNIT and _slots(table.table)[position].hash == 0:
-        if likely(not _lacks_room(table, 1)):
-            slot = _slots(table.table)[position]
+    if table.table:
+        slot = _slots(table.table)[hash & table.mask]
+        if slot.key == key and slot.hash == hash:
+            return
+        if slot.key == UNIT and slot.hash == 0 and likely(not _lacks_room(table, 1)):
             slot.key, slot.hash, table.length, table.fill = key, hash, table.length + 1, table.fill + 1
             table.families |= family_of(key)
             return
     _add_anywhere(table, key, hash)
+
+
+@inline
+def add_distinct(table: HashSet, key: Word, hash: int) -> None:
+    """For a new set that no script can see yet, which has no key equal to this one."""
+    if unlikely(table.table is None):
+        resize(table, 0)
+    slot = _slots(table.table)[_empty_slot(_slots(table.table), table.mask, hash)]
+    slot.key, slot.hash, table.length, table.fill = key, hash, table.length + 1, table.fill + 1
+    table.families |= family_of(key)
+    if unlikely(_lacks_room(table, 0)):
+        resize_for_growth(table)
 
 
 def _add_anywhere(table: HashSet, key: Word, hash: int) -> None:
@@ -234,10 +298,12 @@ def _refill(table: HashSet, size: int, source: HashSet) -> None:
         _clear_four(slots + start)
         _clear_four(slots + (start + 4))
     if source.length:
-        for position in paced(range(source.mask + 1)):
-            if key_at(source, position) != UNIT:
-                slot = slots[_empty_slot(slots, size - 1, hash_at(source, position))]
-                slot.key, slot.hash = key_at(source, position), hash_at(source, position)
+        for start in paced(range(0, source.mask + 1, GROUP)):
+            live = live_slots(source, start)
+            while live:
+                old, live = _slots(source.table)[start + trailing_zeros(live)], live & live - 1
+                slot = slots[_empty_slot(slots, size - 1, old.hash)]
+                slot.key, slot.hash = old.key, old.hash
         note_free_work(source.mask)
     table.table, table.mask, table.length, table.fill = buffer, size - 1, source.length, source.length
     table.families = source.families
@@ -245,6 +311,11 @@ def _refill(table: HashSet, size: int, source: HashSet) -> None:
 
 @inline
 def _empty_slot(slots: Ptr[SetEntry], mask: int, hash: int) -> int:
+    return hash & mask if likely(slots[hash & mask].key == UNIT) else _other_empty_slot(slots, mask, hash)
+
+
+@inline
+def _other_empty_slot(slots: Ptr[SetEntry], mask: int, hash: int) -> int:
     start, perturb, runs = hash & mask, hash, 0
     while True:
         for position in range(start, _run_end(start, mask)):
@@ -274,11 +345,9 @@ def merge(table: HashSet, source: HashSet) -> None:
         )
         return
     make_room(table, source.length)
-    position = next_position(source, 0)
-    while position >= 0:
-        charge(1)
-        add_hashed(table, key_at(source, position), hash_at(source, position))
-        position = next_position(source, position + 1)
+    walk = start_walk(scratch(Walk, 1)[0])
+    while advance(walk, source):
+        add_hashed(table, key_at(source, walk.position), hash_at(source, walk.position))
 
 
 def _copy_keys(table: HashSet, size: int, source: HashSet) -> None:

@@ -43,6 +43,14 @@ def put_eight(data: Ptr[U8], index: int, chars: int) -> None:
 
 
 @inline
+def reverse_bytes(chunk: int) -> int:
+    """LLVM makes one instruction of this."""
+    chunk = (chunk & 0x00FF_00FF_00FF_00FF) << 8 | lshr(chunk, 8) & 0x00FF_00FF_00FF_00FF
+    chunk = (chunk & 0x0000_FFFF_0000_FFFF) << 16 | lshr(chunk, 16) & 0x0000_FFFF_0000_FFFF
+    return chunk << 32 | lshr(chunk, 32)
+
+
+@inline
 def last_chunk(count: int) -> int:
     """Where the chunk of eight that holds the last of so many characters starts."""
     return count - 1 & -8

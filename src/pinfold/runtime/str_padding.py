@@ -1,6 +1,6 @@
 """Padding strings to a width."""
 
-from pinfold.dialect.vocabulary import builtin, holds, literal, paced, unbox
+from pinfold.dialect.vocabulary import builtin, fill_bytes, holds, inline, literal, paced, unbox
 from pinfold.runtime.layouts import Str
 from pinfold.runtime.limits import charge, charge_bulk
 from pinfold.runtime.sequences import repeated_length
@@ -25,12 +25,19 @@ def _padded(string: Str, width: int, before: int, fill: int) -> Str:
         return string
     charge_bulk(repeated_length(1, width))
     result = new_string(width, string.wide or fill > 255, string.ascii and fill < 128)
-    for index in paced(range(before)):
-        put_char(result, index, fill)
+    _fill(result, 0, before, fill)
     copy_chars(result, before, string, 0, string.length)
-    for index in paced(range(before + string.length, width)):
-        put_char(result, index, fill)
+    _fill(result, before + string.length, width, fill)
     return result
+
+
+@inline
+def _fill(string: Str, start: int, stop: int, char: int) -> None:
+    if string.wide:
+        for index in paced(range(start, stop)):
+            put_char(string, index, char)
+    elif start < stop:
+        fill_bytes(string.data + start, char, stop - start)
 
 
 @builtin("str.ljust", "ignore(fill)")

@@ -2,6 +2,7 @@
 
 from pinfold.dialect.vocabulary import box, builtin, count_ones, inline, text, trailing_zeros, ult
 from pinfold.runtime import lists
+from pinfold.runtime.byte_strings import bytes_from
 from pinfold.runtime.characters import is_line_break, is_space
 from pinfold.runtime.layouts import List, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk, pace
@@ -9,6 +10,7 @@ from pinfold.runtime.str_chunks import WINDOW, low_bits, matches
 from pinfold.runtime.str_searching import search, search_backwards
 from pinfold.runtime.strings import char_at, is_ascii, part_of, substring
 from pinfold.runtime.tuples import new_unfilled
+from pinfold.values.word import Word
 
 PIECES = "return list(str)"
 THREE_PARTS = "return tuple(str, str, str)"
@@ -152,21 +154,51 @@ def split_backwards(self: Str, /, sep: Str | None = None, maxsplit: int = -1) ->
     return pieces
 
 
-@builtin("str.splitlines", PIECES)
-def split_lines(self: Str, /, keepends: bool = False) -> List:
-    pieces, start, length = _new_pieces(_likely_pieces(self, -1)), 0, self.length
+@inline
+def _end_of_line(string: Str, at: int, is_text: bool) -> int:
+    """Only two characters end a line of bytes."""
+    while at < string.length and not string.wide:
+        end = min(at + WINDOW, string.length)
+        if is_text:
+            breaks = matches(string.data, at, end, ord("\n"), 4) | matches(string.data, at, end, 0x1C, 3)
+            breaks |= 0 if string.ascii else matches(string.data, at, end, 0x85, 1)
+        else:
+            breaks = matches(string.data, at, end, ord("\n"), 1) | matches(string.data, at, end, ord("\r"), 1)
+        if breaks:
+            return at + trailing_zeros(breaks)
+        pace(at // WINDOW)
+        at = end
+    while at < string.length and not is_line_break(char_at(string, at)):
+        pace(at)
+        at += 1
+    return at
+
+
+@inline
+def lines_of(string: Str, keeps_ends: bool, is_text: bool) -> List:
+    pieces, start, length = _new_pieces(_likely_pieces(string, -1)), 0, string.length
     charge_bulk(length)
     while start < length:
-        stop = start
-        while stop < length and not is_line_break(char_at(self, stop)):
-            pace(stop)
-            stop += 1
+        stop = _end_of_line(string, start, is_text)
         following = min(stop + 1, length)
-        if following < length and char_at(self, stop) == ord("\r") and char_at(self, following) == ord("\n"):
+        if following < length and char_at(string, stop) == ord("\r") and char_at(string, following) == ord("\n"):
             following += 1
-        _add_piece(pieces, self, start, following if keepends else stop)
+        stop = following if keeps_ends else stop
+        charge(1)
+        lists.append(pieces, box(part_of(string, start, stop)) if is_text else _bytes_between(string, start, stop))
         start = following
     return pieces
+
+
+@inline
+def _bytes_between(string: Str, start: int, stop: int) -> Word:
+    is_whole = stop - start == string.length
+    return box(string) if is_whole else box(bytes_from(string.data + start, stop - start))
+
+
+@builtin("str.splitlines", PIECES)
+def split_lines(self: Str, /, keepends: bool = False) -> List:
+    return lines_of(self, keepends, True)
 
 
 def _three_parts(string: Str, start: int, stop: int, middle: Str) -> Tuple:

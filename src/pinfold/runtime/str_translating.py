@@ -1,16 +1,19 @@
 """`str.maketrans` and `str.translate`."""
 
-from pinfold.dialect.vocabulary import builtin, holds, text, ult, unbox
+from pinfold.dialect.vocabulary import U16, Ptr, builtin, fill_bytes, holds, inline, scratch, text, ult, unbox
 from pinfold.runtime import dicts
 from pinfold.runtime.arguments import to_clamped_index
 from pinfold.runtime.layouts import Dict, Str
-from pinfold.runtime.limits import charge
+from pinfold.runtime.limits import PART, charge, charge_bulk
 from pinfold.runtime.str_basics import CODE_POINTS
 from pinfold.runtime.strings import char_at
 from pinfold.runtime.subscripts import get_item
 from pinfold.runtime.words import box_short, class_of, is_int, unwrap
-from pinfold.runtime.writer import finish, new_writer, write, write_char
+from pinfold.runtime.writer import Writer, finish, make_room, new_writer, write, write_char
 from pinfold.values.word import NONE, UNIT, Word
+
+NARROW = 256
+UNKNOWN = 0xFFFF
 
 
 @builtin("str.maketrans", static=True)
@@ -68,18 +71,45 @@ def _look_up(table: Word, key: Word) -> Word:
 
 @builtin("str.translate")
 def translate(self: Str, table: Word, /) -> Str:
-    writer = new_writer()
-    for index in range(self.length):
+    """What a dict says of a narrow character is remembered, if that is one narrow character."""
+    writer, known, index = new_writer(), scratch(U16, NARROW), 0
+    remembers = holds(table, Dict) and not self.wide
+    if remembers:
+        make_room(writer, self.length, False)
+        fill_bytes(known, 0xFF, 2 * NARROW)
+    while index < self.length:
         charge(1)
-        found = unwrap(_look_up(table, box_short(char_at(self, index))))
-        if found == UNIT:
-            write_char(writer, char_at(self, index))
-        elif is_int(found):
-            if not ult(to_clamped_index(found), CODE_POINTS):
-                raise ValueError("character mapping must be in range(0x110000)")
-            write_char(writer, to_clamped_index(found))
-        elif holds(found, Str):
-            write(writer, unbox(found, Str))
-        elif found != NONE:
-            raise TypeError("character mapping must return integer, None or str")
+        char, length = char_at(self, index), writer.length
+        _write_translation(writer, char, unwrap(_look_up(table, box_short(char))))
+        index += 1
+        if remembers and not writer.draft.wide:
+            known[char] = writer.draft.data[length] if writer.length == length + 1 else UNKNOWN
+            index = _write_known(writer, self, index, known)
     return finish(writer)
+
+
+@inline
+def _write_known(writer: Writer, string: Str, start: int, known: Ptr[U16]) -> int:
+    """Gives the place of the first character that is left."""
+    at, stop = start, min(string.length, start + min(writer.draft.length - writer.length, PART))
+    source, target = string.data, writer.draft.data + (writer.length - start)
+    while at < stop and known[source[at]] != UNKNOWN:
+        target[at] = known[source[at]]
+        at += 1
+    writer.length += at - start
+    charge_bulk(at - start)
+    return at
+
+
+@inline
+def _write_translation(writer: Writer, char: int, found: Word) -> None:
+    if found == UNIT:
+        write_char(writer, char)
+    elif is_int(found):
+        if not ult(to_clamped_index(found), CODE_POINTS):
+            raise ValueError("character mapping must be in range(0x110000)")
+        write_char(writer, to_clamped_index(found))
+    elif holds(found, Str):
+        write(writer, unbox(found, Str))
+    elif found != NONE:
+        raise TypeError("character mapping must return integer, None or str")

@@ -8,6 +8,7 @@ from pinfold.dialect.vocabulary import (
     Ptr,
     box,
     builtin,
+    bytes_within,
     inline,
     likely,
     linked,
@@ -90,10 +91,12 @@ def is_ascii(string: Str) -> bool:
     """It charges nothing, since fuel must not depend on the promise. Callers charge for the length."""
     if string.ascii or string.wide:
         return string.ascii
-    all_bits = 0
-    for index in range(word_count(string)):
+    all_bits, others = 0, 0
+    for start in range(0, string.length & -32, 32):
+        others |= bytes_within(string.data + start, 0x80, 0x80)
+    for index in range(string.length >> 5 << 2, word_count(string)):
         all_bits |= cast(Ptr[int], string.data)[index]
-    if all_bits & HIGH_BITS:
+    if all_bits & HIGH_BITS or others:
         return False
     string.ascii = True
     return True
@@ -181,8 +184,12 @@ def part_of(string: Str, start: int, stop: int) -> Str:
 
 
 def pick_bytes(target: Ptr[U8], source: Ptr[U8], step: int, count: int) -> None:
-    for index in paced(range(count)):
-        target[index] = source[index * step]
+    for index in paced(range(0, count & -4, 4)):
+        target[index], target[index + 1] = source[0], source[step]
+        target[index + 2], target[index + 3] = source[2 * step], source[3 * step]
+        source += 4 * step
+    for index in range(count & 3):
+        target[(count & -4) + index] = source[index * step]
 
 
 def every(string: Str, start: int, step: int, count: int) -> Str:
