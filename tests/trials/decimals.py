@@ -11,6 +11,7 @@ SIGNALS = [decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow, d
 SIGNALS += [decimal.Inexact, decimal.Rounded, decimal.Clamped, decimal.FloatOperation]
 SPECIALS = "0 -0 0.00 -0E+3 Inf -Inf NaN -NaN7 sNaN 1 -1 1E+2000 1E-2000 0.5 2.5 .1 5. 1_0 +3 101".split()
 SPECS = ["", ".1f", ",.4f", ".2f", ",.2f", ">12,", "+.3e", ".1%", "g", "010.1f", "f", "n", "*^14.4G", "d"]
+SPECS += ["e", ".0E", ",e", "%", ",.0%", ".30f", "=+20,F", " .0f", "<9"]
 OPERATORS = [operator.add, operator.sub, operator.mul, operator.truediv] * 3
 OPERATORS += [operator.floordiv, operator.mod, divmod, operator.pow]
 OPERATORS += [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
@@ -18,7 +19,7 @@ FUNCTIONS = [operator.neg, operator.pos, abs, str, repr, bool, int, float, round
 UNARY = """adjusted as_tuple as_integer_ratio copy_abs copy_negate exp ln log10 logb sqrt normalize next_plus next_minus
     is_finite is_nan is_zero is_signed is_normal number_class to_eng_string
     to_integral_value to_integral_exact""".split()
-BINARY = "compare compare_total copy_sign max min_mag next_toward remainder_near rotate same_quantum scaleb".split()
+BINARY = "compare compare_total copy_sign max min min_mag next_toward remainder_near rotate same_quantum scaleb".split()
 OF_CONTEXT = "add subtract multiply divide divide_int divmod remainder quantize power max".split()
 
 
@@ -56,7 +57,8 @@ def cases(a, b, c):
     yield getattr(Decimal, choice(UNARY)), a
     yield getattr(Decimal, choice(BINARY)), a, b
     yield getattr(decimal.getcontext(), choice(OF_CONTEXT)), a, b
-    yield Decimal, choice([str(a), a.as_tuple(), b, " 1.5 ", "", "-", "1.2.3", "-.5", "٣"])
+    yield Decimal, choice([str(a), a.as_tuple(), b, " 1.5 ", "", "-", "1.2.3", "-.5", "1e", "+.e1", "2.e-07", "٣"])
+    yield sorted, [a, c, Decimal(turn % 7), *[Decimal(f"{turn % step}e-{step % 3}") for step in range(1, turn % 12)]]
     yield (Decimal.is_nan if a.is_nan() else hash), a
 
 

@@ -51,7 +51,7 @@ _DRAWS = "random getrandbits randrange randint choice shuffle sample choices uni
 
 
 def load(world: World, module: str, member: str) -> Ty:
-    name = f"{module}.{member}"
+    name = f"{'collections' if module.startswith('_collections_') else module}.{member}"
     if name == "array.array":
         return of_atom(NativeValue(name, True))
     if name in _HARMLESS:
@@ -118,6 +118,8 @@ def method_of(world: World, atom: LibraryInstances, name: str) -> Ty | None:
         atom.subclass == library_rules.RANDOM and name in _DRAWS
     ):
         return world.lattice.structured(Method(LibraryValue(qualified), of_atom(atom)))
+    if atom.subclass == library_rules.ORDERED and name in ("move_to_end", "popitem"):
+        return world.lattice.structured(Method(NativeValue(f"_native.OrderedMethods.{name}", False), of_atom(atom)))
     if atom.name == "dict" and name in _SHARED_METHODS:
         return world.lattice.structured(Method(NativeValue(f"dict.{name}", False), of_atom(atom)))
     return None

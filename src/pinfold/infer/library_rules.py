@@ -97,19 +97,6 @@ def _ordered_dict(world: World) -> Ty:
     return of_atom(world.library_instances(ORDERED, "dict"))
 
 
-@_rule(f"{ORDERED}.move_to_end")
-def _move_to_end(world: World, table: Ty, key: Ty, flag: Ty = NEVER, *, last: Ty = NEVER) -> Ty:
-    protocols.contains(world, table, key)
-    protocols.test(world, flag or last)
-    return NONE
-
-
-@_rule(f"{ORDERED}.popitem")
-def _pop_item(world: World, table: Ty, flag: Ty = NEVER, *, last: Ty = NEVER) -> Ty:
-    protocols.test(world, flag or last)
-    return natives.call_native(world, "dict.popitem", [table], ())
-
-
 def _like_dict(method: str) -> rules.Rule:
     return lambda world, *args: natives.call_native(world, f"dict.{method}", args, ())
 

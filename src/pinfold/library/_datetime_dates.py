@@ -19,6 +19,7 @@ from pinfold.library._datetime_zones import (
     _is_moment,
 )
 from pinfold.library.native import (
+    MomentMethods,
     ask_host,
     duration_between,
     iso_text,
@@ -27,6 +28,7 @@ from pinfold.library.native import (
     ordinal_of,
     refuse,
     shift_moment,
+    wrap,
 )
 
 _LAST_ORDINAL = 3_652_059
@@ -93,7 +95,8 @@ class date(_Formatted):
     def fromordinal(cls, ordinal: Any, /) -> Any:
         if not 0 < (ordinal := index(ordinal)) <= _LAST_ORDINAL:
             raise ValueError("ordinal must be >= 1" if ordinal < 1 else "year must be in 1..9999, not 10000")
-        return cls(*on_day(date, ordinal)._plain_())
+        made = on_day(date, ordinal)
+        return made if cls is date else cls(*made._plain_())
 
     @classmethod
     def fromisocalendar(cls, year: Any, week: Any, day: Any) -> Any:
@@ -116,7 +119,8 @@ class date(_Formatted):
         """A week belongs to the year of its Thursday."""
         weekday = date.isoweekday(self)
         thursday = on_day(date, self._ordinal + 4 - weekday)
-        return IsoCalendarDate(thursday._year, (thursday._ordinal - ordinal_of(thursday._year, 1, 1)) // 7 + 1, weekday)
+        week = (thursday._ordinal - ordinal_of(thursday._year, 1, 1)) // 7 + 1
+        return wrap(IsoCalendarDate, (thursday._year, week, weekday))
 
     def timetuple(self) -> Any:
         return self._time_tuple(0, 0, 0, -1)
@@ -144,8 +148,7 @@ class date(_Formatted):
             return self._ordinal - other._ordinal
         return None
 
-    def __hash__(self) -> int:
-        return self._ordinal
+    __hash__ = MomentMethods.__hash__
 
     def _shifted(self, days: int) -> Any:
         made = on_day(date, self._ordinal + days)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pinfold.library.native import ask_host, blank, order_moments, unwrap
+from pinfold.library.native import MomentMethods, ask_host, blank, unwrap
 
 _SECOND = 1_000_000
 _MINUTE = 60_000_000
@@ -46,30 +46,8 @@ class _Ordered:
     __slots__ = ()
     _minus: Any
 
-    def __eq__(self, other: Any) -> Any:
-        if (gap := order_moments(self, other)) is None and (gap := self._minus(other, False)) is None:
-            return NotImplemented
-        return gap == 0
-
-    def __lt__(self, other: Any) -> Any:
-        if (gap := order_moments(self, other)) is None and (gap := self._minus(other, True)) is None:
-            return NotImplemented
-        return gap < 0
-
-    def __le__(self, other: Any) -> Any:
-        if (gap := order_moments(self, other)) is None and (gap := self._minus(other, True)) is None:
-            return NotImplemented
-        return gap <= 0
-
-    def __gt__(self, other: Any) -> Any:
-        if (gap := order_moments(self, other)) is None and (gap := self._minus(other, True)) is None:
-            return NotImplemented
-        return gap > 0
-
-    def __ge__(self, other: Any) -> Any:
-        if (gap := order_moments(self, other)) is None and (gap := self._minus(other, True)) is None:
-            return NotImplemented
-        return gap >= 0
+    __eq__, __lt__, __le__ = MomentMethods.__eq__, MomentMethods.__lt__, MomentMethods.__le__
+    __gt__, __ge__ = MomentMethods.__gt__, MomentMethods.__ge__
 
 
 class timedelta(_Ordered):

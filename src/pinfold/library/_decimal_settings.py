@@ -1,9 +1,9 @@
-"""The settings of a decimal context, and their checks."""
+"""The settings of a decimal context, their checks, and which context is current."""
 
 from typing import Any
 
-from pinfold.library._decimal_signals import _mask_of, _Signals
-from pinfold.library.native import unwrap
+from pinfold.library._decimal_signals import DivisionByZero, InvalidOperation, Overflow, _mask_of, _Signals
+from pinfold.library.native import blank, decimal_rules, unwrap, use_decimal_rules
 
 ROUND_UP = "ROUND_UP"
 ROUND_DOWN = "ROUND_DOWN"
@@ -25,6 +25,9 @@ _RANGES = {"prec": (1, MAX_PREC), "Emin": (MIN_EMIN, 0), "Emax": (0, MAX_EMAX), 
 _SETTINGS = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "flags", "traps")
 _REACH = 1000  # the most zeros that are appended to a number here
 
+_first: Any = None
+_current: Any = None  # It is copied from `DefaultContext` when it is first needed.
+
 
 def _checked_mode(rounding: Any) -> Any:
     if rounding not in _MODES:
@@ -32,9 +35,10 @@ def _checked_mode(rounding: Any) -> Any:
     return unwrap(rounding)
 
 
-class _Settings:
-    """What a context holds. `_rules` has the settings in the form that `runtime/decimals.py` reads, and `_limits`
-    in the form that the host does.
+class _Context:
+    """`_decimal_contexts.py` makes this public, and adds the arithmetic.
+
+    `_rules` has the settings in the form that the runtime reads, and `_limits` in the form that the host does.
     """
 
     __slots__ = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "flags", "traps", "_rules", "_limits")
@@ -49,6 +53,31 @@ class _Settings:
     _rules: Any
     _limits: Any
     _number_class: Any  # `Decimal`
+
+    def __init__(
+        self,
+        prec: Any = None,
+        rounding: Any = None,
+        Emin: Any = None,
+        Emax: Any = None,
+        capitals: Any = None,
+        clamp: Any = None,
+        flags: Any = None,
+        traps: Any = None,
+    ) -> None:
+        _copy_settings(_default(), self)
+        self.flags._mask = 0
+        for name, value in zip(_SETTINGS, (prec, rounding, Emin, Emax, capitals, clamp, flags, traps), strict=True):
+            if value is not None:
+                setattr(self, name, value)
+
+    def copy(self) -> Any:
+        return _copy_settings(self, blank(_Context))
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self.copy()
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in _RANGES:
@@ -89,8 +118,11 @@ class _Settings:
 
 def _derive_rules(context: Any) -> None:
     extremes = max(context.Emin, -_FAR), max(min(context.Emax - context.prec + 1, _FAR), -_FAR - 1)
-    rules = min(context.prec, _FAR), _MODE_NUMBERS[context.rounding], *extremes, 10 ** min(context.prec, _REACH)
-    object.__setattr__(context, "_rules", (*rules, context.flags, context.traps, _Signals, context._number_class))
+    bounds = min(context.prec, _FAR), _MODE_NUMBERS[context.rounding], *extremes, 10 ** min(context.prec, _REACH)
+    rules = decimal_rules(*bounds, context.capitals, context.flags, context.traps, context._number_class)
+    object.__setattr__(context, "_rules", rules)
+    if context is _current:
+        use_decimal_rules(rules)
     limits = context.prec, context.rounding, context.Emin, context.Emax, context.capitals, context.clamp
     object.__setattr__(context, "_limits", limits)
 
@@ -101,3 +133,37 @@ def _copy_settings(source: Any, target: Any) -> Any:
         object.__setattr__(target, name, _Signals(value._mask) if type(value) is _Signals else value)
     _derive_rules(target)
     return target
+
+
+def _default() -> Any:
+    """`DefaultContext`, which cannot be made before `Decimal` is."""
+    global _first
+    if _first is None:
+        made, traps = blank(_Context), _Signals(_mask_of([InvalidOperation, DivisionByZero, Overflow]))
+        values = 28, ROUND_HALF_EVEN, -999_999, 999_999, 1, 0, _Signals(0), traps
+        for name, value in zip(_SETTINGS, values, strict=True):
+            object.__setattr__(made, name, value)
+        _derive_rules(made)
+        _first = made
+    return _first
+
+
+def _make_current(context: Any) -> None:
+    global _current
+    _current = context
+    use_decimal_rules(context._rules)
+
+
+def _chosen(context: Any = None) -> Any:
+    """The current context, unless another is given."""
+    if context is None:
+        if _current is None:
+            _make_current(_Context())
+        return _current
+    if not isinstance(context, _Context):
+        raise TypeError("optional argument must be a context")
+    return context
+
+
+_Context.__name__ = _Context.__qualname__ = "Context"
+use_decimal_rules(None)

@@ -9,10 +9,12 @@ import sys
 from typing import Any
 
 from pinfold import Byte
+from pinfold.library._collections_counter import Counter
+from pinfold.library._collections_ordered import OrderedDict
 
 MAPPINGS: dict[str, Any] = {
-    "collections.Counter": collections.Counter,
-    "collections.OrderedDict": collections.OrderedDict,
+    "collections.Counter": Counter,
+    "collections.OrderedDict": OrderedDict,
     "collections.defaultdict": collections.defaultdict,
 }
 LIBRARY_CLASSES: dict[str, Any] = {

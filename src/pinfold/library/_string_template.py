@@ -1,9 +1,9 @@
 """`string.Template`."""
 
 import re
-from collections import ChainMap
 from typing import Any
 
+from pinfold.library._collections_chained import ChainMap
 from pinfold.library.native import attributes_of
 
 _ABSENT: Any = object()

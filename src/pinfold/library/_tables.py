@@ -15,6 +15,6 @@ def record_class(names: tuple[str, ...]) -> Any:
 
 
 def decimal(units: int, scale: int) -> Any:
-    from decimal import _make  # type: ignore[attr-defined]
+    from decimal import Decimal
 
-    return _make(1 if units < 0 else 0, units, -scale)
+    return Decimal._from_plain_((int(units < 0), abs(units), -scale))  # type: ignore[attr-defined]

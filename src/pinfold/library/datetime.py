@@ -27,6 +27,7 @@ from pinfold.library.native import (
     new_date,
     new_moment,
     on_day,
+    replace_parts,
     shift_moment,
     time_of_day,
 )
@@ -124,6 +125,10 @@ class datetime(_Clock, date):
         *,
         fold: Any = _SAME,
     ) -> Any:
+        if tzinfo is fold is _SAME and type(self) is datetime and not self._fold:
+            made = replace_parts(self, _SAME, year, month, day, hour, minute, second, microsecond)
+            if made is not None:
+                return made
         old = self._year, self._month, self._day, *self._clock()
         parts = _changed(old, (year, month, day, hour, minute, second, microsecond, tzinfo))
         return type(self)(*parts, fold=self._fold if fold is _SAME else fold)

@@ -1,9 +1,10 @@
 """`statistics`. Means and spreads are worked out exactly, as ratios of ints, and rounded once."""
 
-from collections import Counter, namedtuple
+from collections import namedtuple
 from math import exp, fsum, gcd, inf, isfinite, isqrt, lcm, ldexp, log, nan, sqrt, sumprod
 from typing import Any
 
+from pinfold.library._collections_counter import Counter
 from pinfold.library.native import refuse
 
 LinearRegression = namedtuple("LinearRegression", "slope intercept", module="statistics")

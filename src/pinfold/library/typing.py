@@ -7,6 +7,9 @@ import collections
 import collections.abc
 from typing import Any as Anything
 
+from pinfold.library._collections_chained import ChainMap as _ChainMap
+from pinfold.library._collections_counter import Counter as _Counter
+from pinfold.library._collections_ordered import OrderedDict as _OrderedDict
 from pinfold.library._reflection import HIDDEN, register
 from pinfold.library.native import alias_parts, attributes_of, refuse, set_virtual, type_alias
 
@@ -54,11 +57,11 @@ Set = type_alias("typing.Set", set)
 Tuple = type_alias("typing.Tuple", tuple)
 Type = type_alias("typing.Type", type)
 
-ChainMap = type_alias("typing.ChainMap", collections.ChainMap)
-Counter = type_alias("typing.Counter", collections.Counter)
+ChainMap = type_alias("typing.ChainMap", _ChainMap)
+Counter = type_alias("typing.Counter", _Counter)
 DefaultDict = type_alias("typing.DefaultDict", collections.defaultdict)
 Deque = type_alias("typing.Deque", collections.deque)
-OrderedDict = type_alias("typing.OrderedDict", collections.OrderedDict)
+OrderedDict = type_alias("typing.OrderedDict", _OrderedDict)
 
 Callable = type_alias("typing.Callable", collections.abc.Callable)
 Collection = type_alias("typing.Collection", collections.abc.Collection)

@@ -11,7 +11,7 @@ from pinfold.runtime.arrow_columns import Column, claim_text, mark_valid, write_
 from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.calls import call0
 from pinfold.runtime.classes import lookup
-from pinfold.runtime.decimals import count_digits
+from pinfold.runtime.decimal_rounding import count_digits
 from pinfold.runtime.encodings import encode
 from pinfold.runtime.layouts import Bytes, Dict, Instance, List, Str, Tuple
 from pinfold.runtime.limits import charge, charge_bulk

@@ -157,6 +157,7 @@ def _mark_context() -> None:
     _mark_pointer(state.being_printed)
     _mark_pointer(state.unicode_pages)
     _mark_pointer(state.twister)
+    _mark_pointer(state.decimal_rules)
     _mark_pointer(state.opaques)
     _mark_pointer(state.shapes)
     _mark_pointer(state.known_keys)

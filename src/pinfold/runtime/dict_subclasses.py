@@ -65,15 +65,3 @@ def _count(table: Dict, item: Word) -> None:
 
 def _plus_one(count: Word) -> Word:
     return operators.binary(operators.ADD, False, count, box_short(1))
-
-
-@builtin("_native.move_to_end")
-def move_to_end(table: Dict, key: Word, /) -> Word:
-    """Gives the key as the dict holds it."""
-    position = dicts.find(table, key)
-    if position < 0:
-        dicts.raise_key_error(key)
-    key, hash = dicts.entry_at(table, position).key, dicts.entry_at(table, position).hash
-    if position != table.used - 1:
-        dicts.add_new(table, key, hash, dicts.remove_at(table, position))
-    return key

@@ -329,8 +329,8 @@ def _link(index: Buffer, shift: int, hash: int, number: int) -> int:
     return slot - home & mask
 
 
-def _rebuild(table: Dict, least_size: int) -> None:
-    """Move the live entries to new buffers. The index is at most two thirds full.
+def _rebuild(table: Dict, least_size: int, gap: int = 0) -> None:
+    """Move the live entries to new buffers, after `gap` deleted ones. The index is at most two thirds full.
 
     The capacities are CPython's, since a loop that replaces keys as it goes can see when entries move.
     """
@@ -345,7 +345,9 @@ def _rebuild(table: Dict, least_size: int) -> None:
         fill_bytes(index.words, 0, 4 * size)
     entries = new(Buffer, 3 * capacity)
     old, used = cast(Ptr[DictEntry], table.entries.words), table.used
-    moved, count = cast(Ptr[DictEntry], entries.words), 0
+    moved, count = cast(Ptr[DictEntry], entries.words), gap
+    for position in paced(range(gap)):
+        _mark_deleted(moved[position])
     for position in paced(range(used)):
         if old[position].key != UNIT:
             move_bytes(moved[count], old[position], size_of(DictEntry))
@@ -353,7 +355,39 @@ def _rebuild(table: Dict, least_size: int) -> None:
             if index and _link(index, shift, old[position].hash, count) > SHORT_PROBE:
                 check_clock()
     table.entries, table.index, table.capacity, table.shift = entries, index, capacity, shift
-    table.used, table.first = count, 0
+    table.used, table.first = count, gap
+
+
+def rebuild_around(table: Dict, position: int, gap: int) -> int:
+    """Make room at both ends, and give the new position of an entry. The gap is at most half of the length."""
+    before = 0
+    for earlier in paced(range(position)):
+        before += int(entry_at(table, earlier).key != UNIT)
+    _rebuild(table, 3 * table.length, gap)
+    return gap + before
+
+
+@inline
+def _mark_deleted(entry: DictEntry) -> None:
+    entry.key, entry.value, entry.hash = UNIT, UNIT, NO_HASH
+
+
+@inline
+def _slot_of(table: Dict, slots: Ptr[U32], position: int) -> int:
+    slot = _home(table, entry_at(table, position).hash)
+    while slots[slot] & _mask(table) != position + 1:
+        slot = _next_slot(table, slot)
+    return slot
+
+
+@inline
+def move_entry(table: Dict, position: int, vacancy: int) -> None:
+    """For an entry that has just been found, so that the search of the index has been paid for."""
+    if table.index:
+        slots = cast(Ptr[U32], table.index.words)
+        slots[_slot_of(table, slots, position)] += vacancy - position
+    move_bytes(entry_at(table, vacancy), entry_at(table, position), size_of(DictEntry))
+    _mark_deleted(entry_at(table, position))
 
 
 def remove_at(table: Dict, position: int) -> Word:
@@ -362,7 +396,7 @@ def remove_at(table: Dict, position: int) -> Word:
         _unlink(table, cast(Ptr[U32], table.index.words), position)
     entry = entry_at(table, position)
     value = entry.value
-    entry.key, entry.value, entry.hash = UNIT, UNIT, NO_HASH
+    _mark_deleted(entry)
     table.length -= 1
     return value
 
@@ -371,9 +405,7 @@ def remove_at(table: Dict, position: int) -> Word:
 def _unlink(table: Dict, slots: Ptr[U32], position: int) -> None:
     """Take an entry out of the index, and move back each later one that a search would otherwise not reach."""
     mask = _mask(table)
-    start = gap = _home(table, entry_at(table, position).hash)
-    while slots[gap] & mask != position + 1:
-        gap = _next_slot(table, gap)
+    start, gap = _home(table, entry_at(table, position).hash), _slot_of(table, slots, position)
     slot = _next_slot(table, gap)
     while slots[slot]:
         home = _home(table, entry_at(table, (slots[slot] & mask) - 1).hash)

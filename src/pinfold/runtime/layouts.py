@@ -472,6 +472,7 @@ class Context(Struct):
     being_printed: List | None
     unicode_pages: Dict | None
     twister: Object | None  # behind the functions of `random`
+    decimal_rules: Object | None  # of the current context
     opaques: Dict | None  # see `opaque.py`
     has_releases_due: bool
     shapes: Dict | None  # these are caches for `marshal.py`

@@ -32,7 +32,7 @@ DURATION_FIELDS = 1
 
 
 @inline
-def _is_plain(value: Word, field_count: int) -> bool:
+def is_plain(value: Word, field_count: int) -> bool:
     """Whether it is of the class with so many fields, and its first is an int."""
     if not (holds(value, Instance) and has_fields(unbox(value, Instance).cls, field_count)):
         return False
@@ -41,35 +41,25 @@ def _is_plain(value: Word, field_count: int) -> bool:
 
 
 @inline
-def _field(value: Word, index: int) -> int:
+def field(value: Word, index: int) -> int:
     return as_short(unbox(value, Instance).fields[index])
 
 
 @inline
-def _are_alike(a: Word, b: Word, field_count: int) -> bool:
-    if not (_is_plain(a, field_count) and _is_plain(b, field_count)):
+def are_alike(a: Word, b: Word, field_count: int) -> bool:
+    if not (is_plain(a, field_count) and is_plain(b, field_count)):
         return False
     first, second = unbox(a, Instance), unbox(b, Instance)
     return first.cls is second.cls and (field_count != MOMENT_FIELDS or first.fields[ZONE] == second.fields[ZONE])
 
 
-@builtin("_native.order_moments")
-def order(a: Word, b: Word, /) -> Word:
-    """A number with the sign of the difference, for two dates, durations, or datetimes in one zone."""
-    if _are_alike(a, b, MOMENT_FIELDS):
-        days = _field(a, ORDINAL) - _field(b, ORDINAL)
-        return box(days if days else _field(a, MICROS) - _field(b, MICROS))
-    is_simple = _are_alike(a, b, DATE_FIELDS) or _are_alike(a, b, DURATION_FIELDS)
-    return box(_field(a, 0) - _field(b, 0)) if is_simple else NONE
-
-
 @builtin("_native.duration_between")
 def duration_between(a: Word, b: Word, timedelta: Class, /) -> Word:
-    has_clock = _are_alike(a, b, MOMENT_FIELDS)
-    if not (has_clock or _are_alike(a, b, DATE_FIELDS)) or not has_fields(timedelta, DURATION_FIELDS):
+    has_clock = are_alike(a, b, MOMENT_FIELDS)
+    if not (has_clock or are_alike(a, b, DATE_FIELDS)) or not has_fields(timedelta, DURATION_FIELDS):
         return NONE
-    days = _field(a, ORDINAL) - _field(b, ORDINAL)
-    micros = box(days * WHOLE_DAY + (_field(a, MICROS) - _field(b, MICROS) if has_clock else 0))
+    days = field(a, ORDINAL) - field(b, ORDINAL)
+    micros = box(days * WHOLE_DAY + (field(a, MICROS) - field(b, MICROS) if has_clock else 0))
     made = blank_instance(timedelta)
     unbox(made, Instance).fields[0] = micros
     return made
@@ -84,15 +74,15 @@ def _with_clock(made: Word, micros: Word, zone: Word) -> Word:
 
 @builtin("_native.shift_moment")
 def shifted(start: Word, duration: Word, sign: int, timedelta: Class, /) -> Word:
-    if not _is_plain(duration, DURATION_FIELDS) or unbox(duration, Instance).cls is not timedelta:
+    if not is_plain(duration, DURATION_FIELDS) or unbox(duration, Instance).cls is not timedelta:
         return NONE
-    if _is_plain(start, DATE_FIELDS):
-        ordinal = _field(start, ORDINAL) + sign * (_field(duration, 0) // WHOLE_DAY)
+    if is_plain(start, DATE_FIELDS):
+        ordinal = field(start, ORDINAL) + sign * (field(duration, 0) // WHOLE_DAY)
         return calendars.dated(unbox(start, Instance).cls, ordinal)
-    if not _is_plain(start, MOMENT_FIELDS):
+    if not is_plain(start, MOMENT_FIELDS):
         return NONE
-    micros = _field(start, MICROS) + sign * _field(duration, 0)
-    made = calendars.dated(unbox(start, Instance).cls, _field(start, ORDINAL) + micros // WHOLE_DAY)
+    micros = field(start, MICROS) + sign * field(duration, 0)
+    made = calendars.dated(unbox(start, Instance).cls, field(start, ORDINAL) + micros // WHOLE_DAY)
     return _with_clock(made, box_short(micros % WHOLE_DAY), unbox(start, Instance).fields[ZONE])
 
 
@@ -101,6 +91,25 @@ def new_moment(cls: Class, year: Word, month: Word, day: Word, micros: Word, zon
     """`micros` is what `time_of_day` gave."""
     made = calendars.new_date(cls, year, month, day) if micros != NONE and has_fields(cls, MOMENT_FIELDS) else NONE
     return made if made == NONE else _with_clock(made, micros, zone)
+
+
+@inline
+def _or_else(given: Word, absent: Word, old: int) -> Word:
+    return box_short(old) if given == absent else given
+
+
+@builtin("_native.replace_parts")
+def replace_parts(
+    old: Word, absent: Word, year: Word, month: Word, day: Word, hour: Word, minute: Word, second: Word, micro: Word, /
+) -> Word:
+    if not is_plain(old, MOMENT_FIELDS):
+        return NONE
+    fields, seconds = unbox(old, Instance).fields, field(old, MICROS) // SECOND
+    hour, minute = _or_else(hour, absent, seconds // 3600), _or_else(minute, absent, seconds // 60 % 60)
+    second, micro = _or_else(second, absent, seconds % 60), _or_else(micro, absent, field(old, MICROS) % SECOND)
+    year, month = fields[YEAR] if year == absent else year, fields[MONTH] if month == absent else month
+    day, micros = fields[DAY] if day == absent else day, calendars.time_of_day(hour, minute, second, micro)
+    return new_moment(unbox(old, Instance).cls, year, month, day, micros, fields[ZONE])
 
 
 @inline
@@ -114,16 +123,16 @@ def _put(data: Ptr[U8], before: int, mark: int, number: int, width: int) -> None
 @builtin("_native.iso_text")
 def iso_text(value: Word, separator: Word, /) -> Word:
     """A date, or a datetime without its zone."""
-    has_clock = _is_plain(value, MOMENT_FIELDS)
-    if not (has_clock or _is_plain(value, DATE_FIELDS)) or not holds(separator, Str):
+    has_clock = is_plain(value, MOMENT_FIELDS)
+    if not (has_clock or is_plain(value, DATE_FIELDS)) or not holds(separator, Str):
         return NONE
-    mark, micros = peek(unbox(separator, Str), 0), _field(value, MICROS) if has_clock else 0
+    mark, micros = peek(unbox(separator, Str), 0), field(value, MICROS) if has_clock else 0
     if unbox(separator, Str).length != 1 or mark > 127:
         return NONE
     made = new_string((26 if micros % SECOND else 19) if has_clock else 10, False, True)
-    _put(made.data, 0, ord("0") + _field(value, YEAR) // 1000 % 10, _field(value, YEAR), 3)
-    _put(made.data, 4, ord("-"), _field(value, MONTH), 2)
-    _put(made.data, 7, ord("-"), _field(value, DAY), 2)
+    _put(made.data, 0, ord("0") + field(value, YEAR) // 1000 % 10, field(value, YEAR), 3)
+    _put(made.data, 4, ord("-"), field(value, MONTH), 2)
+    _put(made.data, 7, ord("-"), field(value, DAY), 2)
     if has_clock:
         _put(made.data, 10, mark, micros // (3600 * SECOND), 2)
         _put(made.data, 13, ord(":"), micros // (60 * SECOND) % 60, 2)

@@ -127,11 +127,13 @@ def _is_sequence(value: Word) -> bool:
     return class_of(plain).is_builtin and not is_real(plain) and class_of(plain).specials[MULTIPLY] != UNIT
 
 
+@inline
 def _try_method(index: int, receiver: Word, other: Word) -> Word:
     method = class_of(receiver).specials[index]
     return NOT_IMPLEMENTED if method == UNIT else call2(method, receiver, other)
 
 
+@inline
 def _by_methods(operator: int, left: Word, right: Word) -> Word:
     left_class, right_class = class_of(left), class_of(right)
     reflected = operator + REFLECTED

@@ -61,6 +61,7 @@ class Snapshot(Struct):
     last_serial: int
     unicode_pages: Dict | None
     twister: Object | None
+    decimal_rules: Object | None
     host_classes: Dict | None
     opaques: Dict | None
     shapes: Dict | None
@@ -109,6 +110,7 @@ def take(stack_limit: int) -> bool:
     saved.known_keys, saved.sent_strings = state.known_keys, state.sent_strings
     saved.recursion_limit, saved.extra_int_digits = state.recursion_limit, state.extra_int_digits
     saved.unicode_pages, saved.twister, saved.host_classes = state.unicode_pages, state.twister, state.host_classes
+    saved.decimal_rules = state.decimal_rules
     saved.regions, saved.from_allocator = state.regions, state.from_allocator
     saved.committed, saved.live_bytes = state.committed, state.live_bytes
     saved.allowance, saved.least_allowance = state.allowance, state.least_allowance
@@ -142,6 +144,7 @@ def restore() -> None:
         offset += size_of(Patch) + patch.size
     state.recursion_limit, state.extra_int_digits = saved.recursion_limit, saved.extra_int_digits
     state.unicode_pages, state.twister, state.host_classes = saved.unicode_pages, saved.twister, saved.host_classes
+    state.decimal_rules = saved.decimal_rules
     state.regions, state.from_allocator = saved.regions, saved.from_allocator
     state.committed, state.live_bytes = saved.committed, saved.live_bytes
     state.marks_are_partial, state.paused_call, state.has_tidied = False, 0, True

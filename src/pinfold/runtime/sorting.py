@@ -6,10 +6,10 @@ names an item by its index, so the collector need not trace it and a failure los
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import Ptr, Struct, bits, builtin, context, inline, keep_alive, new, paced
-from pinfold.runtime import lists, merge_sort, radix_sort
+from pinfold.dialect.vocabulary import Ptr, Struct, bits, builtin, context, holds, inline, keep_alive, new, paced
+from pinfold.runtime import decimal_methods, lists, merge_sort, moment_orders, radix_sort
 from pinfold.runtime.calls import call
-from pinfold.runtime.layouts import Buffer, List
+from pinfold.runtime.layouts import Buffer, Instance, List
 from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import truth
 from pinfold.runtime.sequences import copy_words
@@ -68,12 +68,21 @@ def _keys_of(items: List, key: Word) -> List:
     return keys
 
 
+def _plainer(keys: List) -> List:
+    """Decimals and dates are sorted as ints, where they can be."""
+    ranks = decimal_methods.ranks(keys)
+    ranks = ranks if ranks else moment_orders.ranks(keys)
+    return ranks if ranks else keys
+
+
 def _sort_private(items: List, key: Word, backwards: bool) -> None:
     """Sorting backwards reverses both the input and the output, which keeps equal items in their order."""
     keys = items if key == NONE else _keys_of(items, key)
     count = items.length
     if count < 2:
         return
+    if holds(keys.items.words[0], Instance):
+        keys = _plainer(keys)
     records = cast(Ptr[SortRecord], new(Buffer, 4 * count).words)
     spare = records + count
     _number(records, keys, backwards)

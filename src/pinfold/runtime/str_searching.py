@@ -177,10 +177,12 @@ def _occurrences(string: Str, needle: Str, start: int, stop: int, most: int) -> 
     if needle.length == 0 or start > stop:
         return min(max(stop - start + 1, 0), most)
     total = 0
-    if needle.length == 1 and not (string.wide | needle.wide) and most >= stop - start:
+    last = needle.length - 1
+    cannot_overlap = last == 0 or last == 1 and needle.data[0] != needle.data[1]
+    if cannot_overlap and not (string.wide | needle.wide) and most >= stop - start:
         charge_bulk(stop - start)
-        for at in paced(range(start, stop, WINDOW)):
-            total += count_ones(matches(string.data, at, min(at + WINDOW, stop), needle.data[0], 1))
+        for at in paced(range(start, stop - last, WINDOW)):
+            total += count_ones(_candidates(string, needle, at, min(at + WINDOW, stop - last)))
         return total
     while total < most:
         place = search(string, needle, start, stop)

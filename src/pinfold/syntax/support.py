@@ -63,7 +63,9 @@ _HOST_TYPES = (
 )
 _HOST_LIBRARY_TYPES = {
     "abc": (abc.ABCMeta,),
-    "collections": (collections.deque, collections.Counter, collections.OrderedDict),
+    "collections": (collections.deque,),
+    "_collections_counter": (collections.Counter,),
+    "_collections_ordered": (collections.OrderedDict,),
     "re": (re.Pattern, re.Match),
 }
 

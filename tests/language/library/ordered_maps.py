@@ -25,3 +25,18 @@ for attempt in (OrderedDict().popitem, lambda: d.move_to_end(0), lambda: setting
         attempt()
     except KeyError as error:
         print(error)
+
+
+def shuffle_ends(size):
+    table, popped = OrderedDict(), []
+    for turn in range(40 * size):
+        key = turn * 7919 % (size + turn % 3)
+        table[key] = turn
+        table.move_to_end(key, last=turn % 5 < 2)
+        if turn % 11 == 0:
+            popped.append(table.popitem(turn % 2))
+    print(list(table.items())[:6], popped[-4:], len(table), all(key in table for key in table), sum(table.values()))
+
+
+for size in (1, 2, 4, 7, 30):
+    shuffle_ends(size)

@@ -1,0 +1,92 @@
+"""Comparing, hashing and sorting dates, durations and datetimes. See `moments.py`."""
+
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, inline, likely, paced, text, unbox
+from pinfold.runtime import lists
+from pinfold.runtime.attributes import get_attribute
+from pinfold.runtime.calendars import DATE_FIELDS, LAST_ORDINAL, MICROS, MOMENT_FIELDS, ORDINAL
+from pinfold.runtime.calls import call2
+from pinfold.runtime.comparing import EQ, GE, GT, LE, LT, compare, holds_for_ints
+from pinfold.runtime.layouts import Instance, List, Object
+from pinfold.runtime.limits import charge
+from pinfold.runtime.moments import DURATION_FIELDS, WHOLE_DAY, are_alike, field, is_plain
+from pinfold.runtime.protocol import NOT_IMPLEMENTED
+from pinfold.runtime.words import box_short, class_of, is_short
+from pinfold.values.kinds import HeapKind
+from pinfold.values.word import NONE, Word
+
+
+class MomentMethods(Object, kind=HeapKind.CELL, name="_native.MomentMethods"):
+    """The library's classes take these methods, which ask `_minus` about the values that they do not know."""
+
+
+@inline
+def _are_simple(a: Word, b: Word) -> bool:
+    return are_alike(a, b, DATE_FIELDS) or are_alike(a, b, DURATION_FIELDS)
+
+
+@inline
+def _compare(comparison: int, a: Word, b: Word) -> Word:
+    if likely(_are_simple(a, b)):
+        return box(holds_for_ints(comparison, field(a, 0), field(b, 0)))
+    if are_alike(a, b, MOMENT_FIELDS):
+        place = MICROS if field(a, ORDINAL) == field(b, ORDINAL) else ORDINAL
+        return box(holds_for_ints(comparison, field(a, place), field(b, place)))
+    return _compare_by_library(comparison, a, b)
+
+
+def _compare_by_library(comparison: int, a: Word, b: Word) -> Word:
+    gap = call2(get_attribute(a, text("_minus")), b, box(comparison != EQ))
+    return NOT_IMPLEMENTED if gap == NONE else compare(comparison, gap, box_short(0))
+
+
+@builtin("_native.MomentMethods.__eq__")
+def equals(self: Word, other: Word, /) -> Word:
+    return _compare(EQ, self, other)
+
+
+@builtin("_native.MomentMethods.__lt__")
+def less(self: Word, other: Word, /) -> Word:
+    return _compare(LT, self, other)
+
+
+@builtin("_native.MomentMethods.__le__")
+def less_or_equal(self: Word, other: Word, /) -> Word:
+    return _compare(LE, self, other)
+
+
+@builtin("_native.MomentMethods.__gt__")
+def greater(self: Word, other: Word, /) -> Word:
+    return _compare(GT, self, other)
+
+
+@builtin("_native.MomentMethods.__ge__")
+def greater_or_equal(self: Word, other: Word, /) -> Word:
+    return _compare(GE, self, other)
+
+
+@builtin("_native.MomentMethods.__hash__")
+def hash_date(self: Word, /) -> Word:
+    if is_plain(self, DATE_FIELDS):
+        return unbox(self, Instance).fields[ORDINAL]
+    return get_attribute(self, text("_ordinal"))
+
+
+def ranks(keys: List) -> List | None:
+    """Short ints that are in the same order as the keys, if those are all alike and not too far apart."""
+    first = keys.items.words[0]
+    if class_of(first).specials[LT] != builtin_class("_native.MomentMethods").specials[LT]:
+        return None
+    charge(keys.length)
+    gaps = lists.new_list(keys.length)
+    for index in paced(range(keys.length)):
+        key = keys.items.words[index]
+        if _are_simple(key, first):
+            gap = unbox(key, Instance).fields[0]
+        elif are_alike(key, first, MOMENT_FIELDS) and abs(field(key, ORDINAL) - field(first, ORDINAL)) < LAST_ORDINAL:
+            gap = box((field(key, ORDINAL) - field(first, ORDINAL)) * WHOLE_DAY + field(key, MICROS))
+        else:
+            return None
+        if not is_short(gap):
+            return None
+        lists.append(gaps, gap)
+    return gaps
