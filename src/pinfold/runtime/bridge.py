@@ -20,12 +20,14 @@ from pinfold.runtime.marshal_atoms import (
     call_host,
     check_status,
     checked,
+    long_atom_from_host,
     release,
+    short_atom_from_host,
     string_to_host,
 )
 from pinfold.runtime.sequences import count_of, is_sequence
 from pinfold.values.stops import Stop
-from pinfold.values.word import Word
+from pinfold.values.word import UNIT, Word
 
 CROSSING_FUEL = 30
 ESTIMATING_FUEL = 170
@@ -126,13 +128,21 @@ def _to_host(items: Ptr[Word], count: int, depth: int) -> PyObject:
 def _from_host(value: PyObject, depth: int) -> Word:
     gil.hold()
     if host_type(value) is not HOST_TUPLE_TYPE or depth == 0 or cast(HostTuple, value).length > SHORT_TUPLE:
-        return from_host(value)
+        return _other_from_host(value)
     made = tuples.new_tuple(cast(HostTuple, value).length)
     for index in range(made.length):
         gil.hold()
         item = _from_host(_item(value, index), depth - 1)
         made.items[index] = item
     return box(made)
+
+
+@inline
+def _other_from_host(value: PyObject) -> Word:
+    """An answer has no sharing to keep, so an atom of any length is simply copied."""
+    atom = short_atom_from_host(value)
+    atom = long_atom_from_host(value) if atom == UNIT else atom
+    return from_host(value) if atom == UNIT else atom
 
 
 @inline

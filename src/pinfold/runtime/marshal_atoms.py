@@ -195,8 +195,6 @@ def _other_short_atom(value: PyObject) -> Word:
         return UNIT if overflow[0] else box(machine_word)
     if cls is HOST_BYTES_TYPE and cast(HostBytes, value).length <= SHORT_ATOM:
         return box(_copy_bytes(cast(HostBytes, value)))
-    if cls is HOST_COMPLEX_TYPE:
-        return new_complex(cast(HostComplex, value).real, cast(HostComplex, value).imag)
     return NONE if value is HOST_NONE else UNIT
 
 
@@ -208,6 +206,8 @@ def long_atom_from_host(value: PyObject) -> Word:
     if cls is HOST_BYTES_TYPE:
         charge_bulk(cast(HostBytes, value).length)
         return box(_copy_bytes(cast(HostBytes, value)))
+    if cls is HOST_COMPLEX_TYPE:
+        return new_complex(cast(HostComplex, value).real, cast(HostComplex, value).imag)
     return box(_big_int_from_host(value)) if cls is HOST_INT_TYPE else UNIT
 
 

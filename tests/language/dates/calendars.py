@@ -49,7 +49,12 @@ class Payday(date):
 
 print(repr(Payday(2024, 1, 5).following().following()), repr(Payday.fromordinal(1)), Payday(2024, 2, 29) == leap)
 
-moments = [datetime(2024, 1, 1) + timedelta(hours=n * 7919 % 500) for n in range(12)]
-for values in (moments, [m.date() for m in moments], [m - moments[0] for m in moments], [*moments, datetime.min]):
+moments = [datetime.datetime(2024, 1, 1) + timedelta(hours=n * 7919 % 500) for n in range(12)]
+for values in (
+    moments,
+    [m.date() for m in moments],
+    [m - moments[0] for m in moments],
+    [*moments, datetime.datetime.min],
+):
     print(sorted(values)[::4], sorted(values, reverse=True)[1], max(values), len(set(values)))
 print(moments[1].replace(hour=0, microsecond=5), moments[1].replace(2000, 2, 29), moments[1].replace(minute=True))
