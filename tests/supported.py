@@ -8,6 +8,7 @@ from pathlib import Path
 from pinfold import driver
 from pinfold.host.engine import engine
 from pinfold.syntax.environment import Environment
+from pinfold.syntax.namespaces import ASKING
 from pinfold.syntax.rewriting.modules import SYNTAX_ONLY
 
 PAGE = Path(__file__).parent.parent / "docs" / "differences.md"
@@ -27,7 +28,7 @@ def tables():
     libraries = driver.libraries()
     names = Environment(runtime.interface, libraries, lambda name: driver.compile_library(name, runtime).exports, "")
     everything = {name for name in dir(builtins) if not name.startswith("_")} - KEYWORDS_AND_NOTICES | {"exit", "quit"}
-    offered = set(filter(names.builtin, everything))
+    offered = {*filter(names.builtin, everything), *ASKING}
     text = "| module | has | lacks |\n|---|---|---|\n" + row("builtins", offered, everything - offered)
     for module in sorted(name for name in libraries if not name.startswith(("_", "pinfold"))):
         offered = {

@@ -81,7 +81,7 @@ def test_text_input_may_hold_lone_surrogates():
     assert pinfold.run("input()", stdin="a\ud800").value == "a\ud800"
 
 
-@pytest.mark.parametrize("attribute", ["stdin.fileno", "stdout.reconfigure", "stderr.buffer"])
+@pytest.mark.parametrize("attribute", ["stdin.seek", "stdout.detach", "stderr.buffer"])
 def test_what_a_stream_lacks_is_refused_and_not_blamed_on_the_script(attribute):
     with pytest.raises(pinfold.ScriptError, match="NotImplementedError"):
         pinfold.run(f"import sys\ntry:\n    sys.{attribute}\nexcept AttributeError:\n    pass")

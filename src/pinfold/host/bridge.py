@@ -13,15 +13,13 @@ import struct
 from _suggestions import _generate_suggestions  # type: ignore[import-not-found]
 from collections.abc import Callable, Sized
 from functools import lru_cache
-from importlib import import_module
-from types import FunctionType, ModuleType, NoneType
+from types import ModuleType
 from typing import Any, NamedTuple
 lazy from hashlib import sha512
-lazy from statistics import NormalDist
+lazy from statistics import NormalDist, _kernel_specs  # type: ignore[attr-defined]
 lazy from string import Formatter
 
-from pinfold.driver import libraries
-from pinfold.host import complex_numbers, dates, decimals, regex_compiler, transcoding, zones
+from pinfold.host import complex_numbers, dates, decimals, reflection, regex_compiler, transcoding, zones
 from pinfold.host.functions import builtin_base
 from pinfold.values.unicode import PAGE_SHIFT, Trait
 
@@ -118,15 +116,6 @@ def _seed_from_text(text: str | bytes) -> int:
     return int.from_bytes(data + sha512(data).digest())
 
 
-def _names_in_class(module: str, name: str) -> tuple[str, ...]:
-    """What CPython's own version of a builtin class, or of one of the library's, has in its namespace."""
-    holder = import_module(module) if module == "builtins" or module in libraries() and module[0] != "_" else None
-    cls = getattr(holder, name, None) or {"NoneType": NoneType, "function": FunctionType}.get(name)
-    if not isinstance(cls, type):
-        raise NotImplementedError(f"pinfold cannot list the attributes of {name[:80]}")
-    return tuple(vars(cls))
-
-
 def _split_field(name: str) -> tuple[object, list[object]]:
     first, path = _string.formatter_field_name_split(name)
     return first, list(path)
@@ -150,7 +139,9 @@ ROWS: dict[str, Row] = {
     **_methods(bytes, "hex fromhex", _linear, 4, 8),
     **_methods(bytes, "split rsplit", _estimated, _searching(32)),
     **_methods(bytes, "center ljust rjust zfill", _estimated, _padding),
-    "class.names": Row(_names_in_class, fixed_time=20_000, fixed_memory=20_000),
+    "class.names": Row(reflection.names_in_class, fixed_time=20_000, fixed_memory=20_000),
+    "member.doc": Row(reflection.docstring, fixed_time=20_000, fixed_memory=20_000),
+    "builtin.describe": Row(reflection.describe_builtin, fixed_time=100_000, fixed_memory=20_000),
     "name.nearest": _linear(lambda name, known: _generate_suggestions(list(known), name), 500, 8),
     "format.parse": _linear(lambda text: list(Formatter().parse(text)), 64, 128),
     "format.field": _linear(_split_field, 64, 128),
@@ -163,6 +154,7 @@ ROWS: dict[str, Row] = {
     "math.lgamma": Row(math.lgamma),
     "statistics.inv_cdf": Row(lambda mu, sigma, p: NormalDist(mu, sigma).inv_cdf(p), fixed_time=1500),
     "statistics.overlap": Row(lambda *both: NormalDist(*both[:2]).overlap(NormalDist(*both[2:])), fixed_time=1500),
+    "statistics.kernel_quantile": Row(lambda kernel, p: _kernel_specs[kernel]["invcdf"](p), fixed_time=10_000),
     "random.digest": _linear(_seed_from_text, 32, 16),
     **_methods(cmath, complex_numbers.OF_CMATH, Row),
     "complex.apply": _estimated(complex_numbers.apply, complex_numbers.estimate),

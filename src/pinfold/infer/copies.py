@@ -23,6 +23,7 @@ def _is_ordinary(world: World, ty: Ty) -> bool:
         is_known
         and not ty.is_any
         and not _has_any(world, ty, "__copy__", "__deepcopy__", "__getstate__", "__setstate__")
+        and not _has_any(world, ty, "__reduce__", "__reduce_ex__")
     )
 
 

@@ -39,6 +39,7 @@ def field(
 def _row(cls: Any, name: str, is_stored: bool, kw_only: bool) -> tuple[Any, ...]:
     """A field's row of `__record__`. Its values go into hidden attributes of the class."""
     given = getattr(cls, name, MISSING)
+    given = MISSING if type(given).__name__ == "member_descriptor" else given
     options = given if isinstance(given, _Options) else field(default=given)
     default = options.values["default"]
     if is_stored and not hasattr(type(default), "__set__"):

@@ -9,9 +9,9 @@ HIDDEN = """__abstract__ __annotate__ __annotated__ __checks_abstract__ __class_
     __item_names__ __protocol_data__ __record__ __typed_keys__ __virtual__""".split()
 
 
-def annotating(evaluator: Any) -> Any:
+def giving(name: str, value: Any) -> Any:
     def decorate(function: Any) -> Any:
-        function.__annotate__ = evaluator
+        setattr(function, name, value)
         return function
 
     return decorate
@@ -59,7 +59,7 @@ def namespace_of(cls: Any) -> dict[str, Any]:
     slots = own.get("__item_names__") or own.get("__slots__", ())
     for name in sorted({slots} if isinstance(slots, str) else set(slots) - {"__weakref__"}):
         name = f"_{cls.__name__.lstrip('_')}{name}" if name.startswith("__") else name
-        found[name] = getset_descriptor("member", name, cls)
+        found[name] = getattr(cls, name, None) or getset_descriptor("member", name, cls)
     if _has_instance_dicts(cls) and not any(map(_has_instance_dicts, cls.__mro__[1:])):
         found |= {name: getset_descriptor("attribute", name, cls) for name in ("__dict__", "__weakref__")}
     return found | {"__doc__": own.get("__doc__")}
@@ -70,6 +70,7 @@ class mappingproxy:
 
     __module__ = "builtins"
     __slots__ = ("_read",)
+    __is_mapping__ = True
 
     def __init__(self, read: Any) -> None:
         self._read = read

@@ -142,13 +142,13 @@ class Restorer:
         fields, contents = dict(zip(names, held, strict=False)), held[len(names) :]
         if not is_instance and made is not None and type_name in ("function", "class", "built-in function"):
             self.made[index] = made
-            for name in () if hasattr(made, "__members__") else fields:
+            for name in () if hasattr(made, "_member_map_") else fields:
                 setattr(made, name, self.value(fields[name]))
             return made
         if is_instance and origin in MADE_FROM_CONTENTS and not isinstance(self.value(contents[-1]), StandIn):
             return LIBRARY_CLASSES.get(origin, made)(*self.values(contents))
         cls = MAPPINGS.get(origin, made) if is_instance else None
-        if hasattr(cls, "__members__"):
+        if hasattr(cls, "_member_map_"):
             return cls(self.value(fields["value"]))  # type: ignore[misc]
         made = self._blank(cls, fields, contents) if isinstance(cls, type) else None
         self.made[index] = StandIn(type_name, self.texts[index]) if made is None else made

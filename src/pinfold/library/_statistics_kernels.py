@@ -1,9 +1,12 @@
-"""`statistics.kde`. Each formula rounds as CPython's does."""
+"""`statistics.kde` and `kde_random`. Each formula rounds as CPython's does."""
 
 from bisect import bisect_left, bisect_right
 from math import atan, cos, cosh, erfc, exp, pi, sin, sqrt, sumprod
+from random import Random
 from statistics import StatisticsError
 from typing import Any
+
+from pinfold.library.native import ask_host
 
 
 def _odd_polynomial(*factors: float) -> Any:
@@ -29,7 +32,7 @@ _BOUNDED = {
 _SYNONYMS = {"gauss": "normal", "uniform": "rectangular", "epanechnikov": "parabolic", "biweight": "quartic"}
 
 
-def kde(data: Any, h: float, kernel: str = "normal", *, cumulative: bool = False) -> Any:
+def _checked_kernel(data: Any, h: float, kernel: str) -> str:
     if not len(data):
         raise StatisticsError("Empty data sequence")
     if not isinstance(data[0], (int, float)):
@@ -39,6 +42,16 @@ def kde(data: Any, h: float, kernel: str = "normal", *, cumulative: bool = False
     name = _SYNONYMS.get(kernel, kernel)
     if name not in _UNBOUNDED and name not in _BOUNDED:
         raise StatisticsError(f"Unknown kernel name: {kernel!r}")
+    return name
+
+
+def kde_random(data: Any, h: float, kernel: str = "normal", *, seed: Any = None) -> Any:
+    name, source = _checked_kernel(data, h, kernel), Random(seed)
+    return lambda: source.choice(data) + h * ask_host("statistics.kernel_quantile", name, source.random())
+
+
+def kde(data: Any, h: float, kernel: str = "normal", *, cumulative: bool = False) -> Any:
+    name = _checked_kernel(data, h, kernel)
     weight: Any = (_UNBOUNDED | _BOUNDED)[name][bool(cumulative)]
     ordered = sorted(data) if name in _BOUNDED else []
 

@@ -5,7 +5,7 @@ from array import array
 from collections import deque
 from typing import Any
 
-from pinfold.library._reflection import register
+from pinfold.library._reflection import mappingproxy, register
 
 _ABSENT = object()
 
@@ -254,7 +254,7 @@ class MutableSet(Set):
 
 
 class Mapping(Collection):
-    __virtual__: Any = (dict,)
+    __virtual__: Any = (dict, mappingproxy)
     __is_mapping__ = True  # for `match`
     __reversed__ = None
 

@@ -19,7 +19,8 @@ def copy(x: Any) -> Any:
         return x.__copy__()
     if not is_instance(x):
         return _atom(x)
-    _check_ordinary(cls)
+    if _is_reducible(cls):
+        return _rebuilt(x, lambda value: value, {})
     plain = unwrap(x)
     made = object.__new__(cls) if plain is x else wrap(cls, copy(plain))
     _copy_state(x, made, lambda value: value)
@@ -41,8 +42,8 @@ def deepcopy(x: Any, memo: dict[int, Any] | None = None) -> Any:
     if is_instance(x) and hasattr(cls, "__deepcopy__"):
         made = memo[key] = x.__deepcopy__(memo)
         return made
-    if is_instance(x):
-        _check_ordinary(cls)
+    if is_instance(x) and _is_reducible(cls):
+        return _rebuilt(x, lambda value: deepcopy(value, memo), memo)
     plain = unwrap(x)
     if isinstance(plain, (tuple, frozenset, set)):
         items = [deepcopy(item, memo) for item in plain]
@@ -95,20 +96,39 @@ def _replace_fields(obj: Any, changes: dict[str, Any]) -> Any:
 def _copy_state(source: Any, made: Any, copied: Any) -> None:
     cls: Any = type(source)
     state = attributes_of(source) if cls.__getstate__ is object.__getstate__ else source.__getstate__()
-    if hasattr(cls, "__setstate__"):
-        if state is not None and (state or cls.__getstate__ is not object.__getstate__):
-            made.__setstate__(copied(state))
-    elif state is not None:
-        if not isinstance(state, dict):
-            refuse("pinfold cannot copy a state that is not a dict without __setstate__")
-        for name, value in state.items():
+    if state or state is not None and cls.__getstate__ is not object.__getstate__:
+        _set_state(made, state, copied)
+
+
+def _set_state(made: Any, state: Any, copied: Any) -> None:
+    """Without `__setstate__`, the state is a dict, or a pair of them of which the second is for slots."""
+    if hasattr(type(made), "__setstate__"):
+        made.__setstate__(copied(state))
+        return
+    for table in state if isinstance(state, tuple) and len(state) == 2 else (state,):
+        for name, value in table.items() if table else ():
             object.__setattr__(made, name, copied(value))
 
 
-def _check_ordinary(cls: type) -> None:
-    for name in ("__reduce__", "__reduce_ex__"):
-        if getattr(cls, name, None) is not getattr(object, name, None):
-            refuse(f"pinfold cannot copy an object through {name}; define __copy__ or __deepcopy__")
+def _is_reducible(cls: Any) -> bool:
+    return cls.__reduce__ is not object.__reduce__ or cls.__reduce_ex__ is not object.__reduce_ex__
+
+
+def _rebuilt(x: Any, copied: Any, memo: Any) -> Any:
+    cls: Any = type(x)
+    recipe = x.__reduce__() if cls.__reduce_ex__ is object.__reduce_ex__ else x.__reduce_ex__(4)
+    if isinstance(recipe, str):
+        return x
+    make, args, *others = recipe
+    state, items, pairs = (*others, None, None, None)[:3]
+    made = memo[id(x)] = make(*map(copied, args))
+    if state is not None:
+        _set_state(made, state, copied)
+    for item in items or ():
+        made.append(copied(item))
+    for key, value in pairs or ():
+        made[copied(key)] = copied(value)
+    return made
 
 
 def _atom(x: Any) -> Any:

@@ -19,7 +19,8 @@ __all__ = [
 
 
 class _MISSING_TYPE:
-    pass
+    def __repr__(self) -> str:
+        return "MISSING"
 
 
 MISSING = _MISSING_TYPE()
@@ -59,8 +60,14 @@ class Field:
         self.name, _, self.init, self.repr, self.compare, self.hash, self.kw_only, default, factory, metadata = row
         self.default = getattr(cls, default, MISSING)
         self.default_factory = getattr(cls, factory, MISSING)
-        self.metadata = getattr(cls, metadata, None) or {}
-        self._owner = cls
+        self._owner, self._metadata = cls, getattr(cls, metadata, None)
+
+    @property
+    def metadata(self) -> Any:
+        from pinfold.library._builtins_frozendict import frozendict
+        from pinfold.library._reflection import mappingproxy
+
+        return frozendict() if self._metadata is None else mappingproxy(lambda: self._metadata)
 
     @property
     def type(self) -> Any:

@@ -6,6 +6,7 @@ The runtime iterates over a class, measures it and searches it through its `__cl
 
 from typing import Any
 
+from pinfold.library._flags import name_of_union, within_boundary
 from pinfold.library.native import attributes_of, refuse
 
 _ABSENT: Any = object()
@@ -87,6 +88,8 @@ def _make_member(cls: Any, value: Any) -> Any:
         member = cls.__new__(cls, *args)
         if not isinstance(member, cls):
             refuse("pinfold does not support an enum whose members are of another class")
+    elif issubclass(cls, StrEnum) and len(args) == 1 and not isinstance(args[0], str):
+        raise TypeError(f"{args[0]!r} is not a string")
     else:
         member = object.__new__(cls, *args)
     if not hasattr(member, "_value_"):
@@ -105,7 +108,7 @@ def _find(cls: Any, value: Any) -> Any:
     try:
         return cls._value2member_map_.get(value)
     except TypeError:
-        return next((member for member in cls.__members__.values() if member._value_ == value), None)
+        return next((member for member in cls._member_map_.values() if member._value_ == value), None)
 
 
 def _populate(cls: Any, entries: list[tuple[str, Any]]) -> None:
@@ -128,7 +131,7 @@ def _populate(cls: Any, entries: list[tuple[str, Any]]) -> None:
             except TypeError:
                 pass
         setattr(cls, name, member)
-        cls.__members__[name] = member
+        cls._member_map_[name] = member
     if entries:  # From here on, calling the class finds a member.
         cls.__new__, cls.__init__ = staticmethod(Enum.__new__), object.__init__
         _enums[cls.__qualname__] = cls
@@ -138,8 +141,8 @@ def _returning_member(parts: tuple[str, str | None, Any, bool]) -> Any:
     """The member that one of the host's stands for. Without one, that of an `IntEnum`, say, is its plain value."""
     enum_name, name, value, is_plain = parts
     cls = _enums.get(enum_name)
-    if cls is not None and name in cls.__members__:
-        return cls.__members__[name]
+    if cls is not None and name in cls._member_map_:
+        return cls._member_map_[name]
     if cls is not None and issubclass(cls, Flag):
         member = _find(cls, value)
         return Flag._missing_.__func__(cls, value) if member is None else member  # type: ignore[attr-defined]
@@ -148,11 +151,12 @@ def _returning_member(parts: tuple[str, str | None, Any, bool]) -> Any:
     return value
 
 
-def _derive(base: Any, typename: str, names: Any, start: int) -> Any:
-    class Made(base):  # type: ignore[misc]
-        __module__ = "__main__"
-
-    Made.__name__ = Made.__qualname__ = typename
+def _derive(base: Any, typename: str, names: Any, start: int = 1, **options: Any) -> Any:
+    bases = (options["type"], base) if options.get("type") else (base,)
+    made: Any = type(typename, bases, {"__module__": options.get("module") or "__main__"})
+    made.__qualname__ = options.get("qualname") or typename
+    if options.get("boundary"):
+        made._boundary_ = options["boundary"]
     if isinstance(names, str):
         names = names.replace(",", " ").split()
     entries: list[tuple[str, Any]] = []
@@ -160,19 +164,31 @@ def _derive(base: Any, typename: str, names: Any, start: int) -> Any:
         if isinstance(entry, str):
             entry = entry, base._generate_next_value_(entry, start, len(entries), [value for _, value in entries])
         entries.append(entry)
-    _populate(Made, entries)
-    return Made
+    _populate(made, entries)
+    return made
+
+
+class _Members:
+    """`__members__`, whose class is loaded only if it is asked for."""
+
+    def __get__(self, instance: Any, owner: Any) -> Any:
+        from pinfold.library._reflection import mappingproxy
+
+        return mappingproxy(lambda: owner._member_map_)
 
 
 class Enum:
     __sealed__ = True
-    __members__: dict[str, Any] = {}
+    __members__ = _Members()
+    _member_map_: dict[str, Any] = {}
     _name_: Any
     _value_: Any
 
-    def __init_subclass__(cls: Any) -> None:
+    def __init_subclass__(cls: Any, boundary: Any = None) -> None:
+        if boundary:
+            cls._boundary_ = boundary
         for base in cls.__mro__[1:]:
-            if issubclass(base, Enum) and base.__members__:
+            if issubclass(base, Enum) and base._member_map_:
                 raise TypeError(f"<enum {cls.__name__!r}> cannot extend <enum {base.__name__!r}>")
         entries = _entries_of(cls)
         cls._member_type_ = next((base for base in cls.__mro__ if not issubclass(base, Enum)), object)
@@ -186,19 +202,18 @@ class Enum:
         for name in (*_TEXT_METHODS, *(_FLAG_OPERATORS if hasattr(parent, "_all_bits_") else ())):
             if name not in attributes_of(cls) and getattr(cls, name) is getattr(cls._member_type_, name, None):
                 setattr(cls, name, getattr(parent, name))
-        cls.__members__, cls._value2member_map_, cls._member_names_, cls.__class_items__ = {}, {}, [], []
-        cls._member_map_ = cls.__members__
+        cls._member_map_, cls._value2member_map_, cls._member_names_, cls.__class_items__ = {}, {}, [], []
         _populate(cls, entries)
         order = attributes_of(cls).get("_order_", cls._member_names_)
         order = order.replace(",", " ").split() if isinstance(order, str) else order
-        order = [name for name in order if name in cls._member_names_ or name not in cls.__members__]
+        order = [name for name in order if name in cls._member_names_ or name not in cls._member_map_]
         if order != cls._member_names_:
             raise TypeError(f"member order does not match _order_:\n  {cls._member_names_!r}\n  {order!r}")
 
-    def __new__(cls: Any, value: Any, names: Any = _ABSENT, *more: Any, start: int = 1) -> Any:
+    def __new__(cls: Any, value: Any, names: Any = _ABSENT, *more: Any, **options: Any) -> Any:
         if names is not _ABSENT:
-            if not cls.__members__:
-                return _derive(cls, value, names, start)
+            if not cls._member_map_:
+                return _derive(cls, value, names, **options)
             value = (value, names, *more)
         member = value if type(value) is cls else _find(cls, value)
         if member is None:
@@ -209,12 +224,17 @@ class Enum:
 
     @classmethod
     def __class_getitem__(cls, name: str) -> Any:
-        return cls.__members__[name]
+        return cls._member_map_[name]
 
     @classmethod
     def __class_contains__(cls, value: Any) -> bool:
         if isinstance(value, cls):
             return True
+        if issubclass(cls, Flag):
+            try:
+                return isinstance(cls._missing_(value), cls)
+            except ValueError:
+                pass
         return _find(cls, value) is not None
 
     @classmethod
@@ -224,6 +244,17 @@ class Enum:
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
         return max(last_values) + 1 if last_values else start
+
+    def _add_alias_(self, name: str) -> None:
+        if self._member_map_.get(name, self) is not self:
+            raise NameError(f"{name!r} is already bound: {self._member_map_[name]!r}")
+        if name not in self._member_map_:
+            setattr(type(self), name, self)
+            self._member_map_[name] = self
+
+    def _add_value_alias_(self: Any, value: Any) -> None:
+        if (bound := self._value2member_map_.setdefault(value, self)) is not self:
+            raise ValueError(f"{value!r} is already bound: {bound!r}")
 
     def _reserve_fields(self) -> None:
         """Never called: the attributes that a method assigns have fixed places in each instance."""
@@ -277,6 +308,8 @@ IntEnum.__sealed__ = StrEnum.__sealed__ = True
 
 
 class Flag(Enum):
+    _boundary_ = "strict"
+
     @staticmethod
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
         return 1 << max(last_values).bit_length() if last_values else start
@@ -289,16 +322,14 @@ class Flag(Enum):
     def _missing_(cls: Any, value: Any) -> Any:
         if not isinstance(value, int):
             return None
-        value = int(value)
-        unknown = value & ~cls._all_bits_()
-        if value < 0 or any(member._value_ & unknown for member in cls.__members__.values()):
-            refuse("pinfold supports only flags whose bits are each a member")
-        if unknown and cls._member_type_ is object:
-            raise ValueError(f"<flag {cls.__name__!r}> invalid value {value}")
-        member = cls._value2member_map_[value] = _make_member(cls, value)[0]
-        names = [part._name_ for part in member]
-        _name_member(member, "|".join(names + [str(unknown)] * bool(unknown)) if names else None)
-        return member
+        kept = within_boundary(cls, int(value))
+        if kept is None:
+            return value
+        if kept not in cls._value2member_map_:
+            name, member = name_of_union(cls, kept), _make_member(cls, kept)[0]
+            _name_member(member, name)
+            cls._value2member_map_[kept] = member
+        return cls._value2member_map_.setdefault(value, cls._value2member_map_[kept])
 
     def __iter__(self: Any) -> Any:
         return iter([member for member in type(self).__class_items__ if member._value_ & self._value_])
@@ -332,13 +363,7 @@ class Flag(Enum):
     __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
 
     def __invert__(self: Any) -> Any:
-        known, value = self._all_bits_(), ~self._value_
-        if self._member_type_ is object:
-            return type(self)(known & value)
-        span = 1 << known.bit_length()  # An `IntFlag` keeps the bits that have no member.
-        if value < -span or value & (span - 1) & ~known:
-            span = max(span, 1 << value.bit_length())
-        return type(self)(span + value)
+        return type(self)(~self._value_ & (-1 if self._boundary_ in ("eject", "keep") else self._all_bits_()))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self._value_}>" if self._name_ is None else Enum.__repr__(self)
@@ -348,11 +373,12 @@ class Flag(Enum):
 
 
 class IntFlag(int, Flag):
+    _boundary_ = "keep"
     __str__, __format__ = _value_as_text, _format_value
 
 
 def unique(enumeration: Any) -> Any:
-    aliases = [f"{name} -> {member.name}" for name, member in enumeration.__members__.items() if name != member.name]
+    aliases = [f"{name} -> {member.name}" for name, member in enumeration._member_map_.items() if name != member.name]
     if aliases:
         raise ValueError(f"duplicate values found in <enum {enumeration.__name__!r}>: {', '.join(aliases)}")
     return enumeration
@@ -369,7 +395,7 @@ CONTINUOUS, NAMED_FLAGS, UNIQUE = EnumCheck.CONTINUOUS, EnumCheck.NAMED_FLAGS, E
 
 def verify(*checks: Any) -> Any:
     def check(enumeration: Any) -> Any:
-        members, is_flag = enumeration.__members__, issubclass(enumeration, Flag)
+        members, is_flag = enumeration._member_map_, issubclass(enumeration, Flag)
         aliases = [f"{name} -> {member.name}" for name, member in members.items() if name != member.name]
         if UNIQUE in checks and aliases:
             raise ValueError(f"aliases found in {enumeration!r}: {', '.join(aliases)}")

@@ -233,6 +233,13 @@ def delitem(a: Any, b: Any, /) -> Any:
 inv = invert
 
 
+def length_hint(obj: Any, default: int = 0, /) -> Any:
+    if hasattr(type(obj), "__len__"):
+        return len(obj)
+    hint = obj.__length_hint__() if hasattr(obj, "__length_hint__") else NotImplemented
+    return default if hint is NotImplemented else hint
+
+
 def itemgetter(item: Any, /, *items: Any) -> Any:
     if not items:
         return lambda obj: obj[item]

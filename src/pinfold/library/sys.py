@@ -20,6 +20,8 @@ __all__ = [
     "argv",
     "byteorder",
     "float_info",
+    "float_repr_style",
+    "getdefaultencoding",
     "hexversion",
     "intern",
     "maxsize",
@@ -31,11 +33,16 @@ __all__ = [
 ]
 
 byteorder = "little"
+float_repr_style = "short"
 maxsize = 9223372036854775807
 maxunicode = 0x10FFFF
 
 argv = arguments()
 hexversion = host_version()
+
+
+def getdefaultencoding() -> str:
+    return "utf-8"
 
 
 def intern(string: str, /) -> str:
@@ -87,16 +94,45 @@ version_info = _VersionInfo(
 )
 
 
-_OTHER_FILE_ATTRIBUTES = """buffer close closed detach errors fileno line_buffering mode name newlines raw read readable
-    readline readlines reconfigure seek seekable tell truncate writable write_through""".split()
+_OTHER_FILE_ATTRIBUTES = """buffer detach errors line_buffering newlines raw read readline readlines seek seekable tell
+    truncate write_through""".split()
+
+
+def _write_to_closed(text: Any, /) -> None:
+    raise ValueError("I/O operation on closed file.")
 
 
 class _Output:
     encoding = "utf-8"
+    closed = False
     buffer: _Output
 
-    def __init__(self, write: Any) -> None:
-        self.write = write
+    def __init__(self, write: Any, number: int, mode: str = "w") -> None:
+        self.write, self._number, self.mode = write, number, mode
+        self.name = "<stdout>" if number == 1 else "<stderr>"
+
+    def __repr__(self) -> str:
+        return f"<_io.TextIOWrapper name={self.name!r} mode={self.mode!r} encoding='utf-8'>"
+
+    def __enter__(self) -> _Output:
+        return self
+
+    def close(self, *details: Any) -> None:
+        """The host's own file stays open."""
+        self.write, self.closed = _write_to_closed, True
+
+    __exit__ = close
+
+    def fileno(self) -> int:
+        return self._number
+
+    def writable(self) -> bool:
+        return True
+
+    def reconfigure(self, *, encoding: Any = None, errors: Any = None, newline: Any = None, **buffering: Any) -> None:
+        stdin.reconfigure(encoding=encoding or "utf-8")
+        if newline not in (None, "", "\n"):
+            refuse("pinfold does not translate newlines on the standard streams")
 
     def __getattr__(self, name: str) -> Any:
         if name in _OTHER_FILE_ATTRIBUTES:
@@ -105,6 +141,8 @@ class _Output:
 
     def isatty(self) -> bool:
         return False
+
+    readable = isatty
 
     def writelines(self, lines: Iterable[Any], /) -> None:
         for line in lines:
@@ -115,9 +153,9 @@ class _Output:
 
 
 stdin = standard_input()
-stdout = __stdout__ = _Output(write_output)
-stdout.buffer = _Output(write_output_bytes)
-stderr = __stderr__ = _Output(write_error)
+stdout = __stdout__ = _Output(write_output, 1)
+stdout.buffer = _Output(write_output_bytes, 1, "wb")
+stderr = __stderr__ = _Output(write_error, 2)
 
 
 def _replace_stream(name: str, stream: Any) -> None:

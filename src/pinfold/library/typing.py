@@ -11,7 +11,15 @@ from pinfold.library._collections_chained import ChainMap as _ChainMap
 from pinfold.library._collections_counter import Counter as _Counter
 from pinfold.library._collections_ordered import OrderedDict as _OrderedDict
 from pinfold.library._reflection import HIDDEN, register
-from pinfold.library.native import alias_parts, attributes_of, refuse, set_virtual, type_alias
+from pinfold.library.native import (
+    alias_parts,
+    attributes_of,
+    refuse,
+    set_virtual,
+    type_alias,
+    type_statement,
+    write_error,
+)
 
 TYPE_CHECKING = False
 
@@ -100,7 +108,7 @@ _Protocol.__name__ = _Protocol.__qualname__ = "Protocol"
 NoDefault = type_alias("typing.NoDefault")
 
 
-def TypeVar(
+def _type_variable(
     name: str,
     *constraints: object,
     bound: object = None,
@@ -110,21 +118,29 @@ def TypeVar(
     infer_variance: bool = False,
 ) -> object:
     details = {"__name__": name, "__constraints__": constraints, "__bound__": bound, "__default__": default}
-    details |= {"__covariant__": covariant, "__contravariant__": contravariant}
+    details |= {"__covariant__": covariant, "__contravariant__": contravariant, "sort": "typing.TypeVar"}
     sign = "" if infer_variance else "+" if covariant else "-" if contravariant else "~"
     return type_alias(sign + name, details=details)
 
 
-AnyStr = TypeVar("AnyStr", bytes, str)
-
-
-def ParamSpec(name: str, *, default: object = NoDefault) -> object:
+def _parameter_specification(name: str, *, default: object = NoDefault, infer_variance: bool = False) -> object:
     details = {"__name__": name, "args": type_alias(f"{name}.args"), "kwargs": type_alias(f"{name}.kwargs")}
-    return type_alias(f"~{name}", details=details)
+    return type_alias(name if infer_variance else f"~{name}", details=details | {"sort": "typing.ParamSpec"})
 
 
-def TypeVarTuple(name: str, *, default: object = NoDefault) -> object:
-    return type_alias(name)
+def _variadic(name: str, *, default: object = NoDefault) -> object:
+    return type_alias(name, details={"sort": "typing.TypeVarTuple"})
+
+
+def _alias(name: str, value: object, *, type_params: object = ()) -> object:
+    return type_statement(name, lambda: value, type_params)
+
+
+TypeVar = type_alias("typing.TypeVar", _type_variable)
+ParamSpec = type_alias("typing.ParamSpec", _parameter_specification)
+TypeVarTuple = type_alias("typing.TypeVarTuple", _variadic)
+TypeAliasType = type_alias("typing.TypeAliasType", _alias)
+AnyStr = _type_variable("AnyStr", bytes, str)
 
 
 def NewType(name: str, tp: object) -> object:
@@ -207,6 +223,11 @@ def assert_type(val: object, typ: object, /) -> object:
     return val
 
 
+def reveal_type(obj: object, /) -> object:
+    write_error(f"Runtime type is {type(obj).__name__!r}\n")
+    return obj
+
+
 def overload(func: object) -> object:
     def stub(*args: object, **kwargs: object) -> None:
         raise NotImplementedError("You should not call an overloaded function.")
@@ -267,6 +288,17 @@ def _generic(label: str, origin: Anything) -> Anything:
 def get_origin(tp: object) -> object:
     label, origin, args = _parts(tp)
     return _generic(label, None) if args and origin is None else origin if isinstance(origin, type) else None
+
+
+class _Subscripted:
+    def __init__(self, origin: object) -> None:
+        self.__origin__ = origin
+
+
+def _with_origin(hint: object) -> object:
+    """What a script reads `__origin__` from. The runtime cannot reach the forms that this module holds."""
+    label, origin, args = _parts(hint)
+    return _Subscripted(args[0] if label == "typing.Annotated" else get_origin(hint)) if args and not origin else hint
 
 
 def get_args(tp: Anything) -> Anything:

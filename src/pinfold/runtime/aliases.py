@@ -4,7 +4,7 @@ from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, liter
 from pinfold.runtime import dicts, lists, sequences, str_searching
 from pinfold.runtime.attributes import get_attribute, get_attribute_of_class
 from pinfold.runtime.calls import call0, call1, call_gathered
-from pinfold.runtime.classes import full_name, lookup
+from pinfold.runtime.classes import class_items, full_name, lookup
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.hashing import hash_of
 from pinfold.runtime.layouts import Class, Dict, Keywords, List, Object, Rest, Str, Tuple
@@ -28,6 +28,13 @@ GENERIC_BUILTINS = (
     "Pattern",
     "Match",
 )
+
+# These are classes in CPython. Here they are aliases, which `isinstance` knows.
+SORTS = ("typing.Union", "typing.TypeVar", "typing.ParamSpec", "typing.TypeVarTuple", "typing.TypeAliasType")
+ENUM_TYPE = "enum.EnumType"
+
+# What an alias that has no origin surely lacks, unless it is found by other means.
+ABSENT = ("__origin__", "__args__", "__members__", "__dataclass_fields__", "__supertype__", "__value__", "__bound__")
 
 
 class Alias(Object, kind=HeapKind.DESCRIPTOR, name="GenericAlias"):
@@ -57,10 +64,26 @@ def labelled_alias(label: Str, origin: Word = NONE, /, *, details: Dict | None =
 
 
 @builtin("_native.type_statement")
-def named_alias(name: Str, evaluator: Word, /) -> Alias:
-    alias = new_alias(text(f"__main__.{name}"))
-    alias.name, alias.evaluator = name, evaluator
+def named_alias(name: Str, evaluator: Word, parameters: Word, /) -> Alias:
+    alias, details = new_alias(text(f"__main__.{name}")), dicts.new_dict()
+    dicts.store(details, literal("sort"), literal("typing.TypeAliasType"))
+    dicts.store(details, literal("__type_params__"), parameters)
+    alias.name, alias.evaluator, alias.details = name, evaluator, details
     return alias
+
+
+def is_sort(alias: Alias) -> bool:
+    is_listed = _includes(unbox(literal(SORTS), Tuple), box(alias.label)) or equal(alias.label, text(ENUM_TYPE))
+    return is_listed and alias.args is None
+
+
+def is_of_sort(value: Word, sort: Str) -> bool:
+    if not holds(value, Alias):
+        return equal(sort, text(ENUM_TYPE)) and class_items(value) != UNIT
+    alias = unbox(value, Alias)
+    if alias.details and dicts.contains(alias.details, literal("sort")):
+        return same_or_equal(dicts.get(alias.details, literal("sort")), box(sort))
+    return alias.is_union and equal(sort, alias.label)
 
 
 def origin_of(word: Word) -> Word:
@@ -206,6 +229,9 @@ def origin_attribute(self: Alias, name: Str, /) -> Word:
             return box(from_words(self.args.items + 1, max(self.args.length - 1, 0)))
     elif equal(name, text("__metadata__")):
         raise AttributeError("__metadata__")
+    if not holds(self.origin, Class) and _includes(unbox(literal(ABSENT), Tuple), box(name)):
+        if self.args is None or not (equal(name, text("__origin__")) or equal(name, text("__args__"))):
+            raise AttributeError(f"{name}")
     if self.origin == NONE or self.is_opaque:
         refuse(text(f"pinfold does not support the attribute '{name}' of {self.label}"))
     return self.origin if equal(name, text("__origin__")) else get_attribute(self.origin, name)

@@ -14,7 +14,7 @@ from pinfold.dialect.vocabulary import (
     unbox,
 )
 from pinfold.ir.interface import Flavour
-from pinfold.runtime import dicts, records, references, strings, tuples
+from pinfold.runtime import dicts, docstrings, members, records, references, strings, tuples
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
 from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute, type_name
 from pinfold.runtime.descriptors import Super, inherited_attribute
@@ -99,7 +99,11 @@ def _find_attribute(owner: Word, name: Str) -> Word:
             return own
     if found != UNIT:
         return bind_to_instance(found, owner)
-    return _find_attribute(_unbound(owner), name) if holds(owner, BoundMethod) else UNIT
+    if holds(owner, BoundMethod):
+        return _find_attribute(_unbound(owner), name)
+    if strings.equal(name, text("__doc__")):
+        return docstrings.doc_of_class(unbox(owner, Class) if holds(owner, Class) else class_of(owner))
+    return members.member_of(unbox(owner, Class), name) if holds(owner, Class) else UNIT
 
 
 def _unbound(method: Word) -> Word:
@@ -153,16 +157,12 @@ def _check_absence(owner: Word, name: Str) -> None:
     """Refuse an attribute that is missing here but not in CPython."""
     subject = unbox(owner, Super).receiver if holds(owner, Super) else owner
     cls = unbox(subject, Class) if holds(subject, Class) else class_of(subject)
-    if holds(subject, Class) and cls.is_closed and name.length and dicts.get_string(cls.fields, name) != UNIT:
-        refuse(text(f"pinfold does not support reading the field '{name}' from its class"))
     _refuse_if_lacking(cls, name, builtin_class("iterator"), literal(ITERATOR_METHODS))
     _refuse_if_lacking(cls, name, builtin_class("AttributeError"), literal(ATTRIBUTE_ERROR_FIELDS))
 
 
 def raise_missing(owner: Word, name: Str) -> NoReturn:
     _check_absence(owner, name)
-    if strings.equal(name, text("__doc__")):
-        refuse(text("pinfold does not keep the docstrings of builtins"))
     if holds(owner, Class):
         raise AttributeError(f"type object '{unbox(owner, Class).name}' has no attribute '{name}'")
     raise AttributeError(f"'{class_of(owner).name}' object has no attribute '{name}'")

@@ -25,6 +25,7 @@ from pinfold.runtime import (
     byte_arrays,
     class_methods,
     dicts,
+    error_details,
     exceptions,
     lineage,
     lists,
@@ -120,6 +121,8 @@ def new_class(
     cls.is_closed = dicts.contains(namespace, literal("__slots__"))
     if tag >> CLASS_TAG_BITS and (name.data[0] == ord("_") or fields.length):
         dicts.remove(namespace, literal("__slots__"))  # CPython's version of a library's class is written in C.
+    elif cls.is_closed:
+        _check_slots(fields, namespace)
     for index in range(cls.bases.length):
         cls.bases.items[index] = aliases.origin_of(cls.bases.items[index])
         _adopt_base(cls, cls.bases.items[index])
@@ -130,6 +133,12 @@ def new_class(
     cls.is_abstract = abstract_classes.missing_methods(cls).length > 0 or abstract_classes.is_bare_protocol(cls)
     cls.has_virtual_subclasses = dicts.contains(namespace, literal("__virtual__"))
     return cls
+
+
+def _check_slots(slots: Tuple, namespace: Dict) -> None:
+    for index in range(slots.length):
+        if dicts.contains(namespace, slots.items[index]):
+            raise ValueError(f"{slots.items[index]!r} in __slots__ conflicts with class variable")
 
 
 def _adopt_base(cls: Class, word: Word) -> None:
@@ -195,6 +204,7 @@ def _inherit(cls: Class, own_fields: Tuple) -> None:
             cls.named_items = cls.fields.length - 1
     if cls.is_exception:
         _add_fields(cls, literal(exceptions.FIELDS))
+        _add_fields(cls, error_details.fields_of(cls))
     for index in range(cls.bases.length):
         _add_fields(cls, box(tuple_of_list(dicts.key_list(unbox(cls.bases.items[index], Class).fields))))
     _add_fields(cls, box(own_fields))
@@ -280,8 +290,10 @@ def set_class_attribute(cls: Class, name: Str, value: Word) -> None:
         raise TypeError(f"cannot set '{name}' attribute of immutable type '{cls.name}'")
     if dicts.contains(cls.attributes, literal("__sealed__")):  # Inference relies on what these classes do.
         refuse(text(f"pinfold does not support changing the class {cls.name}"))
-    members = lookup(cls, text("__members__")) if class_items(box(cls)) != UNIT else UNIT
+    members = lookup(cls, text("_member_map_")) if class_items(box(cls)) != UNIT else UNIT
     if holds(members, Dict) and dicts.contains(unbox(members, Dict), box(name)):
+        if value == UNIT:
+            raise AttributeError(f"'{cls.name}' cannot delete member '{name}'.")
         raise AttributeError(f"cannot reassign member '{name}'")
     if holds(value, Str) and strings.equal(name, text("__name__")):
         cls.name = unbox(value, Str)
@@ -350,6 +362,8 @@ def _derives_from(cls: Class, classes: Word, instance: Word) -> bool:
 def _derives_from_any(cls: Class, classes: Word, instance: Word) -> bool:
     caller = text("issubclass") if instance == UNIT else text("isinstance")
     if holds(classes, aliases.Alias):
+        if instance != UNIT and aliases.is_sort(unbox(classes, aliases.Alias)):
+            return aliases.is_of_sort(instance, unbox(classes, aliases.Alias).label)
         classes = aliases.classes_of(unbox(classes, aliases.Alias), caller)
     classes = unwrap(classes)
     if not holds(classes, Tuple):

@@ -10,10 +10,13 @@ from pinfold.runtime.binding import is_written_in_c
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call_gathered, function_of, is_function
 from pinfold.runtime.classes import is_instance, is_subclass
 from pinfold.runtime.comparing import same_or_equal
+from pinfold.runtime.docstrings import doc_of_member
 from pinfold.runtime.hashing import hash_of
+from pinfold.runtime.instances import address_of
 from pinfold.runtime.layouts import BoundMethod, Class, Code, Keywords, Object, Rest, Str
 from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
+from pinfold.runtime.strings import equal
 from pinfold.runtime.words import class_of
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
@@ -253,8 +256,10 @@ def function_module(self: Word, /) -> Word:
 
 @builtin("function.__doc__", getter=True)
 def function_doc(self: Word, /) -> Word:
-    doc = _code_of(self).doc
-    return box(doc) if doc else NONE
+    code = _code_of(self)
+    if code.module and not equal(code.module, text("__main__")):
+        return doc_of_member(box(code.module), code.qualified_name)
+    return box(code.doc) if code.doc else NONE
 
 
 @builtin("function.__get__")
@@ -265,7 +270,9 @@ def bind_function(self: Word, owner: Word, cls: Word = NONE, /) -> Word:
 @builtin("function.__repr__")
 def describe_function(self: Word, /) -> Str:
     code = _code_of(self)
-    return describe_builtin(self) if is_written_in_c(code) else text(f"<function {code.qualified_name}>")
+    if is_written_in_c(code):
+        return describe_builtin(self)
+    return text(f"<function {code.qualified_name} at {address_of(self)}>")
 
 
 @builtin("builtin_function_or_method.__repr__")
@@ -279,7 +286,8 @@ def describe_builtin(self: Word, /) -> Str:
 @builtin("method.__repr__")
 def describe_method(self: BoundMethod, /) -> Str:
     if has_tag(self.function, TAG_MODULE_FN):
-        return text(f"<built-in method {function_name(self.function)} of {class_of(self.receiver).name} object>")
+        receiver = text(f"{class_of(self.receiver).name} object at {address_of(self.receiver)}")
+        return text(f"<built-in method {function_name(self.function)} of {receiver}>")
     name = function_qualified_name(self.function) if is_function(self.function) else text("?")
     return text(f"<bound method {name} of {self.receiver!r}>")
 

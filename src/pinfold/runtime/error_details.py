@@ -1,16 +1,27 @@
-"""The attributes of the errors that are about a name or about source code."""
+"""The attributes of the errors that are about a name or about source code.
 
-from pinfold.dialect.vocabulary import box, builtin, holds, literal, text, unbox
+Such details are fields, so that they are not in `vars`. A getter gives each one's value while its field is unset.
+"""
+
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, literal, text, unbox
 from pinfold.runtime import dicts, exceptions, str_splitting, tuples
 from pinfold.runtime.attributes import get_attribute, store_attribute
 from pinfold.runtime.comparing import same_or_equal
-from pinfold.runtime.layouts import Instance, Keywords, Rest, Str, Tuple
-from pinfold.runtime.limits import refuse
+from pinfold.runtime.layouts import Class, Instance, Keywords, Rest, Str, Tuple
 from pinfold.runtime.words import is_short
 from pinfold.values.word import NONE, UNIT, Word
 
 BEFORE_NAMES = (" object has no attribute ", " has no attribute ")
 PLACE = ("filename", "lineno", "offset", "text", "end_lineno", "end_offset")
+
+
+def fields_of(cls: Class) -> Word:
+    """The names of the fields that an exception class has, besides those of its bases and of every exception."""
+    if cls is builtin_class("OSError"):
+        return literal(("errno", "strerror", "filename", "filename2"))
+    if cls is builtin_class("ImportError"):
+        return literal(("name", "path"))
+    return literal(PLACE) if cls is builtin_class("SyntaxError") else literal(())
 
 
 def _initialise(error: Instance, args: Rest, keywords: Keywords, allowed: Word) -> None:
@@ -49,7 +60,7 @@ def missing_name(self: Instance, /) -> Word:
             unbox(literal(BEFORE_NAMES), Tuple), before
         ):
             return parts.items.words[parts.length - 2]
-    refuse(text(f"pinfold does not know the name in this {self.cls.name}"))
+    return NONE
 
 
 @builtin("SyntaxError.__init__")
@@ -63,6 +74,11 @@ def initialise_syntax_error(self: Instance, args: Rest, keywords: Keywords) -> N
             store_attribute(box(self), unbox(names.items[index], Str), place.items[index])
 
 
+@builtin("BaseException.__traceback__", getter=True)
+@builtin("OSError.errno", getter=True)
+@builtin("OSError.strerror", getter=True)
+@builtin("OSError.filename", getter=True)
+@builtin("OSError.filename2", getter=True)
 @builtin("ImportError.name", getter=True)
 @builtin("ImportError.path", getter=True)
 @builtin("SyntaxError.filename", getter=True)

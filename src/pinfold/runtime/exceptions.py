@@ -10,7 +10,6 @@ from pinfold.dialect.vocabulary import (
     context,
     holds,
     literal,
-    new,
     text,
     unbox,
     words,
@@ -21,34 +20,25 @@ from pinfold.runtime.attributes import attribute_or_unit, set_attribute
 from pinfold.runtime.calls import call0
 from pinfold.runtime.classes import is_instance, is_subclass
 from pinfold.runtime.instances import new_instance
-from pinfold.runtime.layouts import Class, Instance, Keywords, List, Object, Rest, Str, Tuple
+from pinfold.runtime.layouts import Class, Instance, Keywords, List, Rest, Str, Tuple
 from pinfold.runtime.limits import note_free_work
 from pinfold.runtime.protocol import repr_of, str_of
 from pinfold.runtime.strings import concatenate_all
 from pinfold.runtime.traceback import discard_finished, relabel_records
 from pinfold.runtime.tuples import from_words, single, tuple_of
 from pinfold.runtime.words import class_of, unwrap
-from pinfold.values.kinds import HeapKind
 from pinfold.values.word import FALSE, NONE, TRUE, UNIT, Word
 
 # Every exception starts with these fields.
-FIELDS = ("args", "__cause__", "__context__", "__suppress_context__")
+FIELDS = ("args", "__cause__", "__context__", "__suppress_context__", "__traceback__")
 ARGS = 0
 CAUSE = 1
 CONTEXT = 2
 SUPPRESS_CONTEXT = 3
+TRACEBACK = 4
 
 UNMADE: Word = literal(None)
 LONGEST_CHAIN = 64
-
-
-class Traceback(Object, kind=HeapKind.DESCRIPTOR, name="traceback"):
-    """Scripts cannot see frames, so this only shows `__exit__` that there was an exception."""
-
-
-@builtin("_native.traceback")
-def new_traceback() -> Traceback:
-    return new(Traceback)
 
 
 def with_arguments(cls: Class, args: Tuple) -> Word:
@@ -259,11 +249,6 @@ def describe(self: Instance, /) -> Str:
     return text(f"{self.cls.name}{args!r}")
 
 
-@builtin("BaseException.with_traceback")
-def with_traceback(self: Word, traceback: Word, /) -> Word:
-    return self
-
-
 @builtin("BaseException.add_note")
 def add_note(self: Instance, note: Str, /) -> None:
     notes = attribute_or_unit(box(self), text("__notes__"))
@@ -287,10 +272,3 @@ def carried_value(self: Instance, /) -> Word:
 @builtin("sys.exception")
 def current_exception() -> Word:
     return context().handled
-
-
-@builtin("sys.exc_info")
-def exception_details() -> Tuple:
-    error = context().handled
-    cls, traceback = NONE if error == NONE else box(class_of(error)), NONE if error == NONE else box(new_traceback())
-    return from_words(words(cls, error, traceback), 3)

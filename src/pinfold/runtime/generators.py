@@ -21,6 +21,7 @@ from pinfold.runtime import exceptions, str_searching
 from pinfold.runtime.attributes import attribute_or_unit, get_attribute
 from pinfold.runtime.calls import call, call0, call1
 from pinfold.runtime.classes import is_instance
+from pinfold.runtime.instances import address_of
 from pinfold.runtime.iteration import next_item
 from pinfold.runtime.layouts import Class, Frame, Generator, Instance, Site, Str, Tuple
 from pinfold.runtime.limits import enter, leave
@@ -177,7 +178,7 @@ def name_of(self: Generator, /) -> Str:
 
 @builtin("generator.__repr__", "ignore(self)")
 def describe(self: Generator, /) -> Str:
-    return text(f"<generator object {self.name}>")
+    return text(f"<generator object {self.name} at {address_of(box(self))}>")
 
 
 @inline

@@ -20,9 +20,11 @@ from pinfold.runtime.attributes import get_attribute_of_class
 from pinfold.runtime.calls import call_code, call_on
 from pinfold.runtime.classes import full_name, is_instance
 from pinfold.runtime.descriptors import StaticMethod
+from pinfold.runtime.hashing import hash_identity
 from pinfold.runtime.layouts import Class, Code, Instance, Keywords, Rest, Str, Tuple
 from pinfold.runtime.protocol import repr_of
 from pinfold.runtime.sequences import copy_words
+from pinfold.runtime.strings import substring
 from pinfold.runtime.tuples import from_words
 from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
@@ -149,10 +151,18 @@ def class_attribute(self: Word, /) -> Class:
     return class_of(self)
 
 
+def address_of(value: Word) -> Str:
+    """What stands for an address in a `repr`. It comes from the hash, so it is the same on every run."""
+    number, shown = hash_identity(value), text("0x7f")
+    for place in range(9):
+        digit = number >> 4 * place & 15
+        shown = text(f"{shown}{substring(text('0123456789abcdef'), digit, digit + 1)}")
+    return text(f"{shown}0")
+
+
 @builtin("object.__repr__")
 def describe(self: Word, /) -> Str:
-    """A script never sees an address."""
-    return text(f"<{full_name(class_of(self))} object>")
+    return text(f"<{full_name(class_of(self))} object at {address_of(self)}>")
 
 
 @builtin("object.__str__")

@@ -69,20 +69,18 @@ def initialise(self: Instance, args: Rest, keywords: Keywords) -> None:
         store_attribute(box(self), text("strerror"), args.items[1])
         if args.length > 2 and args.items[2] != NONE:
             store_attribute(box(self), text("filename"), args.items[2])
+            if args.length == 5:
+                store_attribute(box(self), text("filename2"), args.items[4])
             self.fields[exceptions.ARGS] = box(pair(args.items[0], args.items[1]))
-
-
-@builtin("OSError.errno", getter=True)
-@builtin("OSError.strerror", getter=True)
-@builtin("OSError.filename", getter=True)
-def unset_detail(self: Instance, /) -> Word:
-    return NONE
 
 
 @builtin("OSError.__str__")
 def message_of(self: Instance, /) -> Str:
     number, reason = get_attribute(box(self), text("errno")), get_attribute(box(self), text("strerror"))
     filename = get_attribute(box(self), text("filename"))
+    target = get_attribute(box(self), text("filename2"))
+    if filename != NONE and target != NONE:
+        return text(f"[Errno {number}] {reason}: {filename!r} -> {target!r}")
     if filename != NONE:
         return text(f"[Errno {number}] {reason}: {filename!r}")
     return exceptions.message_of(self) if number == NONE or reason == NONE else text(f"[Errno {number}] {reason}")

@@ -7,6 +7,7 @@ from typing import cast
 
 from pinfold.dialect.vocabulary import (
     U8,
+    Exact,
     Ptr,
     bits,
     box,
@@ -107,8 +108,16 @@ def _encode_other(array: Packed, item: Word) -> int:
         return ints.low_bits(exact)
     if holds(box(array), ByteArray):
         raise ValueError("byte must be in range(0, 256)")
+    raise OverflowError(f"{_overflow_complaint(array, exact)}")
+
+
+def _overflow_complaint(array: Packed, exact: Exact) -> Str:
+    if array.item_kind == ItemKind.UNSIGNED and array.item_size >= 4 and ints.is_negative(exact):
+        return text("can't convert negative value to unsigned int")
+    if array.item_size == 8:
+        return text("int too big to convert")
     fault = text("less than minimum") if ints.is_negative(exact) else text("greater than maximum")
-    raise OverflowError(f"{_name_in_c(array)} is {fault}")
+    return text(f"{_name_in_c(array)} is {fault}")
 
 
 def _name_in_c(array: Packed) -> Str:

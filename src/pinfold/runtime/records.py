@@ -3,11 +3,11 @@
 from typing import NoReturn, cast
 
 from pinfold.dialect.vocabulary import box, builtin, holds, literal, special, text, unbox
-from pinfold.runtime import dicts, exceptions
+from pinfold.runtime import dicts, error_details, exceptions
 from pinfold.runtime.attributes import extra_attributes, own_attribute, raise_missing
 from pinfold.runtime.calls import call0, function_of, is_function
 from pinfold.runtime.dict_views import values_of
-from pinfold.runtime.layouts import Class, Dict, Instance, Keywords, Rest, Str
+from pinfold.runtime.layouts import Class, Dict, Instance, Keywords, Rest, Str, Tuple
 from pinfold.runtime.limits import charge, refuse
 from pinfold.runtime.tuples import tuple_of
 from pinfold.runtime.words import class_of, unwrap
@@ -84,10 +84,18 @@ def instance_dict(value: Word, /) -> Dict:
     if not has_dict(value):
         raise_missing(value, text("__dict__"))
     cls = class_of(value)
-    own = exceptions.SUPPRESS_CONTEXT + 1 if cls.is_exception else cls.named_items + int(cls.wraps is not None)
+    own = _builtin_fields(cls) if cls.is_exception else cls.named_items + int(cls.wraps is not None)
     if cls.field_count > own:
         refuse(text(f"pinfold does not support vars() or __dict__ for a {cls.name}"))
     return extra_attributes(value, text("__dict__"))
+
+
+def _builtin_fields(cls: Class) -> int:
+    """How many of an exception class's fields come from its builtin bases."""
+    count = exceptions.TRACEBACK + 1
+    for index in range(cls.mro.length):
+        count += unbox(error_details.fields_of(unbox(cls.mro.items[index], Class)), Tuple).length
+    return count
 
 
 def replace_dict(value: Word, table: Word) -> None:
@@ -115,6 +123,13 @@ def annotations_of(self: Class, /) -> Word:
 def annotations_of_function(self: Word, /) -> Word:
     annotate = own_attribute(self, text("__annotate__"))
     return box(dicts.new_dict()) if annotate == UNIT else call0(annotate)
+
+
+@builtin("type.__type_params__", getter=True)
+@builtin("function.__type_params__", getter=True)
+def type_parameters_of(self: Word, /) -> Word:
+    own = dicts.get(attributes_of(self), literal("__type_params__"))
+    return literal(()) if own == UNIT else own
 
 
 def _defaults_of(function: Word, by_keyword: bool) -> Dict:

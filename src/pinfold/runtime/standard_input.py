@@ -5,12 +5,25 @@ Fuel is charged for what the script reads, never for a chunk, since their sizes 
 
 from typing import cast
 
-from pinfold.dialect.vocabulary import U8, Ptr, bits, box, builtin, context, fill_bytes, move_bytes, new, text, unbox
-from pinfold.runtime import cpython, libc, lists, output, strings
+from pinfold.dialect.vocabulary import (
+    U8,
+    Ptr,
+    bits,
+    box,
+    builtin,
+    context,
+    fill_bytes,
+    literal,
+    move_bytes,
+    new,
+    text,
+    unbox,
+)
+from pinfold.runtime import cpython, libc, lists, output, strings, tuples
 from pinfold.runtime.arguments import to_index
 from pinfold.runtime.byte_strings import new_bytes
 from pinfold.runtime.encodings import decode
-from pinfold.runtime.layouts import Bytes, Iterator, List, Rest, Str
+from pinfold.runtime.layouts import Bytes, Iterator, List, Rest, Str, Tuple
 from pinfold.runtime.limits import BULK_SHIFT, charge, now, refuse, start_clock
 from pinfold.runtime.marshal_atoms import HOST_NONE, call_host, release, retain
 from pinfold.runtime.protocol import length_of, str_of
@@ -28,6 +41,7 @@ class InputFile(Iterator, name="_io.TextIOWrapper"):
     """`sys.stdin`, or its `buffer`. Both take from the one chunk in the context."""
 
     is_binary: bool
+    is_closed: bool
 
 
 def _has_input() -> bool:
@@ -101,8 +115,14 @@ def _read(size: int, one_line: bool, is_binary: bool) -> Word:
     return box(decode(data, None, text("surrogatepass") if context().input_was_text else None))
 
 
+def _read_from(file: InputFile, size: int, one_line: bool) -> Word:
+    if file.is_closed:
+        raise ValueError("I/O operation on closed file.")
+    return _read(size, one_line, file.is_binary)
+
+
 def _next_line(iterator: Iterator) -> Word:
-    line = _read(-1, True, cast(InputFile, iterator).is_binary)
+    line = _read_from(cast(InputFile, iterator), -1, True)
     return line if length_of(line) else UNIT
 
 
@@ -127,31 +147,55 @@ def encoding_of(self: InputFile, /) -> Str:
     return text("utf-8")
 
 
+@builtin("_io.TextIOWrapper.name", getter=True)
+def name_of(self: InputFile, /) -> Str:
+    return text("<stdin>")
+
+
+@builtin("_io.TextIOWrapper.mode", getter=True)
+def mode_of(self: InputFile, /) -> Str:
+    return text("rb") if self.is_binary else text("r")
+
+
+@builtin("_io.TextIOWrapper.fileno")
+def file_number(self: InputFile, /) -> int:
+    return 0
+
+
+@builtin("_io.TextIOWrapper.closed", getter=True)
+def is_closed(self: InputFile, /) -> bool:
+    return self.is_closed
+
+
+@builtin("_io.TextIOWrapper.readable")
+def is_readable(self: InputFile, /) -> bool:
+    return True
+
+
+@builtin("_io.TextIOWrapper.reconfigure")
+def reconfigure(self: InputFile, /, *, encoding: Str = text("utf-8")) -> None:
+    if not tuples.contains(unbox(literal(("utf-8", "utf8", "UTF-8", "UTF8")), Tuple), box(encoding)):
+        refuse(text("pinfold supports only UTF-8 on the standard streams"))
+
+
+@builtin("_io.TextIOWrapper.writable")
 @builtin("_io.TextIOWrapper.isatty")
-def is_terminal(self: InputFile, /) -> bool:
+def never(self: InputFile, /) -> bool:
     return False
 
 
-@builtin("_io.TextIOWrapper.close", getter=True)
-@builtin("_io.TextIOWrapper.closed", getter=True)
 @builtin("_io.TextIOWrapper.detach", getter=True)
 @builtin("_io.TextIOWrapper.errors", getter=True)
-@builtin("_io.TextIOWrapper.fileno", getter=True)
 @builtin("_io.TextIOWrapper.flush", getter=True)
-@builtin("_io.TextIOWrapper.mode", getter=True)
-@builtin("_io.TextIOWrapper.name", getter=True)
 @builtin("_io.TextIOWrapper.newlines", getter=True)
 @builtin("_io.TextIOWrapper.peek", getter=True)
 @builtin("_io.TextIOWrapper.raw", getter=True)
 @builtin("_io.TextIOWrapper.read1", getter=True)
-@builtin("_io.TextIOWrapper.readable", getter=True)
-@builtin("_io.TextIOWrapper.reconfigure", getter=True)
 @builtin("_io.TextIOWrapper.seek", getter=True)
 @builtin("_io.TextIOWrapper.seekable", getter=True)
 @builtin("_io.TextIOWrapper.tell", getter=True)
-@builtin("_io.TextIOWrapper.writable", getter=True)
 def missing_attribute(self: InputFile, /) -> Word:
-    refuse(text("pinfold supports only read, readline, readlines and iteration on sys.stdin"))
+    refuse(text("pinfold does not support this attribute of sys.stdin"))
 
 
 @builtin("_io.TextIOWrapper.__enter__")
@@ -159,9 +203,11 @@ def enter_block(self: InputFile, /) -> InputFile:
     return self
 
 
+@builtin("_io.TextIOWrapper.close")
 @builtin("_io.TextIOWrapper.__exit__")
-def leave_block(self: InputFile, details: Rest) -> None:
-    """The host's file is not the script's to close."""
+def close(self: InputFile, details: Rest) -> None:
+    """The host's own file stays open."""
+    self.is_closed = True
 
 
 def _size_from(size: Word) -> int:
@@ -170,12 +216,12 @@ def _size_from(size: Word) -> int:
 
 @builtin("_io.TextIOWrapper.read")
 def read(self: InputFile, size: Word = NONE, /) -> Word:
-    return _read(_size_from(size), False, self.is_binary)
+    return _read_from(self, _size_from(size), False)
 
 
 @builtin("_io.TextIOWrapper.readline")
 def read_line(self: InputFile, size: int = -1, /) -> Word:
-    return _read(size, True, self.is_binary)
+    return _read_from(self, size, True)
 
 
 @builtin("_io.TextIOWrapper.readlines")

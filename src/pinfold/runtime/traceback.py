@@ -8,7 +8,7 @@ from typing import Annotated, cast
 
 from pinfold.dialect.vocabulary import Struct, Tail, bits, cold, context, inline, move_bytes, size_of
 from pinfold.runtime.layouts import Frame, Site
-from pinfold.values.frames import MOST_SAVED_PARTS, Passage
+from pinfold.values.frames import MOST_SAVED_PARTS, PARTS_SHIFT, Passage
 from pinfold.values.word import NONE, Word
 
 CAPACITY = 64 << 10  # in words; pages that are never written cost nothing
@@ -75,6 +75,18 @@ def relabel_records(old: Word, new: Word) -> None:
         if record.error == old:
             record.error = new
         offset += record_size(record.count)
+
+
+def latest_position(error: Word) -> int:
+    """Where the error was in the last frame that it reached, or -1 if that was not recorded."""
+    state = context()
+    position, offset = -1, 0
+    while offset < state.trace_length and not state.frames_dropped:
+        record = cast(Record, state.trace + offset)
+        offset += record_size(record.count)
+        if record.error == error:
+            position = record.place & (1 << PARTS_SHIFT) - 1
+    return position
 
 
 @inline

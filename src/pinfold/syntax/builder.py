@@ -33,6 +33,7 @@ class Translation:
     storage: dict[Variable, Var] = field(default_factory=dict)  # of the locals that live in their frames
     global_slots: dict[Variable, int] = field(default_factory=dict)
     module_dict: Global | None = None  # see `namespaces.py`
+    line_table: Global | None = None  # see `handlers.py`
     fixed: dict[Variable, Literal | Native] = field(default_factory=dict)  # a library's constants and imported builtins
     class_tags: dict[ast.ClassDef, int] = field(default_factory=dict)
     undefined: dict[ast.Name, Scope] = field(default_factory=dict)  # the reads that can only raise NameError

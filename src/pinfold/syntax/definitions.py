@@ -27,7 +27,7 @@ def function(builder: FlowBuilder, node: ast.FunctionDef | ast.Lambda) -> Operan
     def body(inner: FlowBuilder) -> Operand:
         if isinstance(node, ast.Lambda):
             return expressions.evaluate(inner, node.body)
-        inner.function.doc = inner.scope.doc
+        inner.function.doc = inner.scope.doc if inner.translation.unit.is_script else None
         statements.execute(inner, node.body)
         return Literal(None)
 
@@ -96,8 +96,9 @@ def _class(builder: FlowBuilder, node: ast.ClassDef) -> Operand:
         _class_body(builder, node.body)
     attributes: dict[str, Operand] = {
         "__module__": Literal(builder.translation.environment.public_module(unit.module)),
-        "__doc__": Literal(scope.doc),
     }
+    if unit.is_script:  # For the library's classes, see `runtime/docstrings.py`.
+        attributes["__doc__"] = Literal(scope.doc)
     for name, variable in scope.variables.items():
         if scope.assigned.get(variable) or variable.is_captured:
             attributes[name] = names.load_variable(builder, variable)
@@ -165,13 +166,30 @@ def _names_in(target: ast.expr) -> list[str]:
     return [part.id for part in ast.walk(target) if isinstance(part, ast.Name) and not isinstance(part.ctx, ast.Load)]
 
 
+def _listed_slots(builder: FlowBuilder, node: ast.ClassDef, value: ast.expr) -> object:
+    """The value as a constant. It may be written as a name that the class or the module binds once, to a constant."""
+    scopes = builder.translation.scopes
+    match value:
+        case ast.List(items) | ast.Set(items):
+            return constant_value(ast.Tuple(items))
+        case ast.Dict(keys) if None not in keys:
+            return constant_value(ast.Tuple([key for key in keys if key]))
+        case ast.Call(ast.Attribute(ast.Constant(str(text)), "split"), [], []):
+            return tuple(text.split())
+        case ast.Name(name) if (variable := scopes.of[node].resolve(name)) and len(variable.bindings) == 1:
+            for statement in (*node.body, *scopes.tree.body) if not variable.is_rebound else ():
+                if isinstance(statement, ast.Assign) and variable.bindings[0] in statement.targets:
+                    return constant_value(statement.value)
+    return constant_value(value)
+
+
 def _fields(builder: FlowBuilder, node: ast.ClassDef) -> tuple[str, ...]:
     """The names in `__slots__` or, without that, the attributes that methods assign on their first parameter."""
     found: list[str] = []
     for member in node.body:
         match member:
             case ast.Assign([ast.Name("__slots__")], value):
-                listed = constant_value(ast.Tuple(value.elts) if isinstance(value, ast.List | ast.Set) else value)
+                listed = _listed_slots(builder, node, value)
                 slots = (listed,) if isinstance(listed, str) else listed
                 if isinstance(slots, tuple) and all(
                     isinstance(slot, str) and slot[-2:] != "__" or slot == "__weakref__" for slot in slots

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from pinfold.syntax import expressions, names, statements, targets
+from pinfold.syntax.boundary import store_hidden
 from pinfold.syntax.builder import Cleanup, FlowBuilder, Handling
-from pinfold.syntax.flow import FlowBlock, Literal, Operand, Var
+from pinfold.syntax.flow import FlowBlock, Global, Literal, Operand, Var
 
 _NONE = Literal(None)
 
@@ -44,6 +45,8 @@ def _handling(builder: FlowBuilder, handler: FlowBlock) -> Iterator[Operand]:
     builder.block = handler
     outer = builder.assign(Var(), builder.call("_native.handled"))
     exception = builder.call_in_passing("_native.catch")
+    if lines := builder.translation.line_table:
+        builder.call_in_passing("_native.note_traceback", exception, builder.compute("load_global", (), lines))
     builder.handling.append(Handling(exception, outer))
 
     def finish() -> None:
@@ -54,6 +57,22 @@ def _handling(builder: FlowBuilder, handler: FlowBlock) -> Iterator[Operand]:
     with _finally_also_on_error(builder, finish, lambda: builder.call("_native.set_handled", outer)):
         yield exception
     del builder.handling[depth:]
+
+
+@contextmanager
+def noting_lines(builder: FlowBuilder) -> Iterator[None]:
+    """Emit a module's body. If it might look at a traceback, a hidden global has the line of each position."""
+    translation, unit = builder.translation, builder.translation.unit
+    if not builder.source.reads_tracebacks:
+        yield
+        return
+    translation.line_table = Global(unit.number, store_hidden(builder, _NONE), "")
+    store = builder.block.steps[-1]
+    yield
+    lines: list[int] = []
+    for span in unit.spans:  # CPython gives a generator expression a frame of its own, and its caller comes earlier.
+        lines.append(lines[span.within.caller] if span.within and span.within.name == "<genexpr>" else span.line)
+    store.args = (Literal(tuple(lines)),)
 
 
 def _raise_again(builder: FlowBuilder, exception: Operand) -> None:
@@ -143,7 +162,7 @@ def with_statement(builder: FlowBuilder, items: Sequence[ast.withitem], body: Se
     done = builder.new_block()
     builder.jump(done)
     with _handling(builder, handler) as exception:
-        details = builder.call("type", exception), exception, builder.call("_native.traceback")
+        details = builder.call("type", exception), exception, builder.call("_native.traceback", exception)
         unhandled = builder.fork(builder.compute("call", (leave, *details), ()))
         suppressed, builder.block = builder.block, unhandled
         _raise_again(builder, exception)

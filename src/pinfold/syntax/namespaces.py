@@ -12,13 +12,13 @@ from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.flow import Global, Literal, Operand
 from pinfold.syntax.scopes import Scope, ScopeKind, Scopes, Variable
 
-_ASKING = ("globals", "locals", "vars", "dir")
+ASKING = ("globals", "locals", "vars", "dir")
 
 
 def asker(node: ast.AST, scopes: Scopes) -> str | None:
     """The builtin's name, if the node is one of these calls."""
     match node:
-        case ast.Call(ast.Name(name) as callee, [], []) if name in _ASKING and callee in scopes.names:
+        case ast.Call(ast.Name(name) as callee, [], []) if name in ASKING and callee in scopes.names:
             return None if scopes.names[callee].resolve(name) else name
     return None
 

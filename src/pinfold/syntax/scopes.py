@@ -107,6 +107,7 @@ class Scopes(ast.NodeVisitor):
 
     def __init__(self, tree: ast.Module, environment: Environment) -> None:
         self.environment = environment
+        self.tree = tree
         self.scope = self.module = Scope(ScopeKind.MODULE, "<module>", None)
         self.module.doc = _docstring(tree)
         self.of: dict[ast.AST, Scope] = {}

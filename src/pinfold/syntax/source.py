@@ -71,6 +71,14 @@ class Source:
         return ("__annotations__" in self.text or "get_type_hints" in self.text) and not self.is_library
 
     @cached_property
+    def reads_tracebacks(self) -> bool:
+        return ("__traceback__" in self.text or "tb_lineno" in self.text) and not self.is_library
+
+    @cached_property
+    def reads_type_parameters(self) -> bool:
+        return "__type_params__" in self.text and not self.is_library
+
+    @cached_property
     def reads_bases(self) -> bool:
         """Whether the script might look at a class's bases, from which `ABC` and `Generic` are otherwise dropped."""
         return re.search(r"__mro__|\.mro\b|__bases?__", self.text) is not None and not self.is_library

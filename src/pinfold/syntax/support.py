@@ -37,9 +37,9 @@ _ALTERNATIVES = {
     "__buffer__": "define __bytes__",
 }
 _INTERNALS = re.compile(
-    r"__(dict|code|globals|closure|builtins|traceback)__"
+    r"__(dict|code|globals|closure|builtins)__"
     r"|__(dataclass_params|orig_class|parameters)__"
-    r"|(gi|tb)_(frame|code|next|lineno|running|yieldfrom|suspended|state)|f_(back|locals|globals)"
+    r"|(gi|tb)_(frame|code|next|lasti|running|yieldfrom|suspended|state)|f_(back|locals|globals)"
 )
 
 # An attribute that one of these has in CPython must either work, or be refused before anything runs.

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from pinfold.syntax import expressions, names, namespaces, references, statements, support
+from pinfold.syntax import expressions, handlers, names, namespaces, references, statements, support
 from pinfold.syntax.annotations import Annotations
 from pinfold.syntax.boundary import bind_provided, export, exported_names, open_surface
 from pinfold.syntax.builder import FlowBuilder, Translation
@@ -70,7 +70,8 @@ def translate_unit(
                 )
             else:
                 export(builder, scopes.module.variables[name], annotations)
-        result = _execute(builder, tree.body)
+        with handlers.noting_lines(builder):
+            result = _execute(builder, tree.body)
         if declarations:
             open_surface(builder, declarations, proof.constants if proof else ())
         if not unit.is_script:

@@ -8,13 +8,14 @@ from keyword import iskeyword
 from pinfold.syntax.folding import constant_value
 from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.dataclasses import has_constant_options, rewrite_dataclass
-from pinfold.syntax.rewriting.hints import annotate_class
+from pinfold.syntax.rewriting.hints import annotate_class, type_parameters
 from pinfold.syntax.rewriting.meanings import KnownClass, Meanings
 from pinfold.syntax.source import Source
 
 _MOST_INHERITED = 500  # Each subclass copies what it inherits, so this keeps the time linear.
 
 _FIELD_KINDS = {"typing.ClassVar": "ClassVar", "dataclasses.InitVar": "InitVar", "dataclasses.KW_ONLY": "KW_ONLY"}
+_ABSTRACT_DESCRIPTORS = ("abc.abstractproperty", "abc.abstractclassmethod", "abc.abstractstaticmethod")
 _GENERIC = "__is_generic__ = True"
 _ABSTRACT = "__checks_abstract__ = True"
 
@@ -26,6 +27,8 @@ def rewrite_class(node: ast.ClassDef, meanings: Meanings, source: Source) -> Kno
     _describe(node, meanings, source)
     _replace_markers(node, meanings, source)
     _list_abstract_methods(node, meanings)
+    if any(str(meanings.of(base)).startswith("enum.") for base in node.bases):
+        _check_members(node, source)
     if [meanings.of(base) for base in node.bases] in (["typing.NamedTuple"], ["typing.NamedTuple", "typing._Generic"]):
         _rewrite_named_tuple(node, source)
     inherited = _inheritance(node, meanings)
@@ -42,6 +45,13 @@ def rewrite_class(node: ast.ClassDef, meanings: Meanings, source: Source) -> Kno
         known.match_args = _match_args(node)
     # Any other decorator is taken to give back the class, or one with the same fields.
     return inherited
+
+
+def _check_members(node: ast.ClassDef, source: Source) -> None:
+    assigned = ast.ClassDef(node.name, body=[member for member in node.body if isinstance(member, ast.Assign)])
+    for name, count in _own_attributes(assigned).items():
+        if count > 1 and not name.startswith("_"):
+            source.refuse(node, "invalid-field", f"the enum defines '{name}' twice", "give each member its own name")
 
 
 def _has_descriptor_field(node: ast.ClassDef, meanings: Meanings) -> bool:
@@ -63,7 +73,9 @@ def _describe(node: ast.ClassDef, meanings: Meanings, source: Source) -> None:
         node.body += templates.statements(
             node, "__orig_bases__ = BASES", BASES=ast.copy_location(ast.Tuple(written), node)
         )
-    if source.reads_annotations:
+    if source.reads_type_parameters and node.type_params:
+        node.body += templates.statements(node, "__type_params__ = ALL", ALL=type_parameters(node, meanings, source))
+    if source.reads_annotations or source.reads_type_parameters:
         annotate_class(node, _annotated(node), _own_attributes(node), meanings, source)
     if source.reads_instance_dicts:
         first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
@@ -139,6 +151,10 @@ def _list_abstract_methods(node: ast.ClassDef, meanings: Meanings) -> None:
             kept = [mark for mark in member.decorator_list if meanings.of(mark) != "abc.abstractmethod"]
             if kept != member.decorator_list:
                 abstract.append(member.name)
+            for index, mark in enumerate(kept):
+                if (meaning := meanings.of(mark)) in _ABSTRACT_DESCRIPTORS:
+                    abstract.append(member.name)
+                    kept[index] = templates.member(str(meaning).replace("abc.abstract", "builtins."), mark)
             member.decorator_list = kept
     if abstract:
         node.body += templates.statements(node, f"__abstract__ = {tuple(abstract)!r}")

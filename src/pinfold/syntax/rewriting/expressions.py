@@ -1,4 +1,4 @@
-"""The expressions that become calls: imaginary numbers, template strings and `__dict__`."""
+"""The expressions that become calls: imaginary numbers, template strings, `__dict__` and `__origin__`."""
 
 import ast
 
@@ -28,6 +28,10 @@ def _rewritten(node: object) -> object:
             return templates.expression(node, "_native.imaginary(IMAG)", IMAG=_constant(imag, node))
         case ast.Attribute(owner, "__dict__", ast.Load()):
             return templates.expression(node, "_reflection.dict_of(OWNER)", OWNER=owner)
+        case ast.Attribute(owner, "__origin__", ast.Load()):
+            node.value = _with_origin(owner)
+        case ast.Call(ast.Name("getattr" | "hasattr"), [owner, ast.Constant("__origin__"), *_]):
+            node.args[0] = _with_origin(owner)
         case ast.Assign([ast.Attribute(ast.Name() as owner, "__dict__")], value):
             return templates.statements(node, "builtins.setattr(OWNER, '__dict__', VALUE)", OWNER=owner, VALUE=value)[0]
         case ast.TemplateStr(parts):
@@ -36,6 +40,10 @@ def _rewritten(node: object) -> object:
             details = [_constant(text, node), _constant(chr(conversion) if conversion > 0 else None, node)]
             return _from_templatelib("Interpolation", [value, *details, spec or _constant("", node)], node)
     return node
+
+
+def _with_origin(hint: ast.expr) -> ast.expr:
+    return ast.copy_location(ast.Call(templates.member("typing._with_origin", hint), [hint]), hint)
 
 
 def _constant(value: str | float | None, origin: ast.AST) -> ast.expr:

@@ -13,6 +13,8 @@ from pinfold.syntax.rewriting.meanings import Meanings
 from pinfold.syntax.source import Source
 from pinfold.syntax.type_names import unquoted
 
+type Generic = ast.ClassDef | ast.FunctionDef | ast.TypeAlias
+
 _LONGEST_QUOTED = 200
 _QUOTABLE = ast.Name | ast.Attribute | ast.Subscript | ast.Tuple | ast.List | ast.BinOp | ast.BitOr | ast.Load
 
@@ -41,15 +43,41 @@ def annotate_function(node: ast.FunctionDef, own: Collection[str], meanings: Mea
     written = {parameter.arg: parameter.annotation for parameter in parameters if parameter} | {"return": node.returns}
     if source.reads_function_annotations and (hints := {name: hint for name, hint in written.items() if hint}):
         evaluator = _Hints(node, own, meanings, source).evaluator(hints)
-        node.decorator_list.append(templates.expression(node, "_reflection.annotating(EVALUATOR)", EVALUATOR=evaluator))
+        node.decorator_list.append(
+            templates.expression(node, "_reflection.giving('__annotate__', VALUE)", VALUE=evaluator)
+        )
+    if source.reads_type_parameters and node.type_params:
+        mark = "_reflection.giving('__type_params__', VALUE)"
+        node.decorator_list.append(templates.expression(node, mark, VALUE=type_parameters(node, meanings, source)))
+
+
+def type_parameters(owner: Generic, meanings: Meanings, source: Source) -> ast.expr:
+    """The value of `__type_params__`."""
+    made = []
+    for parameter in owner.type_params:
+        details = {"bound": getattr(parameter, "bound", None), "default": getattr(parameter, "default_value", None)}
+        hints = {
+            key: _Hints(owner, (), meanings, source).visit(deepcopy(hint)) for key, hint in details.items() if hint
+        }
+        constraints = hints.pop("bound").elts if isinstance(details["bound"], ast.Tuple) else []
+        if not isinstance(parameter, ast.TypeVarTuple):
+            hints["infer_variance"] = templates.expression(parameter, "True")
+        maker = templates.member(f"typing.{type(parameter).__name__}", parameter)
+        name = templates.expression(parameter, repr(vars(parameter)["name"]))
+        keywords = [ast.copy_location(ast.keyword(*pair), parameter) for pair in hints.items()]
+        made.append(ast.copy_location(ast.Call(maker, [name, *constraints], keywords), parameter))
+    return ast.copy_location(ast.Tuple(list(made)), owner)
 
 
 def alias_statement(node: ast.TypeAlias, meanings: Meanings, source: Source) -> list[ast.stmt]:
     """A `type` statement. Its value is evaluated when it is asked for."""
-    text = f"{node.name.id} = _native.type_statement({node.name.id!r}, EVALUATOR)"
+    text = f"{node.name.id} = _native.type_statement({node.name.id!r}, EVALUATOR, PARAMETERS)"
     value = _Hints(node, (), meanings, source).visit(deepcopy(node.value))
     evaluator = templates.expression(node, "lambda: VALUE" if "__value__" in source.text else "None", VALUE=value)
-    return templates.statements(node, text, EVALUATOR=evaluator)
+    parameters = (
+        type_parameters(node, meanings, source) if source.reads_type_parameters else templates.expression(node, "()")
+    )
+    return templates.statements(node, text, EVALUATOR=evaluator, PARAMETERS=parameters)
 
 
 class _Hints(ast.NodeTransformer):
@@ -57,7 +85,7 @@ class _Hints(ast.NodeTransformer):
 
     def __init__(
         self,
-        owner: ast.ClassDef | ast.FunctionDef | ast.TypeAlias,
+        owner: Generic,
         own: Collection[str],
         meanings: Meanings,
         source: Source,

@@ -27,7 +27,10 @@ SYNTAX_ONLY = {
     "typing.Protocol": "as the base of a class",
     "abc.ABC": "as the base of a class",
     "abc.ABCMeta": "as the metaclass of a class",
-    "abc.abstractmethod": "as the decorator of a method",
+    **{
+        f"abc.abstract{sort}": "as the decorator of a method"
+        for sort in ("method", "property", "classmethod", "staticmethod")
+    },
 }
 _DISPATCHERS = ("functools.singledispatch", "functools.singledispatchmethod")
 
@@ -131,8 +134,16 @@ class _Walk:
         inner._block(node.body)
         self.functions += inner.functions
 
+    def _is_foreign(self, node: ast.stmt) -> bool:
+        """Whether the statement imports a module that is not offered."""
+        if isinstance(node, ast.ImportFrom):
+            return bool(node.level) or not self.environment.has_module(str(node.module))
+        return isinstance(node, ast.Import) and not all(self.environment.has_module(each.name) for each in node.names)
+
     def _other(self, node: ast.AST) -> None:
         arms = elif_ladder(node) if isinstance(node, ast.If) else [node]
+        if isinstance(node, ast.If) and self.meanings.of(node.test) == "typing.TYPE_CHECKING":
+            node.body = [ast.copy_location(ast.Pass(), part) if self._is_foreign(part) else part for part in node.body]
         if isinstance(node, ast.match_case):
             rewrite_patterns(node, self.meanings)
         for arm in arms:
