@@ -12,7 +12,7 @@ class Intercepting:
 
 
 class Computed:
-    __slots__ = names  # error: __slots__ must list plain names
+    __slots__ = sorted(names)  # error: __slots__ must list plain names
 
 
 class Ambiguous:

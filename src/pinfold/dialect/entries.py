@@ -9,7 +9,16 @@ from pinfold.dialect.intrinsics import lower_intrinsic
 from pinfold.dialect.types import DialectError, Type
 from pinfold.ir import boxing
 from pinfold.ir.builder import WORDS, Builder, integer
-from pinfold.ir.interface import BUILTIN_COUNT, Builtin, Flavour, Interface, Parameter, Shape, entry_signature
+from pinfold.ir.interface import (
+    BUILTIN_COUNT,
+    SITE_SHIFT,
+    Builtin,
+    Flavour,
+    Interface,
+    Parameter,
+    Shape,
+    entry_signature,
+)
 from pinfold.ir.ops import Function, Reg, Value
 from pinfold.values.kinds import NativeKind
 from pinfold.values.word import NONE, UNIT
@@ -67,10 +76,11 @@ def _describe(
     roles = {arg.arg: ast.unparse(arg.annotation) for arg in declared if arg.annotation}
     rest, keywords = ([name for name in roles if roles[name] == role] for role in ("Rest", "Keywords"))
     names = tuple(name for name in roles if name not in rest + keywords)
-    params = []
+    params: list[Parameter] = []
     for param_name in (*names, *rest, *keywords):
         is_receiver = param_name == declared[0].arg and param_name in names
         param = _parameter(node, param_name, routine.params[param_name], owner if is_receiver else None)
+        param = param._replace(site=number << SITE_SHIFT | len(params))
         has_default = param_name in routine.defaults
         params.append(param._replace(default=code.default(routine, param_name)) if has_default else param)
     counts = (

@@ -1,6 +1,6 @@
 """Moving values into words and out of them, by calls to the runtime's own definitions."""
 
-from pinfold.ir.builder import Builder, zero
+from pinfold.ir.builder import Builder, integer, zero
 from pinfold.ir.interface import Interface, Parameter, class_symbol
 from pinfold.ir.ops import Const, Extern, Static, Tagged, Value
 from pinfold.values.kinds import NativeKind
@@ -46,8 +46,8 @@ def to_parameter(builder: Builder, runtime: Interface, word: Value, param: Param
         return word
     if param.class_name is None:
         return builder.call(runtime.functions[_CHECKED_UNBOXERS[param.kind]], word)
-    converter = runtime.functions["arguments.expect_or_none" if param.optional else "arguments.expect"]
-    return builder.call(converter, word, Const(POINTER, class_symbol(param.class_name)))
+    converter = runtime.functions["arguments.expect_or_none" if param.optional else "arguments.expect_argument"]
+    return builder.call(converter, word, Const(POINTER, class_symbol(param.class_name)), integer(param.site))
 
 
 NULL = zero(POINTER)

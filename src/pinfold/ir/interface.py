@@ -20,6 +20,7 @@ LONGEST_TAIL = 1 << 48
 
 BUILTIN_COUNT = 4096
 MOST_MESSAGE_PARTS = 16
+SITE_SHIFT = 8  # A parameter's site has its builtin's number above its own index.
 
 Part = bytes | Static | Extern | Tagged | Signature
 
@@ -50,6 +51,7 @@ class Parameter(NamedTuple):
     class_name: str | None = None  # for a pointer: the Python class that it must have
     optional: bool = False  # for a pointer: `None` arrives as null
     default: Const | None = None
+    site: int = 0  # names it in complaints; see `runtime/argument_errors.py`
 
 
 class Shape(NamedTuple):

@@ -111,6 +111,12 @@ class mappingproxy:
         return f"mappingproxy({self})"
 
 
+def group_numbers(owner: Any) -> Any:
+    """`owner.groupindex`. The runtime's patterns cannot make a proxy."""
+    numbers = getattr(owner, "groupindex")  # noqa: B009
+    return mappingproxy(lambda: numbers) if type(owner).__module__ == "re" and numbers else numbers
+
+
 def dict_of(value: Any) -> Any:
     """`value.__dict__`."""
     if isinstance(value, type):

@@ -4,6 +4,7 @@ from typing import NoReturn, cast
 
 from pinfold.dialect.vocabulary import Exact, holds, inline, likely, special, text
 from pinfold.runtime import ints
+from pinfold.runtime.argument_errors import reject_argument
 from pinfold.runtime.calls import call1
 from pinfold.runtime.classes import is_instance, type_name
 from pinfold.runtime.layouts import Class, Dict, Instance, Object, Str
@@ -36,8 +37,21 @@ def _expect_derived(word: Word, cls: Class) -> Object:
 
 
 @inline
-def expect_or_none(word: Word, cls: Class) -> Object:
-    return cast(Object, None) if word == NONE else expect(word, cls)
+def expect_argument(word: Word, cls: Class, site: int) -> Object:
+    if likely(is_object(word) and LAYOUTS[as_object(word).layout].cls is cls):
+        return as_object(word)
+    return _expect_derived_argument(word, cls, site)
+
+
+def _expect_derived_argument(word: Word, cls: Class, site: int) -> Object:
+    if not (is_object(word) and is_instance(word, cls)):
+        reject_argument(word, cls, site)
+    return as_object(unwrap(word))
+
+
+@inline
+def expect_or_none(word: Word, cls: Class, site: int) -> Object:
+    return cast(Object, None) if word == NONE else expect_argument(word, cls, site)
 
 
 def is_index(word: Word) -> bool:

@@ -4,6 +4,7 @@ from typing import NoReturn
 
 from pinfold.dialect.vocabulary import Ptr, box, builtin, keep_alive, scratch, text, unbox, words
 from pinfold.runtime import bridge, dicts, strings
+from pinfold.runtime.argument_errors import reject_count
 from pinfold.runtime.calls import FEW_ARGUMENTS
 from pinfold.runtime.layouts import Code, Dict, Function, Str, Tuple
 from pinfold.runtime.sequences import copy_words
@@ -33,7 +34,7 @@ def bind_and_call(code: Code, function: Function | None, args: Ptr[Word], count:
         _reject_surplus(code, function, bound, given)
     for index in range(taken, named):
         if bound[index] == UNIT and _is_required(code, function, index):
-            _reject_as_in_c(code, given)
+            _reject_as_in_c(code, function, given)
             _reject_missing(code, function, bound, index)
         if bound[index] == UNIT and function and function.defaults:
             bound[index] = function.defaults.items[index]
@@ -69,6 +70,8 @@ def _bind_keyword(code: Code, bound: Ptr[Word], keywords: Word, names: Tuple, na
             bound[index] = value
             return
     if keywords == UNIT:
+        if is_written_in_c(code) and code.positional_only == code.names.length:
+            raise TypeError(f"{code.qualified_name}() takes no keyword arguments")
         _reject_positional_only(code, names)
         known = from_words(code.names.items + code.positional_only, code.names.length - code.positional_only)
         raise TypeError(f"{code.qualified_name}() got {unexpected_keyword(name, known)}")
@@ -93,23 +96,21 @@ def is_written_in_c(code: Code) -> bool:
     return strings.equal(code.module, text("operator")) and strings.equal(code.name, code.qualified_name)
 
 
-def _reject_as_in_c(code: Code, given: int) -> None:
-    """CPython's own functions count their arguments in other words, if those are all positional and required."""
-    count = code.names.length
-    if not is_written_in_c(code) or code.owner or code.has_rest or code.positional_only != count:
-        return
-    if code.module is None and code.required != (1 << count) - 1:
-        return
-    if count == 1:
-        raise TypeError(f"{code.name}() takes exactly one argument ({given} given)")
-    raise TypeError(f"{code.name} expected {count} arguments, got {given}")
+def _fewest(code: Code, function: Function | None) -> int:
+    fewest = 0
+    for index in range(code.positional):
+        fewest += int(_is_required(code, function, index))
+    return fewest
+
+
+def _reject_as_in_c(code: Code, function: Function | None, given: int) -> None:
+    if is_written_in_c(code):
+        reject_count(code, _fewest(code, function), given)
 
 
 def _reject_surplus(code: Code, function: Function | None, bound: Ptr[Word], given: int) -> NoReturn:
-    _reject_as_in_c(code, given)
-    most, fewest = code.positional, 0
-    for index in range(most):
-        fewest += int(_is_required(code, function, index))
+    _reject_as_in_c(code, function, given)
+    most, fewest = code.positional, _fewest(code, function)
     takes = text(f"{most} positional argument{_plural(most)}")
     if fewest < most:
         takes = text(f"from {fewest} to {most} positional arguments")

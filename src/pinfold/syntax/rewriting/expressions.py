@@ -1,4 +1,4 @@
-"""The expressions that become calls: imaginary numbers, template strings, `__dict__` and `__origin__`."""
+"""The expressions that become calls: imaginary numbers, template strings and some attributes."""
 
 import ast
 
@@ -28,6 +28,8 @@ def _rewritten(node: object) -> object:
             return templates.expression(node, "_native.imaginary(IMAG)", IMAG=_constant(imag, node))
         case ast.Attribute(owner, "__dict__", ast.Load()):
             return templates.expression(node, "_reflection.dict_of(OWNER)", OWNER=owner)
+        case ast.Attribute(owner, "groupindex", ast.Load()):
+            return templates.expression(node, "_reflection.group_numbers(OWNER)", OWNER=owner)
         case ast.Attribute(owner, "__origin__", ast.Load()):
             node.value = _with_origin(owner)
         case ast.Call(ast.Name("getattr" | "hasattr"), [owner, ast.Constant("__origin__"), *_]):
