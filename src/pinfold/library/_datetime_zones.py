@@ -3,14 +3,14 @@
 from typing import Any
 
 from pinfold.library._datetime_durations import _DAY, _MINUTE, _clock_text, _duration, _name_of, timedelta
-from pinfold.library.native import blank, unwrap
+from pinfold.library.native import blank, name_as_argument, unwrap
 
 _SAME: Any = object()
 
 
 def _text(value: Any, function: str) -> Any:
     if not isinstance(value, str):
-        raise TypeError(f"{function} must be str, not {type(value).__name__}")
+        raise TypeError(f"{function} must be str, not {name_as_argument(value)}")
     return unwrap(value)
 
 

@@ -32,7 +32,7 @@ def expect(word: Word, cls: Class) -> Object:
 
 def _expect_derived(word: Word, cls: Class) -> Object:
     if not (is_object(word) and is_instance(word, cls)):
-        raise TypeError(f"expected {cls.name}, not {class_of(word).name}")
+        raise TypeError(f"expected {cls.name}, not {class_of(word).error_name}")
     return as_object(unwrap(word))
 
 
@@ -67,7 +67,7 @@ def to_exact(word: Word) -> Exact:
 
 def _to_exact_slowly(word: Word) -> Exact:
     if not is_index(word):
-        raise TypeError(f"'{class_of(word).name}' object cannot be interpreted as an integer")
+        raise TypeError(f"'{class_of(word).error_name}' object cannot be interpreted as an integer")
     if not is_int(unwrap(word)):
         result = call1(class_of(word).specials[special("__index__")], word)
         if not is_int(unwrap(result)):
@@ -117,7 +117,7 @@ def _to_float_slowly(word: Word) -> float:
             reject_result(word, text("__float__"), text("a float"), result)
         return as_float(result)
     if not is_index(word):
-        raise TypeError(f"must be real number, not {class_of(word).name}")
+        raise TypeError(f"must be real number, not {class_of(word).error_name}")
     return ints.to_float(to_exact(word))
 
 

@@ -168,7 +168,7 @@ def _is_named(field: Column, name: Str) -> bool:
 def _write_field(column: Column, at: int, number: int, name: Word, value: Word) -> Misfit | None:
     """Fields mostly come in the column's own order, so the search starts where this one would then be."""
     if not holds(unwrap(name), Str):
-        raise TypeError(f"a dict becomes a struct, so its keys must be str, not {class_of(name).name}")
+        raise TypeError(f"a dict becomes a struct, so its keys must be str, not {class_of(name).error_name}")
     for _ in range(column.child_count):
         charge(1)
         field = column.children[number if number < column.child_count else 0]

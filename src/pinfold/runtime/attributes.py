@@ -164,8 +164,8 @@ def _check_absence(owner: Word, name: Str) -> None:
 def raise_missing(owner: Word, name: Str) -> NoReturn:
     _check_absence(owner, name)
     if holds(owner, Class):
-        raise AttributeError(f"type object '{unbox(owner, Class).name}' has no attribute '{name}'")
-    raise AttributeError(f"'{class_of(owner).name}' object has no attribute '{name}'")
+        raise AttributeError(f"type object '{unbox(owner, Class).error_name}' has no attribute '{name}'")
+    raise AttributeError(f"'{class_of(owner).error_name}' object has no attribute '{name}'")
 
 
 @builtin("builtins.getattr")

@@ -4,7 +4,7 @@ from typing import NoReturn
 
 from pinfold.dialect.vocabulary import Ptr, box, builtin, keep_alive, scratch, text, unbox, words
 from pinfold.runtime import bridge, dicts, strings
-from pinfold.runtime.argument_errors import reject_count
+from pinfold.runtime.argument_errors import plural, reject_count, short_name
 from pinfold.runtime.calls import FEW_ARGUMENTS
 from pinfold.runtime.layouts import Code, Dict, Function, Str, Tuple
 from pinfold.runtime.sequences import copy_words
@@ -71,10 +71,11 @@ def _bind_keyword(code: Code, bound: Ptr[Word], keywords: Word, names: Tuple, na
             return
     if keywords == UNIT:
         if is_written_in_c(code) and code.positional_only == code.names.length:
-            raise TypeError(f"{code.qualified_name}() takes no keyword arguments")
+            raise TypeError(f"{short_name(code)}() takes no keyword arguments")
         _reject_positional_only(code, names)
         known = from_words(code.names.items + code.positional_only, code.names.length - code.positional_only)
-        raise TypeError(f"{code.qualified_name}() got {unexpected_keyword(name, known)}")
+        called = code.name if is_written_in_c(code) else code.qualified_name
+        raise TypeError(f"{called}() got {unexpected_keyword(name, known)}")
     dicts.store(unbox(keywords, Dict), box(name), value)
 
 
@@ -83,10 +84,6 @@ def unexpected_keyword(name: Str, known: Tuple, /) -> Str:
     meant = bridge.call(text("name.nearest"), words(box(name), box(known)), 2) if known.length else NONE
     ending = text("") if meant == NONE else text(f". Did you mean '{meant}'?")
     return text(f"an unexpected keyword argument '{name}'{ending}")
-
-
-def _plural(count: int) -> Str:
-    return text("") if count == 1 else text("s")
 
 
 def is_written_in_c(code: Code) -> bool:
@@ -111,7 +108,7 @@ def _reject_as_in_c(code: Code, function: Function | None, given: int) -> None:
 def _reject_surplus(code: Code, function: Function | None, bound: Ptr[Word], given: int) -> NoReturn:
     _reject_as_in_c(code, function, given)
     most, fewest = code.positional, _fewest(code, function)
-    takes = text(f"{most} positional argument{_plural(most)}")
+    takes = text(f"{most} positional argument{plural(most)}")
     if fewest < most:
         takes = text(f"from {fewest} to {most} positional arguments")
     named = 0
@@ -119,12 +116,15 @@ def _reject_surplus(code: Code, function: Function | None, bound: Ptr[Word], giv
         named += int(bound[index] != UNIT)
     found = text(f"{given} was") if given == 1 else text(f"{given} were")
     if named:
-        others = text(f"{named} keyword-only argument{_plural(named)}")
-        found = text(f"{given} positional argument{_plural(given)} (and {others}) were")
+        others = text(f"{named} keyword-only argument{plural(named)}")
+        found = text(f"{given} positional argument{plural(given)} (and {others}) were")
     raise TypeError(f"{code.qualified_name}() takes {takes} but {found} given")
 
 
 def _reject_missing(code: Code, function: Function | None, bound: Ptr[Word], first: int) -> NoReturn:
+    if is_written_in_c(code):
+        place = first + int(code.owner is None)
+        raise TypeError(f"{code.name}() missing required argument {code.names.items[first]!r} (pos {place})")
     is_positional = first < code.positional
     listed = last = text(f"{code.names.items[first]!r}")
     count = 1
@@ -137,4 +137,4 @@ def _reject_missing(code: Code, function: Function | None, bound: Ptr[Word], fir
     if count > 1:
         listed = text(f"{listed} and {last}") if count == 2 else text(f"{listed}, and {last}")
     sort = text("positional") if is_positional else text("keyword-only")
-    raise TypeError(f"{code.qualified_name}() missing {count} required {sort} argument{_plural(count)}: {listed}")
+    raise TypeError(f"{code.qualified_name}() missing {count} required {sort} argument{plural(count)}: {listed}")

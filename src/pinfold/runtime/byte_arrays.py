@@ -92,7 +92,7 @@ def _viewed(view: Word) -> Word:
 def to_bytes_argument(word: Word) -> Bytes:
     plain = bytes_like(word)
     if not holds(plain, Bytes):
-        raise TypeError(f"a bytes-like object is required, not '{class_of(word).name}'")
+        raise TypeError(f"a bytes-like object is required, not '{class_of(word).error_name}'")
     return unbox(plain, Bytes)
 
 

@@ -108,7 +108,7 @@ def _zeros(count: int) -> Bytes:
 
 def _from_items(source: Word) -> Bytes:
     if not is_iterable(source):
-        raise TypeError(f"cannot convert '{class_of(source).name}' object to bytes")
+        raise TypeError(f"cannot convert '{class_of(source).error_name}' object to bytes")
     writer = new_writer()
     for item in each(source):
         byte = to_clamped_index(item)
@@ -146,7 +146,7 @@ def subscript(self: Bytes, key: Word, /) -> Word:
     if is_index(key):
         return box_short(get_item(self, exact_to_position(to_exact(key))))
     if not holds(key, Slice):
-        raise TypeError(f"byte indices must be integers or slices, not {class_of(key).name}")
+        raise TypeError(f"byte indices must be integers or slices, not {class_of(key).error_name}")
     span = scratch(Span, 1)[0]
     span_within(span, self.length, unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step)
     if span.step == 1:
@@ -175,7 +175,7 @@ def concatenate(self: Bytes, other: Word, /) -> Word:
     plain = bytes_like(other)
     if not holds(plain, Bytes):
         if class_of(other).is_builtin:
-            raise TypeError(f"can't concat {class_of(other).name} to bytes")
+            raise TypeError(f"can't concat {class_of(other).error_name} to bytes")
         return NOT_IMPLEMENTED
     right = unbox(plain, Bytes)
     charge_bulk(self.length + right.length)

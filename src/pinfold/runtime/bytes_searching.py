@@ -190,7 +190,7 @@ def join(self: Bytes, iterable: Word, /) -> Bytes:
         charge(1)
         part = bytes_like(parts.items.words[index])
         if not holds(part, Bytes):
-            raise TypeError(f"sequence item {index}: expected a bytes-like object, {class_of(part).name} found")
+            raise TypeError(f"sequence item {index}: expected a bytes-like object, {class_of(part).error_name} found")
         write(writer, as_text(self) if index else text(""))
         write(writer, as_text(unbox(part, Bytes)))
     return bytes_from(writer.draft.data, writer.length)

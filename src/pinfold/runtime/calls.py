@@ -130,7 +130,7 @@ def _call_object(callee: Word, args: Ptr[Word], count: int, names: Tuple | None)
     else:
         method, receiver = class_of(callee).specials[special("__call__")], callee
     if method == UNIT:
-        raise TypeError(f"'{class_of(callee).name}' object is not callable")
+        raise TypeError(f"'{class_of(callee).error_name}' object is not callable")
     enter()  # A chain of callable objects need not pass through any function.
     try:
         return call_on(method, receiver, args, count, names)
@@ -227,7 +227,7 @@ def call_gathered(self: Word, /, args: Rest, keywords: Keywords) -> Word:
 def add_keywords(keywords: Dict, more: Word, /) -> None:
     extra = dicts.new_dict()
     if not dicts.merge_if_mapping(extra, more):
-        raise TypeError(f"Value after ** must be a mapping, not {class_of(more).name}")
+        raise TypeError(f"Value after ** must be a mapping, not {class_of(more).error_name}")
     for position in paced(range(extra.used)):
         entry = dicts.entry_at(extra, position)
         if dicts.contains(keywords, entry.key):

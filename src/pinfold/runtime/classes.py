@@ -38,7 +38,7 @@ from pinfold.runtime.descriptors import as_special_method, class_method, static_
 from pinfold.runtime.layouts import Class, Code, Dict, List, Str, Tuple
 from pinfold.runtime.limits import charge, check_clock, enter, leave, note_free_work, refuse, spend
 from pinfold.runtime.sequences import copy_words
-from pinfold.runtime.tuples import from_words, new_tuple, single, tuple_of_list
+from pinfold.runtime.tuples import contains, from_words, new_tuple, single, tuple_of_list
 from pinfold.runtime.words import box_short, class_of, unwrap
 from pinfold.values.classes import CLASS_TAG_BITS, SPECIAL_COUNT, SPECIAL_METHODS
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, make_tagged
@@ -91,6 +91,7 @@ def finish_builtin_classes() -> None:
     byte_arrays.borrow_methods()
     for index in range(count):
         cls = CLASSES[index]
+        cls.error_name = cls.qualified_name
         if cls.qualified_name.length > cls.name.length:  # The table gives it with its module's name in front.
             module = strings.substring(cls.qualified_name, 0, cls.qualified_name.length - cls.name.length - 1)
             dicts.store(cls.attributes, literal("__module__"), box(module))
@@ -117,6 +118,7 @@ def new_class(
             dicts.store(namespace, names.items[index], operands[count + index])
     cls = new(Class)
     cls.name, cls.qualified_name, cls.tag, cls.attributes = name, qualified_name, tag, namespace
+    cls.error_name = full_name(cls) if _is_written_in_c(cls) else name
     cls.bases = bases if bases.length else single(box(builtin_class("object")))
     cls.is_closed = dicts.contains(namespace, literal("__slots__"))
     if tag >> CLASS_TAG_BITS and (name.data[0] == ord("_") or fields.length):
@@ -133,6 +135,12 @@ def new_class(
     cls.is_abstract = abstract_classes.missing_methods(cls).length > 0 or abstract_classes.is_bare_protocol(cls)
     cls.has_virtual_subclasses = dicts.contains(namespace, literal("__virtual__"))
     return cls
+
+
+def _is_written_in_c(cls: Class) -> bool:
+    """Whether this is the library's version of such a class of CPython's."""
+    names = literal(("date", "datetime", "time", "timedelta", "timezone", "Decimal", "defaultdict", "OrderedDict"))
+    return cls.tag >> CLASS_TAG_BITS > 0 and contains(unbox(names, Tuple), box(cls.name))
 
 
 def _check_slots(slots: Tuple, namespace: Dict) -> None:
@@ -296,7 +304,7 @@ def set_class_attribute(cls: Class, name: Str, value: Word) -> None:
             raise AttributeError(f"'{cls.name}' cannot delete member '{name}'.")
         raise AttributeError(f"cannot reassign member '{name}'")
     if holds(value, Str) and strings.equal(name, text("__name__")):
-        cls.name = unbox(value, Str)
+        cls.name = cls.error_name = unbox(value, Str)
     elif holds(value, Str) and strings.equal(name, text("__qualname__")):
         cls.qualified_name = unbox(value, Str)
     elif value != UNIT:
@@ -413,12 +421,6 @@ def type_name(value: Word) -> Str:
     """The name of a value's class, after that of its module unless that is the script."""
     cls = class_of(value)
     return cls.qualified_name if same_or_equal(module_of(cls), literal("__main__")) else full_name(cls)
-
-
-def name_in_errors(cls: Class) -> Str:
-    """CPython's messages name `Decimal` and the dates with their modules."""
-    name = dicts.get(cls.attributes, literal("_value_type_"))
-    return unbox(name, Str) if holds(name, Str) else cls.name
 
 
 @builtin("type.__repr__")

@@ -14,7 +14,7 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import byte_strings, floats, ints, strings
 from pinfold.runtime.calls import call2
-from pinfold.runtime.classes import is_subclass, name_in_errors
+from pinfold.runtime.classes import is_subclass
 from pinfold.runtime.layouts import Bytes, Instance, List, Str, Tuple
 from pinfold.runtime.limits import enter, leave
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, truth
@@ -226,7 +226,7 @@ def compare(comparison: int, left: Word, right: Word) -> Word:
     if comparison == EQ or comparison == NE:
         return box((left == right) == (comparison == EQ))
     symbol = unbox(literal(OPERATOR_SYMBOLS), Tuple).items[comparison]
-    left_name, right_name = name_in_errors(class_of(left)), name_in_errors(class_of(right))
+    left_name, right_name = class_of(left).error_name, class_of(right).error_name
     raise TypeError(f"'{symbol}' not supported between instances of '{left_name}' and '{right_name}'")
 
 

@@ -239,7 +239,7 @@ def reverse(self: Deque, /) -> None:
 
 def _position(deque: Deque, key: Word) -> int:
     if not (is_short(key) or is_index(key)):
-        raise TypeError(f"sequence index must be integer, not '{class_of(key).name}'")
+        raise TypeError(f"sequence index must be integer, not '{class_of(key).error_name}'")
     index = subscripts.exact_to_position(to_exact(key))
     index += deque.count if index < 0 else 0
     if not ult(index, deque.count):

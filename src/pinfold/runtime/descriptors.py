@@ -233,7 +233,7 @@ def _code_of(function: Word) -> Code:
     if has_tag(function, TAG_MODULE_FN):
         return builtin_code(function)
     if not is_function(function):
-        raise TypeError(f"expected function, not {class_of(function).name}")
+        raise TypeError(f"expected function, not {class_of(function).error_name}")
     return function_of(function).code
 
 

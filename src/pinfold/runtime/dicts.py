@@ -473,7 +473,7 @@ def key_list(table: Dict) -> List:
 def merge(target: Dict, source: Word, /) -> None:
     """Store all of a mapping's items."""
     if not merge_if_mapping(target, source):
-        raise TypeError(f"'{class_of(source).name}' object is not a mapping")
+        raise TypeError(f"'{class_of(source).error_name}' object is not a mapping")
 
 
 def merge_table(target: Dict, source: Dict) -> None:

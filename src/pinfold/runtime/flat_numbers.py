@@ -289,7 +289,7 @@ def fixed_from_float(value: float, shift: int, largest: int) -> int:
 def _refuse_tuning(word: Word, name: Str) -> NoReturn:
     if word == UNIT:
         raise_undefined(name)
-    raise TypeError(f"the global {name} holds a {class_of(word).name}, which its annotation does not allow")
+    raise TypeError(f"the global {name} holds a {class_of(word).error_name}, which its annotation does not allow")
 
 
 @inline

@@ -64,7 +64,7 @@ def step(arena: Arena, /) -> bool:
 
 @builtin("_native.flat_refuse", "ignore(value)")
 def refuse(name: Str, wanted: Str, value: Word, /) -> NoReturn:
-    raise TypeError(f"{name}: expected {wanted}, got {text('None') if value == NONE else class_of(value).name}")
+    raise TypeError(f"{name}: expected {wanted}, got {text('None') if value == NONE else class_of(value).error_name}")
 
 
 @builtin("_native.flat_body", "ignore(arena)")

@@ -114,7 +114,7 @@ def _parse_afresh(spec: Spec, source: Str, align: int, code: int, value: Word) -
         if spec.precision < 0 and not spec.fraction_separator:
             raise ValueError("Format specifier missing precision")
     if source.length - at > 1:
-        raise ValueError(f"Invalid format specifier '{source}' for object of type '{class_of(value).name}'")
+        raise ValueError(f"Invalid format specifier '{source}' for object of type '{class_of(value).error_name}'")
     if at < source.length:
         spec.code = char_at(source, at)
     if spec.separator and not _can_separate(spec.separator, spec.code):

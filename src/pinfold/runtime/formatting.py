@@ -66,18 +66,18 @@ def _format_by_method(value: Word, spec: Str) -> Str:
 @builtin("object.__format__", "show(self)")
 def format_object(self: Word, spec: Str, /) -> Str:
     if spec.length:
-        raise TypeError(f"unsupported format string passed to {class_of(self).name}.__format__")
+        raise TypeError(f"unsupported format string passed to {class_of(self).error_name}.__format__")
     return str_of(self)
 
 
 def _raise_unknown_code(spec: Spec, value: Word) -> NoReturn:
-    raise ValueError(f"Unknown format code '{shown_code(spec.code)}' for object of type '{class_of(value).name}'")
+    raise ValueError(f"Unknown format code '{shown_code(spec.code)}' for object of type '{class_of(value).error_name}'")
 
 
 @builtin("str.__format__", "show(self)")
 def format_string(self: Word, source: Str, /) -> Str:
     if not holds(unwrap(self), Str):
-        raise TypeError(f"expected str, not {class_of(self).name}")
+        raise TypeError(f"expected str, not {class_of(self).error_name}")
     return _format_string(self, source, blank(scratch(Spec, 1)[0])) if source.length else str_of(self)
 
 

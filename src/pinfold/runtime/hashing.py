@@ -111,7 +111,7 @@ def _hash_other(value: Word) -> int:
     if method == builtin_class("int").specials[special("__hash__")] and is_short(unwrap(value)):
         return hash_short(unwrap(value))
     if method == NONE:
-        raise TypeError(f"unhashable type: '{class_of(value).name}'")
+        raise TypeError(f"unhashable type: '{class_of(value).error_name}'")
     result = call1(method, value)
     if not is_int(result):
         raise TypeError("__hash__ method should return an integer")

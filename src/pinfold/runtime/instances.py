@@ -72,7 +72,7 @@ def construct(cls: Class, args: Ptr[Word], count: int, names: Tuple | None) -> W
 @inline
 def check_initialised(result: Word) -> None:
     if result != NONE:
-        raise TypeError(f"__init__() should return None, not '{class_of(result).name}'")
+        raise TypeError(f"__init__() should return None, not '{class_of(result).error_name}'")
 
 
 def _blank(cls: Class, args: Ptr[Word], count: int, names: Tuple | None) -> Word:
@@ -109,7 +109,7 @@ def blank_instance(cls: Class, /) -> Word:
 def wrap(cls: Class, plain: Word, /) -> Word:
     """An instance of a subclass of a builtin class, which takes over the plain value."""
     if cls.wraps is not class_of(plain):
-        raise TypeError(f"'{cls.name}' is not a subclass of '{class_of(plain).name}'")
+        raise TypeError(f"'{cls.name}' is not a subclass of '{class_of(plain).error_name}'")
     instance = new_instance(cls)
     instance.fields[0] = plain
     if cls.named_items:

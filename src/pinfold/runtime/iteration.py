@@ -141,7 +141,7 @@ def iterate(iterable: Word) -> Word:
         case HeapKind.GENERATOR | HeapKind.ITERATOR:
             return iterable
     if not is_iterable(iterable):
-        raise TypeError(f"'{class_of(iterable).name}' object is not iterable")
+        raise TypeError(f"'{class_of(iterable).error_name}' object is not iterable")
     method = class_of(iterable).specials[special("__iter__")]
     if method == UNIT and class_items(iterable) != UNIT:
         return iterate_list(unbox(class_items(iterable), List))
@@ -206,7 +206,7 @@ def _next_from_script(iterator: Word) -> Word:
 def _next_method(iterator: Word) -> Word:
     method = class_of(iterator).specials[special("__next__")]
     if method == UNIT:
-        raise TypeError(f"'{class_of(iterator).name}' object is not an iterator")
+        raise TypeError(f"'{class_of(iterator).error_name}' object is not an iterator")
     return method
 
 
@@ -226,7 +226,7 @@ def itself(self: Word, /) -> Word:
 @builtin("iterator.__next__", "return items(self)")
 def advance_native(self: Word, /) -> Word:
     if heap_kind(unwrap(self)) != HeapKind.ITERATOR:
-        raise TypeError(f"expected an iterator, not {class_of(self).name}")
+        raise TypeError(f"expected an iterator, not {class_of(self).error_name}")
     item = next_item(unwrap(self))
     if item == UNIT:
         raise StopIteration
@@ -250,7 +250,7 @@ def unpack_list(source: List, count: int) -> Buffer:
 
 def _unpacking_iterator(value: Word) -> Word:
     if not is_iterable(value):
-        raise TypeError(f"cannot unpack non-iterable {class_of(value).name} object")
+        raise TypeError(f"cannot unpack non-iterable {class_of(value).error_name} object")
     return iterate(value)
 
 
@@ -283,7 +283,7 @@ def unpack_starred(value: Word, others: int, /) -> List:
 
 def check_spreadable(value: Word) -> None:
     if not is_iterable(value):
-        raise TypeError(f"Value after * must be an iterable, not {class_of(value).name}")
+        raise TypeError(f"Value after * must be an iterable, not {class_of(value).error_name}")
 
 
 @builtin("_native.spread_into_list", "put(target, items(iterable))")

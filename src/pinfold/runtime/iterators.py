@@ -252,7 +252,7 @@ def reversed_of(sequence: Word, /) -> Word:
     if method != UNIT and method != NONE:
         return call1(method, sequence)
     if method == NONE or specials[special("__getitem__")] == UNIT:
-        raise TypeError(f"'{class_of(sequence).name}' object is not reversible")
+        raise TypeError(f"'{class_of(sequence).error_name}' object is not reversible")
     length = length_of(sequence)
     cursor = new(Reversed)
     cursor.position = length

@@ -191,7 +191,7 @@ def _write_object(job: JsonWriter, value: Word) -> None:
                 if job.skips_keys:
                     continue
                 raise TypeError(
-                    f"keys must be str, int, float, bool or None, not {class_of(parts.items.words[index]).name}"
+                    f"keys must be str, int, float, bool or None, not {class_of(parts.items.words[index]).error_name}"
                 )
             if not is_first:
                 _separate(job)

@@ -234,6 +234,7 @@ class Class(Object, kind=HeapKind.CLASS, name="type"):
 
     tag: U32  # names the class statement, for compiled code that has proved which ones it can meet
     version: int
+    error_name: Str  # CPython's messages name a class that it has in C with its module
     field_count: int
     fields: Dict  # from a name to its index in each instance
     attributes: Dict

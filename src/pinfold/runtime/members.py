@@ -46,7 +46,7 @@ def get_member(self: Member, instance: Word, cls: Word = NONE, /) -> Word:
         return box(self)
     if not is_instance(instance, self.owner):
         subject = text(f"descriptor '{self.name}' for '{self.owner.name}' objects")
-        raise TypeError(f"{subject} doesn't apply to a '{class_of(instance).name}' object")
+        raise TypeError(f"{subject} doesn't apply to a '{class_of(instance).error_name}' object")
     value = own_attribute(instance, self.name)
     if value == UNIT:
         raise_missing(instance, self.name)

@@ -109,7 +109,7 @@ def to_bytes(self: Exact, /, length: int = 1, byteorder: Str = text("big"), *, s
 def from_bytes(bytes: Word, byteorder: Str = text("big"), *, signed: bool = False) -> Exact:
     big_endian = _is_big_endian(byteorder)
     if is_index(bytes) or holds(unwrap(bytes), Str):
-        raise TypeError(f"cannot convert '{class_of(bytes).name}' object to bytes")
+        raise TypeError(f"cannot convert '{class_of(bytes).error_name}' object to bytes")
     source = unbox(bytes, Bytes) if holds(bytes, Bytes) else bytes_of(bytes)
     length, count = source.length, (source.length >> 3) + 1
     negative = signed and length > 0 and source.data[0 if big_endian else length - 1] >= 0x80

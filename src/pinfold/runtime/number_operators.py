@@ -11,7 +11,7 @@ from pinfold.values.word import NONE, Word
 
 def _plain(self: Word) -> Word:
     if not is_real(unwrap(self)):
-        raise TypeError(f"expected a number, not {class_of(self).name}")
+        raise TypeError(f"expected a number, not {class_of(self).error_name}")
     return unwrap(self)
 
 

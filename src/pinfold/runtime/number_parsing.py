@@ -299,5 +299,5 @@ def _float_of_other(value: Word) -> float:
     if is_index(value):
         return to_float(value)
     if not _is_text(value):
-        raise TypeError(f"float() argument must be a string or a real number, not '{class_of(value).name}'")
+        raise TypeError(f"float() argument must be a string or a real number, not '{class_of(value).error_name}'")
     return _parse_float(value)

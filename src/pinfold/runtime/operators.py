@@ -18,7 +18,7 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import aliases, complexes, floats, ints, operators, strings
 from pinfold.runtime.arguments import to_float
 from pinfold.runtime.calls import call1, call2
-from pinfold.runtime.classes import is_subclass, name_in_errors
+from pinfold.runtime.classes import is_subclass
 from pinfold.runtime.layouts import BigInt, Bytes, Str, Tuple
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.tuples import pair
@@ -109,7 +109,7 @@ def _binary_in_general(operator: int, in_place: bool, left: Word, right: Word) -
         return result
     if operator == OR and aliases.can_unite(left, right):
         return aliases.unite(left, right)
-    left_name, right_name = name_in_errors(class_of(left)), name_in_errors(class_of(right))
+    left_name, right_name = class_of(left).error_name, class_of(right).error_name
     if operator == ADD and holds(left, Bytes):
         raise TypeError(f"can't concat {right_name} to bytes")
     if operator == ADD and _is_sequence(left):
@@ -232,7 +232,7 @@ def unary(operator: int, operand: Word) -> Word:
         return call1(method, operand)
     name = text("unary -") if operator == NEGATE else text("unary +") if operator == PLUS else text("unary ~")
     name = text("abs()") if operator == ABSOLUTE else name
-    raise TypeError(f"bad operand type for {name}: '{class_of(operand).name}'")
+    raise TypeError(f"bad operand type for {name}: '{class_of(operand).error_name}'")
 
 
 @builtin("builtins.abs")

@@ -149,7 +149,7 @@ def store(array: Packed, index: int, encoded: int) -> None:
 def receiver(word: Word) -> Packed:
     """For methods that need `self` as it is, which may be an instance of a subclass."""
     if not is_packed(unwrap(word)):
-        raise TypeError(f"expected an array, not {class_of(word).name}")
+        raise TypeError(f"expected an array, not {class_of(word).error_name}")
     return cast(Packed, as_object(unwrap(word)))
 
 
@@ -161,7 +161,7 @@ def converted(model: Packed, source: Word) -> Packed:
             raise TypeError("can assign only bytes, buffers, or iterables of ints in range(0, 256)")
         return byte_arrays.byte_array_of(source)
     if not holds(plain, PackedArray):
-        raise TypeError(f'can only assign array (not "{class_of(source).name}") to array slice')
+        raise TypeError(f'can only assign array (not "{class_of(source).error_name}") to array slice')
     if unbox(plain, PackedArray).typecode != model.typecode:
         raise TypeError("bad argument type for built-in operation")
     return copy(unbox(plain, PackedArray))
@@ -291,7 +291,7 @@ def concatenate_in_place(self: Word, other: Word, /) -> Word:
         extend(array, other)
         return self
     if class_of(other).is_builtin:
-        raise TypeError(f"can't concat {class_of(other).name} to {noun(array)}")
+        raise TypeError(f"can't concat {class_of(other).error_name} to {noun(array)}")
     return NOT_IMPLEMENTED
 
 

@@ -44,7 +44,7 @@ from pinfold.values.word import Word
 
 def _index_in(array: Packed, key: Word) -> int:
     if not is_index(key):
-        raise TypeError(f"{noun(array)} indices must be integers or slices, not {class_of(key).name}")
+        raise TypeError(f"{noun(array)} indices must be integers or slices, not {class_of(key).error_name}")
     return exact_to_position(to_exact(key))
 
 

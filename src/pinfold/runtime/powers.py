@@ -20,7 +20,7 @@ def power(base: Word, exp: Word, mod: Word = NONE) -> Word:
     result = NOT_IMPLEMENTED if method == UNIT else call3(method, base, exp, mod)
     if result != NOT_IMPLEMENTED:
         return result
-    names = text(f"'{class_of(base).name}', '{class_of(exp).name}', '{class_of(mod).name}'")
+    names = text(f"'{class_of(base).error_name}', '{class_of(exp).error_name}', '{class_of(mod).error_name}'")
     raise TypeError(f"unsupported operand type(s) for ** or pow(): {names}")
 
 

@@ -87,7 +87,7 @@ def length_of(value: Word, /) -> int:
     if method == UNIT and class_items(value) != UNIT:
         return unbox(class_items(value), List).length
     if method == UNIT:
-        raise TypeError(f"object of type '{class_of(value).name}' has no len()")
+        raise TypeError(f"object of type '{class_of(value).error_name}' has no len()")
     length = to_index(call1(method, value))
     if length < 0:
         raise ValueError("__len__() should return >= 0")

@@ -112,7 +112,7 @@ def get_item(self: Range, key: Word, /) -> Word:
         step = ints.multiply(self.step, picked.step)
         return box(new_range(_item_at(self, picked.start), _item_at(self, picked.stop), step))
     if not is_index(key):
-        raise TypeError(f"range indices must be integers or slices, not {class_of(key).name}")
+        raise TypeError(f"range indices must be integers or slices, not {class_of(key).error_name}")
     index = to_exact(key)
     index = ints.add(index, length) if ints.is_negative(index) else index
     if ints.is_negative(index) or ints.order(index, length) >= 0:

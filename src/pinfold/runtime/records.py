@@ -102,7 +102,7 @@ def replace_dict(value: Word, table: Word) -> None:
     """`value.__dict__ = table`."""
     instance_dict(value)
     if not (holds(value, Instance) and holds(unwrap(table), Dict)):
-        raise TypeError(f"__dict__ must be set to a dictionary, not a '{class_of(table).name}'")
+        raise TypeError(f"__dict__ must be set to a dictionary, not a '{class_of(table).error_name}'")
     unbox(value, Instance).extra = unbox(unwrap(table), Dict)
 
 
@@ -134,7 +134,7 @@ def type_parameters_of(self: Word, /) -> Word:
 
 def _defaults_of(function: Word, by_keyword: bool) -> Dict:
     if not is_function(function):
-        raise TypeError(f"expected function, not {class_of(function).name}")
+        raise TypeError(f"expected function, not {class_of(function).error_name}")
     code, defaults, found = function_of(function).code, function_of(function).defaults, dicts.new_dict()
     if defaults:
         for index in range(code.names.length):

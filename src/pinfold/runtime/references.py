@@ -93,7 +93,7 @@ def _project(variant: int, receiver: Word, index: int, name: Str | None) -> Proj
 @builtin("_native.field_reference")
 def field_reference(owner: Word, name: Str, /) -> Projection:
     if not holds(owner, Instance):
-        raise TypeError(f"ref() needs an attribute of an instance, not of a '{class_of(owner).name}' object")
+        raise TypeError(f"ref() needs an attribute of an instance, not of a '{class_of(owner).error_name}' object")
     cls = unbox(owner, Instance).cls
     index = field_index(cls, name) if has_tag(cls.specials[special("__setattr__")], TAG_MODULE_FN) else -1
     return _project(Variant.TYPED_FIELD, owner, size_of(Instance) + 8 * index if index >= 0 else 0, name)
@@ -109,7 +109,7 @@ def cell_reference(cell: Cell, name: Str, /) -> Projection:
 def element_reference(owner: Word, index: Word, /) -> Projection:
     """A negative index counts from where the end is now."""
     if not holds(owner, List):
-        raise TypeError(f"ref() needs an element of a list, not of a '{class_of(owner).name}' object")
+        raise TypeError(f"ref() needs an element of a list, not of a '{class_of(owner).error_name}' object")
     position = subscripts.to_position(owner, index)
     lists.get_item(unbox(owner, List), position)
     return _project(
@@ -127,7 +127,7 @@ def load(self: Word, /) -> Word:
     if has_tag(self, TAG_REF):
         return _load_target(target_of(self))
     if not holds(self, Projection):
-        raise TypeError(f"expected a reference, not {class_of(self).name}")
+        raise TypeError(f"expected a reference, not {class_of(self).error_name}")
     projection = unbox(self, Projection)
     if projection.name is None:
         return lists.get_item(unbox(projection.receiver, List), projection.index)

@@ -79,7 +79,7 @@ def _other_subject(pattern: Pattern, string: Word) -> Str:
             raise TypeError("cannot use a bytes pattern on a string-like object")
         return unbox(plain, Str)
     if not holds(plain, Bytes):
-        raise TypeError(f"expected string or bytes-like object, got '{class_of(string).name}'")
+        raise TypeError(f"expected string or bytes-like object, got '{class_of(string).error_name}'")
     if pattern.is_for_text:
         raise TypeError("cannot use a string pattern on a bytes-like object")
     return as_text(unbox(plain, Bytes))
@@ -97,7 +97,7 @@ def template_of(pattern: Pattern, given: Word) -> List:
     """Texts and the numbers of groups."""
     source = bytes_like(given)
     if not (holds(source, Str) or holds(source, Bytes)):
-        raise TypeError(f"decoding to str: need a bytes-like object, {class_of(given).name} found")
+        raise TypeError(f"decoding to str: need a bytes-like object, {class_of(given).error_name} found")
     parsed = dicts.get(pattern.templates, source)
     if parsed == UNIT:
         groups = box(pattern.automaton.groups - 1)

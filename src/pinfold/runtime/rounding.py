@@ -41,7 +41,7 @@ def round_number(number: Word, ndigits: Word = NONE) -> Word:
 def _round_by_method(number: Word, ndigits: Word) -> Word:
     method = class_of(number).specials[special("__round__")]
     if method == UNIT:
-        raise TypeError(f"type {class_of(number).name} doesn't define __round__ method")
+        raise TypeError(f"type {class_of(number).error_name} doesn't define __round__ method")
     return call1(method, number) if ndigits == NONE else call2(method, number, ndigits)
 
 
@@ -136,5 +136,5 @@ def truncated(x: Word, /) -> Exact:
         return floats.to_int(as_float(x))
     whole = _whole_by_method(x, text("__trunc__"))
     if whole == UNIT:
-        raise TypeError(f"type {class_of(x).name} doesn't define __trunc__ method")
+        raise TypeError(f"type {class_of(x).error_name} doesn't define __trunc__ method")
     return ints.from_word(whole)

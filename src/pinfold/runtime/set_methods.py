@@ -70,7 +70,7 @@ def _like(model: HashSet, result: HashSet) -> Word:
 def _receiver(word: Word) -> HashSet:
     """For methods that need `self` as it is, which may be an instance of a subclass."""
     if not sets.is_set(unwrap(word)):
-        raise TypeError(f"expected a set, not {class_of(word).name}")
+        raise TypeError(f"expected a set, not {class_of(word).error_name}")
     return unbox(unwrap(word), HashSet)
 
 

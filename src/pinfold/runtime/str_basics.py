@@ -46,7 +46,7 @@ def string_of(object: Word = UNIT, encoding: Str | None = None, errors: Str | No
         raise TypeError("decoding str is not supported")
     plain = bytes_like(object)
     if not holds(plain, Bytes):
-        raise TypeError(f"decoding to str: need a bytes-like object, {class_of(object).name} found")
+        raise TypeError(f"decoding to str: need a bytes-like object, {class_of(object).error_name} found")
     return decode(unbox(plain, Bytes), encoding, errors)
 
 
@@ -61,7 +61,7 @@ def code_point_of(char: Word, /) -> int:
 def _code_point_of_other(char: Word) -> int:
     plain = bytes_like(char)
     if not (holds(plain, Str) or holds(plain, Bytes)):
-        raise TypeError(f"ord() expected string of length 1, but {class_of(char).name} found")
+        raise TypeError(f"ord() expected string of length 1, but {class_of(char).error_name} found")
     length = unbox(plain, Str).length if holds(plain, Str) else unbox(plain, Bytes).length
     if length != 1:
         raise TypeError(f"ord() expected a character, but string of length {length} found")
@@ -155,6 +155,6 @@ def _plain_parts(sequence: Word) -> List:
     for index in paced(range(parts.length)):
         part = parts.items.words[index]
         if not holds(unwrap(part), Str):
-            raise TypeError(f"sequence item {index}: expected str instance, {class_of(part).name} found")
+            raise TypeError(f"sequence item {index}: expected str instance, {class_of(part).error_name} found")
         parts.items.words[index] = unwrap(part)
     return parts

@@ -14,7 +14,7 @@ SPACE: Word = literal(" ")
 
 def _fill_character(fill: Word) -> int:
     if not holds(unwrap(fill), Str):
-        raise TypeError(f"The fill character must be a unicode character, not {class_of(fill).name}")
+        raise TypeError(f"The fill character must be a unicode character, not {class_of(fill).error_name}")
     if unbox(unwrap(fill), Str).length != 1:
         raise TypeError("The fill character must be exactly one character long")
     return char_at(unbox(unwrap(fill), Str), 0)

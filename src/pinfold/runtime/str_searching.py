@@ -215,7 +215,7 @@ def _must_be_found(place: int) -> int:
 @builtin("str.__contains__", "ignore(needle)")
 def contains(self: Str, needle: Word, /) -> bool:
     if not holds(unwrap(needle), Str):
-        raise TypeError(f"'in <string>' requires string as left operand, not {class_of(needle).name}")
+        raise TypeError(f"'in <string>' requires string as left operand, not {class_of(needle).error_name}")
     return search(self, unbox(unwrap(needle), Str), 0, self.length) >= 0
 
 
@@ -282,12 +282,12 @@ def _has_any_affix(string: Str, affixes: Word, first: Word, end: Word, at_end: b
     if holds(plain, Str):
         return has_affix(string, unbox(plain, Str), start, stop, at_end)
     if not holds(plain, Tuple):
-        raise TypeError(f"{method} first arg must be str or a tuple of str, not {class_of(affixes).name}")
+        raise TypeError(f"{method} first arg must be str or a tuple of str, not {class_of(affixes).error_name}")
     for index in range(unbox(plain, Tuple).length):
         charge(1)
         affix = unwrap(unbox(plain, Tuple).items[index])
         if not holds(affix, Str):
-            raise TypeError(f"tuple for {method} must only contain str, not {class_of(affix).name}")
+            raise TypeError(f"tuple for {method} must only contain str, not {class_of(affix).error_name}")
         if has_affix(string, unbox(affix, Str), start, stop, at_end):
             return True
     return False

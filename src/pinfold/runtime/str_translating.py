@@ -39,7 +39,7 @@ def make_table(source: Word, target: Word = UNIT, removed: Word = UNIT, /) -> Di
 
 def _argument(word: Word, number: int) -> Str:
     if not holds(unwrap(word), Str):
-        raise TypeError(f"maketrans() argument {number} must be str, not {class_of(word).name}")
+        raise TypeError(f"maketrans() argument {number} must be str, not {class_of(word).error_name}")
     return unbox(unwrap(word), Str)
 
 

@@ -143,8 +143,10 @@ def to_position(container: Word, key: Word) -> int:
     """A sequence's index."""
     if not is_index(key):
         if holds(container, Str):
-            raise TypeError(f"string indices must be integers, not '{class_of(key).name}'")
-        raise TypeError(f"{class_of(container).name} indices must be integers or slices, not {class_of(key).name}")
+            raise TypeError(f"string indices must be integers, not '{class_of(key).error_name}'")
+        raise TypeError(
+            f"{class_of(container).error_name} indices must be integers or slices, not {class_of(key).error_name}"
+        )
     return exact_to_position(to_exact(key))
 
 
@@ -182,7 +184,7 @@ def _get_other_item(container: Word, key: Word) -> Word:
     if method != UNIT:
         return call2(method, container, key)
     if not holds(container, Class):
-        raise TypeError(f"'{class_of(container).name}' object is not subscriptable")
+        raise TypeError(f"'{class_of(container).error_name}' object is not subscriptable")
     return aliases.subscript(unbox(container, Class), key)
 
 
@@ -192,7 +194,7 @@ def _get_other_item(container: Word, key: Word) -> Word:
 def get_from_sequence(self: Word, key: Word, /) -> Word:
     source = unwrap(self)
     if not (holds(source, Str) or holds(source, List) or holds(source, Tuple)):
-        raise TypeError(f"expected a sequence, not {class_of(self).name}")
+        raise TypeError(f"expected a sequence, not {class_of(self).error_name}")
     if holds(key, Slice):
         return get_slice(source, unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step)
     position = to_position(source, key)
@@ -223,7 +225,7 @@ def _set_other_item(container: Word, key: Word, value: Word) -> None:
         return
     method = class_of(container).specials[special("__setitem__")]
     if method == UNIT:
-        raise TypeError(f"'{class_of(container).name}' object does not support item assignment")
+        raise TypeError(f"'{class_of(container).error_name}' object does not support item assignment")
     call3(method, container, key, value)
 
 
@@ -258,7 +260,7 @@ def _set_spaced_items(self: List, span: Span, items: List) -> None:
 def delete_item(container: Word, key: Word, /) -> None:
     method = class_of(container).specials[special("__delitem__")]
     if method == UNIT:
-        raise TypeError(f"'{class_of(container).name}' object doesn't support item deletion")
+        raise TypeError(f"'{class_of(container).error_name}' object doesn't support item deletion")
     call2(method, container, key)
 
 
@@ -306,7 +308,7 @@ def contains(container: Word, item: Word) -> bool:
     if method != UNIT:
         return truth(call2(method, container, item))
     if not is_iterable(container):
-        raise TypeError(f"argument of type '{class_of(container).name}' is not a container or iterable")
+        raise TypeError(f"argument of type '{class_of(container).error_name}' is not a container or iterable")
     for candidate in each(container):
         if same_or_equal(candidate, item):
             return True

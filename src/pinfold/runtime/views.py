@@ -120,7 +120,7 @@ def _pick(key: Word, count: int, stride: int, span: Span) -> None:
     elif is_index(key):
         span.start, span.count = _offset(to_clamped_index(key), count, stride), -1
     else:
-        raise TypeError(f"view indices must be integers or slices, not {class_of(key).name}")
+        raise TypeError(f"view indices must be integers or slices, not {class_of(key).error_name}")
 
 
 def _select(view: View, key: Word, rows: Span, columns: Span) -> Ptr[U8]:
