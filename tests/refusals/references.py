@@ -49,3 +49,30 @@ def misuse():
     ref(1 + 2)  # error: ref needs one variable, field or element
     ref(len)  # error: ref cannot refer to 'len'
     return maker
+
+
+def iter(counter: Ref[int]):
+    pass
+
+
+def unnamed_reads(other):
+    total = 0
+    alias = ref(total)
+    iter(alias)  # error: is passed to something other than a Ref parameter
+    alias += other  # error: is an operand here
+    return locals()  # error: is read by locals() here
+
+
+def shared():
+    total = 0
+    alias = ref(total)  # error: is captured here
+
+    def inner():
+        nonlocal alias
+
+    return inner
+
+
+class Child:
+    def method(self: Ref[int]):
+        return super()  # error: is read by super() here

@@ -15,6 +15,7 @@ from pinfold.values.flat.ports import FIRST_ARGUMENT, RESULT_SLOT, SLOT
 from pinfold.values.flat.proofs import Routine, arena_global
 
 _HIDDEN = "_pinfold_"  # A name that starts so is given one that no script can write.
+_OWN = "_script_"  # This goes before the script's names, so that none is taken for one of those, or for a module.
 _ARENA, _EPOCH = f"{_HIDDEN}arena", f"{_HIDDEN}epoch"
 _PUTTERS = {flat.Bool: "bool", flat.Int: "int", flat.Float: "float", flat.Opaque: "opaque"}
 _CLASSES = {
@@ -46,6 +47,8 @@ def replace_functions(
             node.end_lineno, node.end_col_offset = function.lineno, function.col_offset + len(f"def {function.name}")  # type: ignore[attr-defined]
             if isinstance(node, ast.Name) and node.id.startswith(_HIDDEN):
                 node.id = arena_global(function.name) if node.id.endswith("_kept") else f".{node.id}"
+            elif isinstance(node, ast.Name):
+                node.id = node.id.removeprefix(_OWN)
         place = tree.body.index(function)
         tree.body[place:place] = kept
     _unwrap_sizes(tree, definitions)
@@ -75,7 +78,8 @@ class _Writer:
             f"{_EPOCH} = _native.flat_begin({_ARENA})",
         ]
         for place, parameter in enumerate(routine.parameters):
-            lines += self._enter(parameter.layout, parameter.name, FIRST_ARGUMENT + SLOT * place, parameter.name)
+            slot = FIRST_ARGUMENT + SLOT * place
+            lines += self._enter(parameter.layout, _OWN + parameter.name, slot, parameter.name)
         if not routine.stream:
             return [*lines, f"_native.flat_run({_ARENA}, {_EPOCH})", f"return {self._result(routine.returned)}"]
         sent, note_epoch = next(self._names), f"{_EPOCH} = _native.flat_epoch({_ARENA})"
@@ -106,7 +110,7 @@ class _Writer:
                 )
             case flat.Enumeration():
                 tests = [
-                    (f"{value} == {ty.name}.{name}", [self._raw(at, ty.size, n)])
+                    (f"{value} == {_OWN}{ty.name}.{name}", [self._raw(at, ty.size, n)])
                     for name, n in ty.discriminants.items()
                 ]
                 lines = self._ladder(tests, refusal)
@@ -165,7 +169,7 @@ class _Writer:
             test = (
                 f"{value} is None"
                 if variant == flat.NONE
-                else f"builtins.isinstance({value}, {cls or _CLASSES[type(variant)]})"
+                else f"builtins.isinstance({value}, {_OWN + cls if cls else _CLASSES[type(variant)]})"
             )
             is_only_other = place == 1 and len(ty.variants) == 2 and ty.variants[0] == flat.NONE
             arm = [self._raw(at, ty.word.size, place), *self._put(variant, value, f"{at} + {ty.start}", label)]
@@ -197,12 +201,12 @@ class _Writer:
             case flat.Opaque():
                 return f"_native.flat_opaque({_ARENA}, {at}, {ty.size}, {_EPOCH})"
             case flat.Enumeration(is_int=True):
-                return f"{ty.name}({self._int(at, ty.size)})"
+                return f"{_OWN}{ty.name}({self._int(at, ty.size)})"
             case flat.Enumeration():
-                members = templates.tuple_of([f"{ty.name}.{name}" for name in ty.discriminants])
+                members = templates.tuple_of([f"{_OWN}{ty.name}.{name}" for name in ty.discriminants])
                 return f"{members}[{self._int(at, ty.size)}]"
             case flat.Record():
-                return (ty.name or "") + templates.tuple_of(
+                return (_OWN + ty.name if ty.name else "") + templates.tuple_of(
                     [self._get(part, f"{at} + {offset}") for part, offset in ty.placed()]
                 )
             case flat.Series():

@@ -30,6 +30,16 @@ def asks_for_globals(scopes: Scopes) -> bool:
     )
 
 
+def handed_out(scopes: Scopes) -> dict[Variable, ast.Call]:
+    """The locals whose values a call of `locals` or `vars` gives to the script, each with such a call."""
+    return {
+        variable: call
+        for call, scope in scopes.bare_calls.items()
+        if asker(call, scopes) in ("locals", "vars") and scope.frame is not scopes.module
+        for variable in _in_frame_order(scope)
+    }
+
+
 def make_module_dict(builder: FlowBuilder) -> None:
     unit = builder.translation.unit
     entries = "__name__", unit.module, "__doc__", builder.scope.doc, "__package__", None, "__spec__", None

@@ -5,9 +5,10 @@ directly named function that is no generator. That parameter obeys the same rule
 """
 
 import ast
+from itertools import islice
 from typing import NamedTuple
 
-from pinfold.syntax import expressions, names
+from pinfold.syntax import expressions, names, namespaces
 from pinfold.syntax.builder import FlowBuilder
 from pinfold.syntax.flow import Literal, Operand
 from pinfold.syntax.residence import sole_definition
@@ -18,6 +19,7 @@ _ESCAPES: dict[type[ast.AST], str] = {
     ast.Return: "returned",
     ast.Lambda: "returned",
     ast.Yield: "yielded",
+    ast.AugAssign: "an operand",
     ast.Call: "passed to something other than a Ref parameter of a directly named function",
 }
 
@@ -66,20 +68,33 @@ def _imports_pinfold(node: ast.AST) -> bool:
     )
 
 
+def _receivers_of_super(scopes: Scopes) -> dict[Variable, ast.Call]:
+    """`super()` reads its function's first parameter, which is that scope's first variable."""
+    return {
+        variable: call
+        for call, scope in scopes.bare_calls.items()
+        if isinstance(call.func, ast.Name) and call.func.id == "super"
+        for variable in islice(scope.frame.variables.values(), 1)
+    }
+
+
 class _Check:
     def __init__(self, tree: ast.Module, scopes: Scopes, source: Source) -> None:
         self.scopes = scopes
         self.source = source
         self.parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
         self.reads: dict[Variable | None, list[ast.Name]] = {}
+        self.unnamed_reads = namespaces.handed_out(scopes) | _receivers_of_super(scopes)
+        self.has_module_dict = namespaces.asks_for_globals(scopes)
         self.holders: dict[Variable, _Origin] = {}  # the variables that may hold a reference to a local
         self.pending: list[tuple[ast.expr, Scope, _Origin]] = []  # the expressions that may give one
 
     def run(self) -> None:
         for name, scope in self.scopes.names.items():
             if isinstance(name.ctx, ast.Load):
-                self.reads.setdefault(scope.resolve(name.id), []).append(name)
                 self._note_use_of_ref(name, scope)
+            if isinstance(name.ctx, ast.Load) or isinstance(self.parents[name], ast.AugAssign):
+                self.reads.setdefault(scope.resolve(name.id), []).append(name)
         for node, scope in self.scopes.of.items():
             if isinstance(node, ast.FunctionDef):
                 for param in self._ref_parameters(node):
@@ -123,14 +138,20 @@ class _Check:
         )
 
     def _hold(self, variable: Variable, origin: _Origin) -> None:
-        if variable not in self.holders:
-            self.holders[variable] = origin
-            for name in self.reads.get(variable, ()):
-                scope = self.scopes.names[name]
-                if scope.frame is variable.scope.frame:
-                    self.pending.append((name, scope, origin))
-                else:
-                    self._refuse(name, origin, "captured")
+        if variable in self.holders:
+            return
+        self.holders[variable] = origin
+        captures = []
+        for name in self.reads.get(variable, ()):
+            scope = self.scopes.names[name]
+            if scope.frame is variable.scope.frame:
+                self.pending.append((name, scope, origin))
+            else:
+                captures.append(name)
+        for node in captures or variable.bindings[:1] if variable.is_captured else ():
+            self._refuse(node, origin, "captured")
+        if call := self.unnamed_reads.get(variable):
+            self._refuse(call, origin, f"read by {ast.unparse(call)}")
 
     def _follow(self, node: ast.expr, scope: Scope, origin: _Origin) -> None:
         match parent := self.parents[node]:
@@ -156,7 +177,7 @@ class _Check:
         call = self.parents[parent] if isinstance(parent, ast.keyword) else parent
         if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and scope.kind is not ScopeKind.CLASS):
             return False
-        function = sole_definition(scope.resolve(call.func.id))
+        function = self._sure_callee(call.func.id, scope)
         if function is None or node is call.func:
             return False
         if isinstance(parent, ast.keyword):
@@ -168,7 +189,15 @@ class _Check:
         )
         return is_plain and position < len(positional) and positional[position].arg in self._ref_parameters(function)
 
-    def _refuse(self, node: ast.expr, origin: _Origin, how: str) -> None:
+    def _sure_callee(self, name: str, scope: Scope) -> ast.FunctionDef | None:
+        """A global can be replaced through `globals()`. One with a builtin's name is that builtin until it is bound."""
+        variable = None if scope.is_type_parameter(name) else scope.resolve(name)
+        is_global = variable is not None and variable.scope is self.scopes.module
+        if is_global and (self.has_module_dict or self.scopes.environment.builtin(name)):
+            return None
+        return sole_definition(variable)
+
+    def _refuse(self, node: ast.AST, origin: _Origin, how: str) -> None:
         what, function, line = origin
         message = f"{what} cannot leave '{function}': it comes from line {line}, and is {how} here"
         hint = "use its .value instead, or refer to a field, an element or a global, which outlive the call"

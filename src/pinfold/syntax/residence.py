@@ -5,6 +5,7 @@ in `references.py`. A closure cannot if it is only ever called, by name, from co
 """
 
 import ast
+from collections.abc import Iterable
 
 from pinfold.syntax.scopes import Scope, ScopeKind, Scopes, Variable
 
@@ -20,9 +21,10 @@ def sole_definition(variable: Variable | None) -> ast.FunctionDef | None:
     )
 
 
-def place_in_frames(scopes: Scopes) -> None:
+def place_in_frames(scopes: Scopes, handed_out: Iterable[Variable]) -> None:
+    """The script gets the values of the variables that are `handed_out` without naming them."""
     functions = [scope for scope in scopes.of.values() if scope.kind is ScopeKind.FUNCTION]
-    confined = _confined_closures(scopes)
+    confined = _confined_closures(scopes, handed_out)
     outliving = {variable for scope in functions if scope not in confined for variable in scope.captures}
     for scope in functions:
         for variable in scope.captures:
@@ -31,7 +33,7 @@ def place_in_frames(scopes: Scopes) -> None:
         variable.lives_in_frame = False
 
 
-def _confined_closures(scopes: Scopes) -> set[Scope]:
+def _confined_closures(scopes: Scopes, handed_out: Iterable[Variable]) -> set[Scope]:
     callers: dict[Scope, set[Scope]] = {}
     for node, scope in scopes.of.items():
         if isinstance(node, ast.FunctionDef) and scope.parent and scope.parent.kind is ScopeKind.FUNCTION:
@@ -46,7 +48,7 @@ def _confined_closures(scopes: Scopes) -> set[Scope]:
                 while frame is not scopes.of[function].parent and frame.parent:
                     callers[scopes.of[function]].add(frame)
                     frame = frame.parent.frame
-    confined = set(callers)
+    confined = callers.keys() - {scopes.of[function] for function in map(sole_definition, handed_out) if function}
     while loose := {scope for scope in confined if not callers[scope] <= confined}:
         confined -= loose
     return confined

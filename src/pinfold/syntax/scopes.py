@@ -241,21 +241,33 @@ class Scopes(ast.NodeVisitor):
     visit_YieldFrom = visit_Yield
 
     def visit_Import(self, node: ast.Import) -> None:
+        self._mangle_aliases(node)
         for alias, name in zip(node.names, names_bound_by(node, self.environment), strict=True):
             if variable := self._bind(name, node):
                 variable.modules.add(alias.name if alias.asname else name)
 
-    def visit_ImportFrom(self, node: ast.AST) -> None:
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
+        self._mangle_aliases(node)
+        self._visit_binder(node)
+
+    def _mangle_aliases(self, node: ast.Import | ast.ImportFrom) -> None:
+        for alias in node.names:
+            alias.asname = alias.asname and self._mangle(alias.asname)
+
+    def _visit_binder(self, node: ast.AST) -> None:
         for name in names_bound_by(node, self.environment):
             self._bind(name, node)
         self.generic_visit(node)
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler | ast.MatchAs | ast.MatchStar) -> None:
         node.name = node.name and self._mangle(node.name)
-        self.visit_ImportFrom(node)
+        self._visit_binder(node)
 
     visit_MatchAs = visit_MatchStar = visit_ExceptHandler
-    visit_MatchMapping = visit_ImportFrom
+
+    def visit_MatchMapping(self, node: ast.MatchMapping) -> None:
+        node.rest = node.rest and self._mangle(node.rest)
+        self._visit_binder(node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.Lambda) -> None:
         name = "<lambda>"
@@ -325,7 +337,7 @@ def _names_one_module(variable: Variable) -> bool:
 
 
 def mangled(name: str, class_name: str) -> str:
-    is_private = name.startswith("__") and not name.endswith("__") and class_name.strip("_")
+    is_private = name.startswith("__") and not name.endswith("__") and "." not in name and class_name.strip("_")
     return f"_{class_name.lstrip('_')}{name}" if is_private else name
 
 

@@ -45,7 +45,7 @@ def translate_unit(
     scopes = Scopes(tree, environment)
     if unit.is_script:  # Library code has no debug slots for its locals to live in.
         references.find_references(tree, scopes, source)
-        place_in_frames(scopes)
+        place_in_frames(scopes, namespaces.handed_out(scopes))
     translation = Translation(source, environment, scopes, unit)
     if not unit.is_script:
         translation.fixed = dict(_fixed_globals(tree, translation))

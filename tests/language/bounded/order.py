@@ -74,3 +74,15 @@ def members(level: int | Level, coin: Coin):
 print(receivers(7), arguments(0), branches(1), branches(6))
 print(captures(1, 2), captures(1, 0), captures(0, 2), rebound(Name("a")), rebound(None))
 print(members(1, Coin.PENNY), members(Level.LOW, Coin.PENNY), "members" in globals())
+
+
+class _native(Enum):
+    wrap = 1
+
+
+@bounded
+def named_like_the_wrapper(_pinfold_0: int) -> tuple[_native, int]:
+    return _native.wrap, _pinfold_0
+
+
+print(named_like_the_wrapper(3))

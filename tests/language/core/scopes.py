@@ -81,3 +81,15 @@ for attempt in (deleted, deleted_cell, after_handler, lambda: missing, lambda: n
         attempt()
     except NameError as error:
         print(type(error).__name__, error)
+
+
+class Private:
+    def names(self):
+        import math as __math
+
+        match {1: 2}:
+            case {**__rest}:
+                return __math.pi, __rest
+
+
+print(Private().names())

@@ -72,3 +72,24 @@ for attempt in (assign, mutable_default, Item, lambda: hash(a), lambda: Version(
         print(type(error).__name__, error)
 for field in fields(Version):  # noqa: F402
     print(field.name)
+
+
+class _native:
+    wrap = "the script's own"
+
+
+@dataclass
+class Subscripted:
+    measure: object = len
+
+    def __class_getitem__(cls, key):
+        print(key)
+        return cls
+
+
+@dataclass
+class Derived(Subscripted[_native.wrap][0]):
+    size: int = 1
+
+
+print(Derived())

@@ -87,3 +87,14 @@ class Attributes(dict):
 both = Attributes(x=1)
 both.y = 2
 print(both, both.x)
+
+
+def hands_out_a_closure(start):
+    def read():
+        return start + step
+
+    step = 1
+    return locals()
+
+
+print([found["read"]() for found in (hands_out_a_closure(1), hands_out_a_closure(20))])

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
+from pinfold.syntax.annotations import last_name
 from pinfold.syntax.folding import NOT_CONSTANT, constant_value
 from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.meanings import Field, KnownClass, Meanings
@@ -207,8 +208,7 @@ class _Dataclass:
         """A field's default, as the body of the class can reach it."""
         for base in self.node.bases:
             if isinstance(known := self.meanings.of(base), KnownClass) and field.default in known.attributes:
-                owner = ast.unparse(base.value if isinstance(base, ast.Subscript) else base)
-                return self._hidden(templates.expression(self.mark, owner), field.default)
+                return self._hidden(self._hidden(None, last_name(base)), field.default)
         return self._hidden(None, field.default)
 
     def _add_initialiser(self, fields: list[Field]) -> None:

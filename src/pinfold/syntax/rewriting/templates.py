@@ -1,4 +1,8 @@
-"""Generated code, written as text."""
+"""Generated code, written as text.
+
+That text can name the runtime's private builtins. So it may hold a script's identifiers and constants, but any other
+expression of the script's must go in through a hole.
+"""
 
 import ast
 
