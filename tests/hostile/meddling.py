@@ -3,6 +3,7 @@
 import array
 import bisect
 import collections
+import datetime
 import heapq
 import json
 
@@ -110,3 +111,11 @@ def code():
     "done ValueError"
     yield dropping_code
     yield reentering
+
+
+def fields_of_dates():
+    "TypeError"
+    for name in "_year", "_month", "_day":
+        day = datetime.date(2020, 1, 1)
+        object.__setattr__(day, name, [])
+        yield day.isoformat

@@ -4,8 +4,6 @@ CPython cannot be interrupted, so each row estimates its cost from its arguments
 against the limits first. The arguments are plain values, and a script never chooses the name of a row.
 """
 
-from __future__ import annotations
-
 import _string  # type: ignore[import-not-found]
 import cmath
 import math

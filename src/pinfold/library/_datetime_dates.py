@@ -136,8 +136,8 @@ class date(_Formatted):
         return type(self)(year, month, day) if made is None else made
 
     def isoformat(self) -> Any:
-        if type(self) is date:
-            return iso_text(self, "T")
+        if type(self) is date and (text := iso_text(self, "T")):
+            return text
         return f"{self._year:04}-{self._month:02}-{self._day:02}"
 
     def ctime(self) -> Any:

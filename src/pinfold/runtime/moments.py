@@ -126,6 +126,9 @@ def iso_text(value: Word, separator: Word, /) -> Word:
     has_clock = is_plain(value, MOMENT_FIELDS)
     if not (has_clock or is_plain(value, DATE_FIELDS)) or not holds(separator, Str):
         return NONE
+    fields = unbox(value, Instance).fields
+    if not (is_short(fields[YEAR]) and is_short(fields[MONTH]) and is_short(fields[DAY])):
+        return NONE
     mark, micros = peek(unbox(separator, Str), 0), field(value, MICROS) if has_clock else 0
     if unbox(separator, Str).length != 1 or mark > 127:
         return NONE
