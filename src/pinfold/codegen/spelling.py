@@ -72,7 +72,8 @@ def _declaration(signature: Signature) -> str:
         return f"declare {signature.foreign[0]} {name}({', '.join(signature.foreign[1:])}) nounwind nobuiltin"
     params = ["ptr"] * (2 + signature.takes_site) + [TYPES[kind] for kind in signature.params]
     head = f"{convention(signature)}{result_type(signature)} {name}"
-    return f"declare {head}({', '.join(params)}) nounwind{' cold' * signature.cold}"
+    attributes = "nounwind" + " cold" * signature.cold + " willreturn memory(read)" * signature.only_reads
+    return f"declare {head}({', '.join(params)}) {attributes}"
 
 
 def data_declaration(symbol: str) -> str:

@@ -9,7 +9,7 @@ from pinfold.dialect.entries import declare_builtins, lower_entry
 from pinfold.dialect.statements import lower_routine
 from pinfold.dialect.tables import declare_classes, static_tables
 from pinfold.dialect.types import DialectError
-from pinfold.ir.effects import infer_effects
+from pinfold.ir.effects import find_readers, infer_effects
 from pinfold.ir.interface import Interface
 from pinfold.ir.ops import Function, Static
 
@@ -34,7 +34,9 @@ def lower_runtime(sources: Mapping[str, Path]) -> LoweredRuntime:
                 raise SyntaxError(f"{routine.module.path}:{error.line}: {error}") from None
             functions.setdefault(routine.module.name, []).append(function)
     collectors = [routine.signature for routine in declarations.routines.values() if routine.is_collector]
-    infer_effects([function for module in functions.values() for function in module], collectors)
+    routines = [function for module in functions.values() for function in module]
+    infer_effects(routines, collectors)
+    find_readers(routines)
     interface = declarations.interface
     for name, routine in builtins.items():
         functions[routine.module.name].append(lower_entry(interface.builtins[name], interface))

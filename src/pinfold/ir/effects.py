@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pinfold.ir.ops import Function, Signature
+from pinfold.ir.ops import Function, Inlining, Op, Signature
+from pinfold.ir.primitives import ADDRESS, PRIMITIVES
 
 
 def infer_effects(functions: Sequence[Function], collectors: Sequence[Signature] = ()) -> None:
@@ -31,3 +32,21 @@ def infer_effects(functions: Sequence[Function], collectors: Sequence[Signature]
                 if not getattr(caller, effect):
                     setattr(caller, effect, True)
                     pending.append(caller)
+
+
+def find_readers(functions: Sequence[Function]) -> None:
+    """Mark the cold functions that change nothing, so that a rare call of one does not spoil a loop's loads."""
+    bodies = {function.signature: function for function in functions}
+
+    def only_reads(function: Function) -> bool:
+        return not function.has_loop and all(map(is_harmless, function.ops()))
+
+    def is_harmless(op: Op) -> bool:
+        if op.code == "call":
+            return op.attr.inlining is Inlining.ALWAYS and only_reads(bodies[op.attr])
+        return op.code not in ("store", "fail") and not (
+            op.code in PRIMITIVES and ADDRESS in PRIMITIVES[op.code].params
+        )
+
+    for function in functions:
+        function.signature.only_reads = function.signature.cold and only_reads(function)

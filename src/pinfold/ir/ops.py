@@ -100,6 +100,7 @@ class Signature:
     collects: bool = True
     reenters: bool = True  # may run script code
     returns: bool = True
+    only_reads: bool = False
     cold: bool = False  # saves any register that it uses, so that its callers need not
     is_apart: bool = False  # is not inlined, even by LLVM within its own module
     isolated: bool = False  # touches no memory that its callers load or store

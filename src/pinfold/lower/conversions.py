@@ -88,7 +88,8 @@ def to_float(code: Lowering, val: Val) -> Value:
     if interval is None:
         return convert(code, val, FLOAT)
     if val.ty.scalars & ~BOOL_BIT:
-        return code.call("floats.from_real", _to_word(code, val))
+        converter = "from_short_or_float" if interval.within(*SHORT_RANGE) else "from_real"
+        return code.call(f"floats.{converter}", _to_word(code, val))
     if interval.constant is not None and interval.within(*SMALL_RANGE):
         return Const(FLOAT, float(interval.constant))
     kind = int_kind(interval)

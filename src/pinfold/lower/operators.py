@@ -3,7 +3,7 @@
 import sys
 from functools import partial, reduce
 
-from pinfold.infer import types
+from pinfold.infer import intervals, types
 from pinfold.infer.narrowing import is_always_true
 from pinfold.infer.types import FLOAT_BIT, NONE_BIT, Instances, Ty
 from pinfold.ir.builder import integer
@@ -11,7 +11,7 @@ from pinfold.ir.ops import Const, Signature, Value
 from pinfold.lower import integers
 from pinfold.lower.context import Lowering, rule
 from pinfold.lower.conversions import convert, to_float
-from pinfold.lower.values import BOOL, CHAR, FLOAT, INT, WORD, Val, Virtual, natural
+from pinfold.lower.values import BOOL, CHAR, EXACT, FLOAT, INT, SHORT_RANGE, WORD, Val, Virtual, kind_of, natural
 from pinfold.syntax.flow import Step
 from pinfold.values.classes import SPECIAL_METHODS
 from pinfold.values.word import NONE
@@ -31,6 +31,8 @@ SIZED = {
 _WITH_OWN_OPERATORS = ("list", "tuple", "complex")
 _FLOAT_PRIMITIVES = {"add": "fadd", "sub": "fsub", "mul": "fmul"}
 _FLOAT_FUNCTIONS = {"truediv": "divide", "floordiv": "floor_divide", "mod": "modulo", "pow": "power"}
+_BOXED_FUNCTIONS = {"add": "add", "sub": "subtract", "mul": "multiply"}
+_STORES = ("set_attribute", "set_item", "store_global", "store_cell", "yield")
 _BOOL_PRIMITIVES = {"and": "both", "or": "either"}
 
 
@@ -88,12 +90,26 @@ def _binary(code: Lowering, step: Step) -> Val | Virtual:
         found if isinstance(found := code.raw_arg(index), integers.Deferred) else code.arg(index) for index in (0, 1)
     )
     if left.ty.is_integral and right.ty.is_integral and code.fact:
+        use = code.only_use(step.dst)
+        if use and use.kind in _STORES and use.args[-1] is step.dst and (boxed := _in_words(code, stem, left, right)):
+            return boxed
         if code.result_type.is_int:
             return integers.binary(code, stem, left, right)
         if code.result_type == types.BOOL and stem in _BOOL_PRIMITIVES:
             operands = (convert(code, code.real(side), BOOL) for side in (left, right))
             return natural(code.builder.primitive(_BOOL_PRIMITIVES[stem], *operands))
     return _other_binary(code, stem, in_place, code.real(left), code.real(right))
+
+
+def _in_words(code: Lowering, stem: str, left: integers.Operand, right: integers.Operand) -> Val | None:
+    """For ints whose result is to be boxed, if they are boxed already and the result's size is unknown."""
+    if not (stem in _BOXED_FUNCTIONS and isinstance(left, Val) and isinstance(right, Val)):
+        return None
+    ty = Ty(0, intervals.BINARY[stem](integers.span(left), integers.span(right)))
+    are_boxed = all(side.kind is WORD or integers.span(side).within(*SHORT_RANGE) for side in (left, right))
+    if not (are_boxed and kind_of(ty) is EXACT and left.ty.is_int and right.ty.is_int):
+        return None
+    return Val(code.apply(f"boxed_ints.{_BOXED_FUNCTIONS[stem]}", left, right).value, ty)
 
 
 def _of_floats(code: Lowering, stem: str, left: Val, right: Val) -> Val:
@@ -108,7 +124,7 @@ def _of_floats(code: Lowering, stem: str, left: Val, right: Val) -> Val:
 def _of_ints(code: Lowering, stem: str, left: Val, right: Val) -> Val:
     if stem == "truediv":
         return code.apply("ints.true_divide", left, right)
-    return code.real(integers.binary(code, stem, left, right))
+    return _in_words(code, stem, left, right) or code.real(integers.binary(code, stem, left, right))
 
 
 def _of_either(code: Lowering, stem: str, left: Val, right: Val) -> Val:

@@ -23,7 +23,7 @@ from pinfold.runtime import bigint, ints, libm
 from pinfold.runtime.comparing import UNORDERED, order_of_ints
 from pinfold.runtime.exceptions import raise_parts
 from pinfold.runtime.limits import refuse
-from pinfold.runtime.words import as_float
+from pinfold.runtime.words import as_float, as_short, is_object
 from pinfold.values.word import Word, is_number
 
 INFINITY = 1e999
@@ -145,4 +145,16 @@ def _to_big_int(value: float) -> Exact:
 @inline
 def from_real(word: Word) -> float:
     """The value of a float, an int or a bool."""
-    return as_float(word) if likely(is_number(word)) else ints.to_float(ints.from_word(word))
+    if likely(is_number(word)):
+        return as_float(word)
+    return _from_big(word) if unlikely(is_object(word)) else float(as_short(word))
+
+
+@inline
+def from_short_or_float(word: Word) -> float:
+    return as_float(word) if likely(is_number(word)) else float(as_short(word))
+
+
+@cold
+def _from_big(word: Word) -> float:
+    return ints.to_float(ints.from_word(word))

@@ -112,7 +112,14 @@ def box_unsigned(value: int) -> Word:
 
 @inline
 def box_exact(value: Exact) -> Word:
-    return box_int(untag(value)) if likely(is_small(value)) else box(as_big(value))
+    if likely(is_small(value) & ule(untag(value) - I48_MIN, I48_MAX - I48_MIN)):
+        return box_short(untag(value))
+    return _box_wide(value)
+
+
+@cold
+def _box_wide(value: Exact) -> Word:
+    return box_int(untag(value)) if is_small(value) else box(as_big(value))
 
 
 @inline
@@ -121,7 +128,7 @@ def from_word(word: Word) -> Exact:
     return _from_big(unbox(word, BigInt)) if unlikely(is_object(word)) else small(as_short(word))
 
 
-@inline
+@cold
 def _from_big(big: BigInt) -> Exact:
     if big.length == 1 and ule(big.limbs[0], SMALL_MAX + int(big.negative)):
         return small(_low_bits_of_big(big))

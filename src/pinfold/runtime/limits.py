@@ -208,7 +208,7 @@ def enter() -> int:
     """Go one level deeper, and give the depth that was left. The runtime does so too, to recurse on a script's data."""
     state = context()
     depth = state.depth
-    if unlikely(depth >= state.recursion_limit or bits(stack_pointer()) < state.stack_limit):
+    if unlikely((depth >= state.recursion_limit) | (bits(stack_pointer()) < state.stack_limit)):
         _too_deep()
     state.depth = depth + 1
     return depth
