@@ -3,7 +3,7 @@
 from collections import namedtuple
 from typing import Any
 
-from pinfold.library.native import attributes_of, call_memoised
+from pinfold.library.native import attach_cache, attributes_of, call_memoised
 
 _ABSENT: Any = object()
 _LARGEST_CACHE = 1 << 40
@@ -117,6 +117,8 @@ def _memoised(function: Any, maxsize: int | None, typed: bool) -> Any:
         table.clear()
         cache[3:] = 0, 0
 
+    if not typed:
+        attach_cache(wrapper, cache)
     made = update_wrapper(wrapper, function)
     made.cache_clear = cache_clear
     made.cache_info = lambda: _CacheInfo(cache[3], cache[4], maxsize, len(table))

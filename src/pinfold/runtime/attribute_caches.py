@@ -4,6 +4,8 @@ Each operation in a script has a `Cache`. While the receiver's class keeps its v
 and a method is the word that was found before.
 """
 
+from typing import cast
+
 from pinfold.dialect.vocabulary import (
     bits,
     box,
@@ -31,11 +33,11 @@ from pinfold.runtime.attributes import (
     store_attribute,
     stores_plainly,
 )
-from pinfold.runtime.calls import call1, is_function
+from pinfold.runtime.calls import call1, function_of, is_function
 from pinfold.runtime.classes import lookup
 from pinfold.runtime.descriptors import Property, Super
 from pinfold.runtime.hashing import GOLDEN, PRIME_2
-from pinfold.runtime.layouts import RESOLUTION_BITS, Cache, Class, Instance, Resolution, Str
+from pinfold.runtime.layouts import RESOLUTION_BITS, Cache, Class, Dict, Instance, Resolution, Str
 from pinfold.runtime.words import as_short, class_of
 from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
 
@@ -76,7 +78,17 @@ def _get_and_remember(owner: Word, name: Str, cache: Cache) -> Word:
         if _has_constant(unbox(owner, Class), resolution):
             cache.version, cache.found = ~resolution.version, resolution.constant
             return dicts.entry_at(unbox(owner, Class).resolved, resolution.constant).value
+    elif _is_function_data(owner, name):
+        value = dicts.get_string(cast(Dict, function_of(owner).attributes), name)
+        if value != UNIT:
+            return value
     return get_attribute(owner, name)
+
+
+@inline
+def _is_function_data(owner: Word, name: Str) -> bool:
+    """Whether only a function's own dict can have the attribute. Its class has none without underscores."""
+    return is_function(owner) and name.data[0] != ord("_") and function_of(owner).attributes is not None
 
 
 @inline
@@ -167,6 +179,8 @@ def set_cached(owner: Word, name: Str, value: Word, cache: Cache) -> None:
 def _set_and_remember(owner: Word, name: Str, value: Word, cache: Cache) -> None:
     if stores_plainly(owner) and _remember_field(owner, name, cache):
         unbox(owner, Instance).fields[cache.found] = value
+    elif _is_function_data(owner, name):
+        dicts.store(cast(Dict, function_of(owner).attributes), box(name), value)
     else:
         set_attribute(owner, name, value)
 

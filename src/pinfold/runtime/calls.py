@@ -25,7 +25,7 @@ from pinfold.dialect.vocabulary import (
     unbox,
     words,
 )
-from pinfold.runtime import dicts, host_functions, lists
+from pinfold.runtime import dicts, host_functions, lists, memoising
 from pinfold.runtime.binding import bind_and_call
 from pinfold.runtime.host_functions import HostFunction
 from pinfold.runtime.instances import construct
@@ -93,6 +93,12 @@ def builtin_code(word: Word) -> Code:
 def call_code(code: Code, function: Function | None, args: Ptr[Word], count: int, names: Tuple | None) -> Word:
     if likely(names is None and ult(count - code.fewest, code.choices)):
         return code.entry(function, args, count)
+    return _call_unbound(code, function, args, count, names)
+
+
+def _call_unbound(code: Code, function: Function | None, args: Ptr[Word], count: int, names: Tuple | None) -> Word:
+    if function and function.cache and names is None:
+        return memoising.call_positional(function.cache, args, count)
     return bind_and_call(code, function, args, count, names)
 
 

@@ -1,6 +1,7 @@
 """The six comparisons. Each is named by the index of its special method."""
 
 from pinfold.dialect.vocabulary import (
+    apart,
     box,
     builtin,
     builtin_class,
@@ -11,9 +12,10 @@ from pinfold.dialect.vocabulary import (
     literal,
     special,
     unbox,
+    words,
 )
 from pinfold.runtime import byte_strings, floats, ints, strings
-from pinfold.runtime.calls import call2
+from pinfold.runtime.calls import call2, call_code, function_of, is_function
 from pinfold.runtime.classes import is_subclass
 from pinfold.runtime.layouts import Bytes, Instance, List, Str, Tuple
 from pinfold.runtime.limits import enter, leave
@@ -67,6 +69,14 @@ def test_with_string(comparison: int, left: Word, right: Str) -> bool:
     """`==` or `!=`."""
     if likely(holds(left, Str)):
         return strings.equal(unbox(left, Str), right) == (comparison == EQ)
+    return _test_other_with_string(comparison, left, right)
+
+
+def _test_other_with_string(comparison: int, left: Word, right: Str) -> bool:
+    if not holds(left, Instance):
+        return comparison == NE
+    if comparison == EQ:
+        return _equal(left, box(right))
     return truth(compare(comparison, left, box(right)))
 
 
@@ -122,6 +132,8 @@ def order_of_plain(left: Word, right: Word) -> int:
 @inline
 def plainly_equal(left: Word, right: Word) -> bool:
     """Whether two keys can be seen to be equal at a glance. False means that it takes `same_or_equal` to tell."""
+    if holds(left, Instance) or holds(right, Instance):
+        left, right = _as_compared(left), _as_compared(right)
     if _same_or_same_text(left, right):
         return True
     if not (holds(left, Tuple) and holds(right, Tuple)):
@@ -151,6 +163,11 @@ def same_or_equal(left: Word, right: Word) -> bool:
 def _equal(left: Word, right: Word) -> bool:
     if holds(left, Str) and holds(right, Str):
         return strings.equal(unbox(left, Str), unbox(right, Str))
+    return _others_equal(left, right)
+
+
+@apart
+def _others_equal(left: Word, right: Word) -> bool:
     if holds(left, Tuple) and holds(right, Tuple):
         return tuples_equal(unbox(left, Tuple), unbox(right, Tuple))
     if holds(left, Instance) or holds(right, Instance):
@@ -207,6 +224,23 @@ def order_of_reals(left: Word, right: Word) -> int:
 
 def compare(comparison: int, left: Word, right: Word) -> Word:
     """A comparison's result, which a script's own method may make anything."""
+    if holds(left, Instance) and holds(right, Instance) and class_of(left) is class_of(right):
+        method = class_of(left).specials[comparison]
+        if is_function(method):
+            function = function_of(method)
+            result = call_code(function.code, function, words(left, right), 2, None)
+            return result if likely(result != NOT_IMPLEMENTED) else _try_mirrored(comparison, left, right)
+    return _compare_any(comparison, left, right)
+
+
+@apart
+def _try_mirrored(comparison: int, left: Word, right: Word) -> Word:
+    result = call2(class_of(right).specials[_mirror(comparison)], right, left)
+    return _compare_identities(comparison, left, right) if result == NOT_IMPLEMENTED else result
+
+
+@apart
+def _compare_any(comparison: int, left: Word, right: Word) -> Word:
     result = NOT_IMPLEMENTED if holds(left, Instance) else _compare_plain(comparison, left, right)
     if result != NOT_IMPLEMENTED:
         return result
@@ -221,8 +255,11 @@ def compare(comparison: int, left: Word, right: Word) -> Word:
             result = _compare_by_methods(comparison, left, right)
         finally:
             leave()
-    if result != NOT_IMPLEMENTED:
-        return result
+    return _compare_identities(comparison, left, right) if result == NOT_IMPLEMENTED else result
+
+
+def _compare_identities(comparison: int, left: Word, right: Word) -> Word:
+    """What is left when both operands have declined."""
     if comparison == EQ or comparison == NE:
         return box((left == right) == (comparison == EQ))
     symbol = unbox(literal(OPERATOR_SYMBOLS), Tuple).items[comparison]
@@ -247,10 +284,15 @@ def _compare_plain(comparison: int, left: Word, right: Word) -> Word:
 
 
 @inline
+def _mirror(comparison: int) -> int:
+    if comparison == EQ or comparison == NE:
+        return comparison
+    return comparison + (GT - LT if comparison < EQ else LT - GT)
+
+
+@inline
 def _compare_by_methods(comparison: int, left: Word, right: Word) -> Word:
-    mirrored = comparison
-    if comparison != EQ and comparison != NE:
-        mirrored += GT - LT if comparison < EQ else LT - GT
+    mirrored = _mirror(comparison)
     if (
         holds(right, Instance)
         and class_of(left) is not class_of(right)

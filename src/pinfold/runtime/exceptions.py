@@ -4,6 +4,7 @@ from typing import NoReturn
 
 from pinfold.dialect.vocabulary import (
     Ptr,
+    apart,
     box,
     builtin,
     builtin_class,
@@ -189,6 +190,11 @@ def end_handler(outer: Word, /) -> None:
 
 @builtin("_native.matches")
 def matches(exception: Word, wanted: Word, /) -> bool:
+    return wanted == box(class_of(exception)) or _matches_any(exception, wanted)
+
+
+@apart
+def _matches_any(exception: Word, wanted: Word) -> bool:
     wanted = unwrap(wanted)
     if holds(wanted, Tuple):
         found = False

@@ -5,6 +5,7 @@ from typing import NoReturn, cast
 from pinfold.dialect.vocabulary import (
     Exact,
     Ptr,
+    apart,
     bits,
     builtin,
     builtin_class,
@@ -95,21 +96,33 @@ def hash_builtin(value: Word, /) -> int:
 
 
 def _hash_other(value: Word) -> int:
+    if holds(value, Instance) and unbox(value, Instance).serial and _has_hash_of(value, builtin_class("object")):
+        return _spread(unbox(value, Instance).serial)
+    return _hash_any(value)
+
+
+@inline
+def _has_hash_of(value: Word, cls: Class) -> bool:
+    return class_of(value).specials[special("__hash__")] == cls.specials[special("__hash__")]
+
+
+@apart
+def _hash_any(value: Word) -> int:
     if is_number(value):
         return hash_float(as_float(value))
     if is_int(value):
         return hash_int(ints.from_word(value))
     if holds(value, FrozenSet):
         return sets.hash_frozenset(unbox(value, FrozenSet))
-    method = class_of(value).specials[special("__hash__")]
-    if method == builtin_class("object").specials[special("__hash__")]:
+    if _has_hash_of(value, builtin_class("object")):
         return hash_identity(value)
-    if method == builtin_class("tuple").specials[special("__hash__")] and holds(unwrap(value), Tuple):
+    if _has_hash_of(value, builtin_class("tuple")) and holds(unwrap(value), Tuple):
         return hash_nested(unwrap(value))
-    if method == builtin_class("str").specials[special("__hash__")] and holds(unwrap(value), Str):
+    if _has_hash_of(value, builtin_class("str")) and holds(unwrap(value), Str):
         return hash_string(unbox(unwrap(value), Str))
-    if method == builtin_class("int").specials[special("__hash__")] and is_short(unwrap(value)):
+    if _has_hash_of(value, builtin_class("int")) and is_short(unwrap(value)):
         return hash_short(unwrap(value))
+    method = class_of(value).specials[special("__hash__")]
     if method == NONE:
         raise TypeError(f"unhashable type: '{class_of(value).error_name}'")
     result = call1(method, value)
@@ -123,7 +136,12 @@ def _hash_other(value: Word) -> int:
 @builtin("object.__hash__", "ignore(self)")
 def hash_identity(self: Word, /) -> int:
     """No address goes into it, so a set's order, and with that the fuel, is the same on every run."""
-    mixed = _distinction(self) * GOLDEN
+    return _spread(_distinction(self))
+
+
+@inline
+def _spread(number: int) -> int:
+    mixed = number * GOLDEN
     return lshr((mixed ^ lshr(mixed, 32)) * PRIME_2, 17)
 
 

@@ -217,6 +217,7 @@ class Function(Object, kind=HeapKind.CLOSURE, name="function"):
     code: Code
     defaults: Tuple | None  # one for each named parameter, UNIT where there is none
     attributes: Dict | None
+    cache: List | None  # for a wrapper that `lru_cache` has made: see `memoising.py`
     captures: Tail[Word]
 
 

@@ -2,7 +2,7 @@
 
 from typing import NoReturn, cast
 
-from pinfold.dialect.vocabulary import box, builtin, holds, literal, special, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, holds, inline, literal, special, text, unbox
 from pinfold.runtime import dicts, error_details, exceptions
 from pinfold.runtime.attributes import extra_attributes, own_attribute, raise_missing
 from pinfold.runtime.calls import call0, function_of, is_function
@@ -56,6 +56,7 @@ def attributes_of(value: Word, /) -> Dict:
 
 
 @builtin("_native.same_class", "ignore(left); ignore(right)")
+@inline
 def same_class(left: Word, right: Word, /) -> bool:
     return class_of(left) is class_of(right)
 

@@ -214,7 +214,11 @@ def occurrences(sequence: Word, item: Word) -> int:
     index = total = 0
     while index < count_of(sequence):
         charge_in_parts(index, count_of(sequence), 1)
-        total += int(same_or_equal(items_of(sequence)[index], item))
+        found = items_of(sequence)[index]
+        if holds(found, Str) and holds(item, Str):
+            total += int(strings.equal(unbox(found, Str), unbox(item, Str)))
+        else:
+            total += int(same_or_equal(found, item))
         index += 1
     return total
 

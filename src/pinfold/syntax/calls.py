@@ -50,7 +50,7 @@ def _complete_super(builder: FlowBuilder, node: ast.Call, operands: list[Operand
 
 def _spread(builder: FlowBuilder, node: ast.Call) -> Operand:
     match node.args, node.keywords:
-        case [ast.Starred(ast.Name() as items)], [] | [ast.keyword(None, ast.Name())]:
+        case ([ast.Starred(items)], []) | ([ast.Starred(ast.Name() as items)], [ast.keyword(None, ast.Name())]):
             parts = node.func, items, *(word.value for word in node.keywords)
             return builder.call("_native.forward_call", *(expressions.evaluate(builder, part) for part in parts))
     operands = [expressions.evaluate(builder, node.func), expressions.gather(builder, node.args)]
