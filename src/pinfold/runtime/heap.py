@@ -45,6 +45,7 @@ ROOM_PER_LIVE_BYTE = 3
 
 # Large objects are filled much faster than small ones. A script that churns through them would mostly be marking.
 CHURNING_ROOM = 12  # for each live byte
+CHURNING_ALLOWANCE = 6 << 20  # More than this falls out of the shared cache, which costs what it saves.
 
 # Between calls, a heap that is not large has only this much room for garbage, or as much as is live.
 RESTING_ROOM = 16 << 10
@@ -236,8 +237,9 @@ def _end_collection(is_timed: bool) -> None:
     loans.end_unreachable()
     state.least_allowance = min(2 * state.least_allowance, USUAL_ALLOWANCE)
     is_steady = 8 * state.last_live_bytes > 7 * state.live_bytes
-    is_churning = is_steady and state.large_bytes > max(2 * state.live_bytes, USUAL_ALLOWANCE)
-    roomy = min((CHURNING_ROOM if is_churning else ROOM_PER_LIVE_BYTE) * state.live_bytes, ROOMY_ALLOWANCE)
+    roomy = min(ROOM_PER_LIVE_BYTE * state.live_bytes, ROOMY_ALLOWANCE)
+    if is_steady and state.large_bytes > max(2 * state.live_bytes, USUAL_ALLOWANCE):
+        roomy = max(roomy, min(CHURNING_ROOM * state.live_bytes, CHURNING_ALLOWANCE))
     state.large_bytes, state.last_live_bytes = 0, state.live_bytes
     # Survivors that were strewn over all of the limit would leave no room for a large object.
     cautious = max((state.memory_limit - state.live_bytes) // 3, state.memory_limit >> LEAST_FREE_SHIFT)
