@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pinfold.library.native import MomentMethods, ask_host, blank, unwrap
+from pinfold.library.native import MomentMethods, add_durations, ask_host, blank, new_duration, unwrap
 
 _SECOND = 1_000_000
 _MINUTE = 60_000_000
@@ -65,6 +65,8 @@ class timedelta(_Ordered):
         hours: Any = 0,
         weeks: Any = 0,
     ) -> Any:
+        if (made := new_duration(cls, days, seconds, microseconds, milliseconds, minutes, hours, weeks)) is not None:
+            return made
         if not (type(days) is type(seconds) is type(minutes) is type(hours) is type(weeks) is int) or not (
             type(microseconds) is type(milliseconds) is int
         ):
@@ -107,9 +109,13 @@ class timedelta(_Ordered):
         return self._micros != 0
 
     def __add__(self, other: Any) -> Any:
+        if (made := add_durations(self, other, 1)) is not None:
+            return made
         return _duration(self._micros + other._micros) if isinstance(other, timedelta) else NotImplemented
 
     def __sub__(self, other: Any) -> Any:
+        if (made := add_durations(self, other, -1)) is not None:
+            return made
         return _duration(self._micros - other._micros) if isinstance(other, timedelta) else NotImplemented
 
     def __neg__(self) -> Any:

@@ -4,6 +4,7 @@ from typing import Any
 
 from pinfold.library.native import (
     unexpected_keyword,
+    unwrap,
     wrap,
 )
 
@@ -69,7 +70,7 @@ class _NamedTuple(tuple["Any", ...]):
         return dict(zip(self._fields, self, strict=True))
 
     def __repr__(self) -> str:
-        shown = [f"{name}={item!r}" for name, item in zip(self._fields, self, strict=True)]
+        shown = [f"{name}={item!r}" for name, item in zip(self._fields, unwrap(self), strict=True)]
         return f"{type(self).__name__}({', '.join(shown)})"
 
     def __setattr__(self, name: str, value: Any) -> None:

@@ -68,7 +68,10 @@ class Decimal:
     _units: int
     _exponent: Any
 
-    def __new__(cls, value: Any = "0", context: Any = None) -> Any:
+    __new__ = staticmethod(DecimalMethods.make)
+
+    @classmethod
+    def _make_(cls, value: Any, context: Any) -> Any:
         number = plain_decimal(Decimal, value) if context is None else None
         if number is None:
             number = _convert(value, _chosen(context))

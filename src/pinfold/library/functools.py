@@ -3,7 +3,7 @@
 from collections import namedtuple
 from typing import Any
 
-from pinfold.library.native import attach_cache, attributes_of, call_memoised
+from pinfold.library.native import attach_cache, attributes_of, call_joined, call_memoised
 
 _ABSENT: Any = object()
 _LARGEST_CACHE = 1 << 40
@@ -78,7 +78,7 @@ class partial:
             return self.func(*_filled(self.args, args), **{**self.keywords, **keywords})
         if keywords or self.keywords:
             return self.func(*self.args, *args, **{**self.keywords, **keywords})
-        return self.func(*self.args, *args)
+        return call_joined(self.func, self.args, args)
 
     def __get__(self, obj: Any, objtype: Any = None) -> Any:
         return self if obj is None else partial(self, obj)

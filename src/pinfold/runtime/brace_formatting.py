@@ -1,6 +1,6 @@
 """`str.format` and `str.format_map`."""
 
-from pinfold.dialect.vocabulary import box, builtin, new, paced
+from pinfold.dialect.vocabulary import box, builtin, new, paced, text
 from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.format_specs import shown_code, with_digit
 from pinfold.runtime.formatting import format_value
@@ -58,6 +58,9 @@ def _expand(template: Str, source: FieldSource, depth: int) -> Str:
             at += 2
         elif brace == ord("}") or brace and at + 1 == template.length:
             raise ValueError(f"Single '{shown_code(brace)}' encountered in format string")
+        elif brace and peek(template, at + 1) == ord("}"):
+            write(writer, format_value(_argument(template, at, at, source), text("")))
+            at += 2
         elif brace:
             at = _write_field(writer, template, at + 1, source, depth)
     return finish(writer)

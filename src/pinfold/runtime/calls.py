@@ -250,3 +250,17 @@ def bind(function: Word, receiver: Word) -> Word:
     method = new(BoundMethod)
     method.function, method.receiver = function, receiver
     return box(method)
+
+
+@builtin("_native.call_joined")
+def call_joined(callee: Word, first: Tuple, second: Tuple, /) -> Word:
+    """`callee(*first, *second)`."""
+    count = first.length + second.length
+    charge_bulk(count)
+    args = scratch(Word, FEW_ARGUMENTS) if count <= FEW_ARGUMENTS else new_tuple(count).items
+    copy_words(args, first.items, first.length)
+    copy_words(args + first.length, second.items, second.length)
+    result = call(callee, args, count, None)
+    keep_alive(first)
+    keep_alive(second)
+    return result

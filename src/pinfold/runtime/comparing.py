@@ -14,7 +14,7 @@ from pinfold.dialect.vocabulary import (
     unbox,
     words,
 )
-from pinfold.runtime import byte_strings, floats, ints, strings
+from pinfold.runtime import byte_strings, floats, ints, moment_orders, strings
 from pinfold.runtime.calls import call2, call_code, function_of, is_function
 from pinfold.runtime.classes import is_subclass
 from pinfold.runtime.layouts import Bytes, Instance, List, Str, Tuple
@@ -230,6 +230,10 @@ def compare(comparison: int, left: Word, right: Word) -> Word:
             function = function_of(method)
             result = call_code(function.code, function, words(left, right), 2, None)
             return result if likely(result != NOT_IMPLEMENTED) else _try_mirrored(comparison, left, right)
+        if comparison != NE and moment_orders.has_method(unbox(left, Instance), comparison):
+            order = moment_orders.order_of(left, right)
+            if order != UNORDERED:
+                return box(satisfies(order, comparison))
     return _compare_any(comparison, left, right)
 
 

@@ -1,6 +1,6 @@
 """The commonest methods of `Decimal`, which the library's class takes from here so that they need no frame.
 
-Each works in the current context, and leaves the rare cases to the class's `_operate_` or `_compare_`.
+Each works in the current context, and leaves the rare cases to a method of the class's, such as `_operate_`.
 """
 
 from pinfold.dialect.vocabulary import (
@@ -17,22 +17,23 @@ from pinfold.dialect.vocabulary import (
     paced,
     text,
     unbox,
-    words,
 )
 from pinfold.runtime import decimals, ints, lists, strings
 from pinfold.runtime.attributes import get_attribute
-from pinfold.runtime.calls import call, call3
+from pinfold.runtime.calls import call0, call2, call3
 from pinfold.runtime.comparing import EQ, GE, GT, LE, LT, satisfies
 from pinfold.runtime.decimal_layouts import UNITS, current_rules, exponent_of, is_finite, units_of
 from pinfold.runtime.decimal_rounding import SMALL_DIGITS, small_power
+from pinfold.runtime.decimal_text import plain_decimal
 from pinfold.runtime.hashing import MODULUS, MODULUS_BITS
-from pinfold.runtime.layouts import Instance, List, Object, Str, Tuple
+from pinfold.runtime.layouts import Class, Instance, List, Object, Str, Tuple
 from pinfold.runtime.limits import charge
 from pinfold.runtime.words import as_short, box_short, class_of, is_short
 from pinfold.values.decimals import ROUNDING_MODES
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import I48_MAX, NONE, Word
 
+ZERO: Word = literal("0")
 HASH_OF_A_TENTH = 2_075_258_708_292_324_556
 
 
@@ -65,6 +66,13 @@ def _quotient(receiver: Word, a: Word, b: Word) -> Word:
 def _product(receiver: Word, a: Word, b: Word) -> Word:
     rules = current_rules()
     return _or_by_library(decimals.multiply(a, b, rules) if rules else NONE, receiver, text("multiply"), a, b)
+
+
+@builtin("_native.DecimalMethods.make", static=True)
+def make(cls: Class, /, value: Word = ZERO, context: Word = NONE) -> Word:
+    rules = current_rules()
+    number = plain_decimal(cls, value) if rules and cls is rules.cls and context == NONE else NONE
+    return number if likely(number != NONE) else call2(get_attribute(box(cls), text("_make_")), value, context)
 
 
 @builtin("_native.DecimalMethods.__add__")
@@ -152,7 +160,7 @@ def _is_short_decimal(word: Word) -> bool:
 @builtin("_native.DecimalMethods.__hash__")
 def hash_decimal(self: Word, /) -> Word:
     if not _is_short_decimal(self):
-        return call(get_attribute(self, text("_hash_")), words(), 0, None)
+        return call0(get_attribute(self, text("_hash_")))
     units, factor = ints.untag(units_of(self)), 10 if exponent_of(self) > 0 else HASH_OF_A_TENTH
     residue = abs(units)
     for _ in range(abs(exponent_of(self))):

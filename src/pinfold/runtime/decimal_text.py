@@ -1,6 +1,19 @@
 """Reading and writing decimals of ordinary sizes. For any other, each function gives None."""
 
-from pinfold.dialect.vocabulary import U8, Exact, Ptr, box, builtin, holds, inline, move_bytes, scratch, unbox
+from pinfold.dialect.vocabulary import (
+    U8,
+    Exact,
+    Ptr,
+    box,
+    builtin,
+    holds,
+    inline,
+    likely,
+    move_bytes,
+    scratch,
+    unbox,
+    unlikely,
+)
 from pinfold.runtime import bigint, int_text, ints
 from pinfold.runtime.characters import CASE_BIT, is_digit
 from pinfold.runtime.decimal_layouts import Rules, current_rules, has_decimal_fields, negated_if, new_decimal
@@ -27,20 +40,30 @@ def plain_decimal(cls: Class, value: Word, /) -> Word:
         return NONE
     if is_short(value):
         return new_decimal(cls, as_short(value) < 0, small(abs(as_short(value))), 0)
-    if not holds(value, Str) or unbox(value, Str).length > LONGEST_READ:
+    if not holds(value, Str) or unbox(value, Str).length > LONGEST_READ or unbox(value, Str).wide:
         return NONE
-    source, magnitude, point = unbox(value, Str), small(0), -1
-    at = start = int(peek(source, 0) in (ord("-"), ord("+")))
-    while is_digit(peek(source, at)) or peek(source, at) == ord(".") and point < 0:
-        if peek(source, at) == ord("."):
+    source, magnitude, point, recent = unbox(value, Str), small(0), -1, 0
+    at = start = carried = int(source.data[0] in (ord("-"), ord("+")))
+    while at < source.length:
+        if is_digit(source.data[at]):
+            if unlikely(at - carried >= SMALL_DIGITS):
+                magnitude, recent, carried = _joined(magnitude, recent, carried, at, point), 0, at
+            recent = 10 * recent + source.data[at] - ord("0")
+        elif source.data[at] == ord(".") and point < 0:
             point = at
         else:
-            magnitude = ints.add(ints.multiply(magnitude, small(10)), small(peek(source, at) - ord("0")))
+            break
         at += 1
+    magnitude = small(recent) if likely(carried == start) else _joined(magnitude, recent, carried, at, point)
     exponent = _exponent_from(source, at) if at < source.length else 0
     if at == start + int(point >= 0) or exponent > LARGEST_EXPONENT_READ:
         return NONE
     return new_decimal(cls, peek(source, 0) == ord("-"), magnitude, exponent + (point + 1 - at if point >= 0 else 0))
+
+
+def _joined(earlier: Exact, recent: int, start: int, stop: int, point: int) -> Exact:
+    """`recent` is the value of the digits between the bounds."""
+    return ints.add(shifted(earlier, stop - start - int(point >= start)), small(recent))
 
 
 def _exponent_from(source: Str, at: int) -> int:

@@ -13,8 +13,10 @@ from pinfold.runtime.iteration import is_iterable
 from pinfold.runtime.layouts import Class, Dict, Keywords, Str, Tuple
 from pinfold.runtime.limits import charge
 from pinfold.runtime.protocol import NOT_IMPLEMENTED, begin_printing, end_printing, repr_of
-from pinfold.runtime.words import unwrap
+from pinfold.runtime.sequences import is_sequence
+from pinfold.runtime.words import heap_kind, unwrap
 from pinfold.runtime.writer import finish, new_writer, write
+from pinfold.values.kinds import HeapKind
 from pinfold.values.word import FALSE, NONE, TRUE, UNIT, Word
 
 _KEYS = "firsts(source) | keys(keywords)"
@@ -42,7 +44,8 @@ def update(self: Dict, source: Word = UNIT, /, *, keywords: Keywords) -> None:
 
 
 def _update_from(target: Dict, source: Word) -> None:
-    if dicts.merge_if_mapping(target, source):
+    has_no_keys = is_sequence(source) or heap_kind(source) in (HeapKind.ITERATOR, HeapKind.GENERATOR)
+    if not has_no_keys and dicts.merge_if_mapping(target, source):
         return
     number = 0
     for item in each(source):

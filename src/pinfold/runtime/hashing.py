@@ -22,7 +22,7 @@ from pinfold.dialect.vocabulary import (
     unlikely,
     urem,
 )
-from pinfold.runtime import bigint, ints, sets
+from pinfold.runtime import bigint, ints, moment_orders, sets
 from pinfold.runtime.calls import call1
 from pinfold.runtime.classes import type_name
 from pinfold.runtime.exceptions import raise_again
@@ -114,6 +114,8 @@ def _hash_any(value: Word) -> int:
         return hash_int(ints.from_word(value))
     if holds(value, FrozenSet):
         return sets.hash_frozenset(unbox(value, FrozenSet))
+    if moment_orders.is_hashed_by_ordinal(value):
+        return _not_minus_one(as_short(unbox(value, Instance).fields[0]))
     if _has_hash_of(value, builtin_class("object")):
         return hash_identity(value)
     if _has_hash_of(value, builtin_class("tuple")) and holds(unwrap(value), Tuple):

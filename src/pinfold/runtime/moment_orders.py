@@ -1,16 +1,16 @@
 """Comparing, hashing and sorting dates, durations and datetimes. See `moments.py`."""
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, inline, likely, paced, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, inline, likely, paced, special, text, unbox
 from pinfold.runtime import lists
 from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.calendars import DATE_FIELDS, LAST_ORDINAL, MICROS, MOMENT_FIELDS, ORDINAL
 from pinfold.runtime.calls import call2
-from pinfold.runtime.comparing import EQ, GE, GT, LE, LT, compare, holds_for_ints
+from pinfold.runtime.comparing import EQ, GE, GT, LE, LT, UNORDERED, compare, order_of_ints, satisfies
 from pinfold.runtime.layouts import Instance, List, Object
 from pinfold.runtime.limits import charge
 from pinfold.runtime.moments import DURATION_FIELDS, WHOLE_DAY, are_alike, field, is_plain
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
-from pinfold.runtime.words import box_short, class_of, is_short
+from pinfold.runtime.words import box_short, is_short
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import NONE, Word
 
@@ -25,16 +25,24 @@ def _are_simple(a: Word, b: Word) -> bool:
 
 
 @inline
-def _compare(comparison: int, a: Word, b: Word) -> Word:
+def has_method(value: Instance, method: int) -> bool:
+    return value.cls.specials[method] == builtin_class("_native.MomentMethods").specials[method]
+
+
+def order_of(a: Word, b: Word) -> int:
+    """UNORDERED unless both are dates, durations, or datetimes in one zone."""
     if likely(_are_simple(a, b)):
-        return box(holds_for_ints(comparison, field(a, 0), field(b, 0)))
+        return order_of_ints(field(a, 0), field(b, 0))
     if are_alike(a, b, MOMENT_FIELDS):
         place = MICROS if field(a, ORDINAL) == field(b, ORDINAL) else ORDINAL
-        return box(holds_for_ints(comparison, field(a, place), field(b, place)))
-    return _compare_by_library(comparison, a, b)
+        return order_of_ints(field(a, place), field(b, place))
+    return UNORDERED
 
 
-def _compare_by_library(comparison: int, a: Word, b: Word) -> Word:
+def _compare(comparison: int, a: Word, b: Word) -> Word:
+    order = order_of(a, b)
+    if order != UNORDERED:
+        return box(satisfies(order, comparison))
     gap = call2(get_attribute(a, text("_minus")), b, box(comparison != EQ))
     return NOT_IMPLEMENTED if gap == NONE else compare(comparison, gap, box_short(0))
 
@@ -66,15 +74,18 @@ def greater_or_equal(self: Word, other: Word, /) -> Word:
 
 @builtin("_native.MomentMethods.__hash__")
 def hash_date(self: Word, /) -> Word:
-    if is_plain(self, DATE_FIELDS):
-        return unbox(self, Instance).fields[ORDINAL]
-    return get_attribute(self, text("_ordinal"))
+    return box_short(field(self, ORDINAL)) if is_plain(self, DATE_FIELDS) else get_attribute(self, text("_ordinal"))
+
+
+@inline
+def is_hashed_by_ordinal(value: Word) -> bool:
+    return is_plain(value, DATE_FIELDS) and has_method(unbox(value, Instance), special("__hash__"))
 
 
 def ranks(keys: List) -> List | None:
-    """Short ints that are in the same order as the keys, if those are all alike and not too far apart."""
+    """Short ints in the same order as the keys, if those are all like the first, an instance, and near enough to it."""
     first = keys.items.words[0]
-    if class_of(first).specials[LT] != builtin_class("_native.MomentMethods").specials[LT]:
+    if not has_method(unbox(first, Instance), LT):
         return None
     charge(keys.length)
     gaps = lists.new_list(keys.length)

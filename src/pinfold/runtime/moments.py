@@ -59,9 +59,40 @@ def duration_between(a: Word, b: Word, timedelta: Class, /) -> Word:
     if not (has_clock or are_alike(a, b, DATE_FIELDS)) or not has_fields(timedelta, DURATION_FIELDS):
         return NONE
     days = field(a, ORDINAL) - field(b, ORDINAL)
-    micros = box(days * WHOLE_DAY + (field(a, MICROS) - field(b, MICROS) if has_clock else 0))
-    made = blank_instance(timedelta)
-    unbox(made, Instance).fields[0] = micros
+    return _duration(timedelta, days * WHOLE_DAY + (field(a, MICROS) - field(b, MICROS) if has_clock else 0))
+
+
+@builtin("_native.new_duration")
+def new_duration(
+    cls: Class, days: Word, seconds: Word, micros: Word, millis: Word, minutes: Word, hours: Word, weeks: Word, /
+) -> Word:
+    """For ints that are small enough for no sum of them to be out of range."""
+    is_short_time = _is_modest(days, 19) and _is_modest(weeks, 16) and _is_modest(hours, 24) and _is_modest(minutes, 30)
+    if not (is_short_time and _is_modest(seconds, 36) and _is_modest(millis, 46) and _is_modest(micros, 46)):
+        return NONE
+    if not has_fields(cls, DURATION_FIELDS):
+        return NONE
+    whole = as_short(minutes) + 60 * (as_short(hours) + 24 * (as_short(days) + 7 * as_short(weeks)))
+    return _duration(cls, (60 * whole + as_short(seconds)) * SECOND + 1000 * as_short(millis) + as_short(micros))
+
+
+@inline
+def _is_modest(part: Word, bits: int) -> bool:
+    return is_short(part) and abs(as_short(part)) < 1 << bits
+
+
+@builtin("_native.add_durations")
+def add_durations(a: Word, b: Word, sign: int, /) -> Word:
+    if not are_alike(a, b, DURATION_FIELDS):
+        return NONE
+    return _duration(unbox(a, Instance).cls, field(a, 0) + sign * field(b, 0))
+
+
+@inline
+def _duration(cls: Class, micros: int) -> Word:
+    boxed = box(micros)
+    made = blank_instance(cls)
+    unbox(made, Instance).fields[0] = boxed
     return made
 
 

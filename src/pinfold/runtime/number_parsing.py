@@ -13,6 +13,7 @@ from pinfold.dialect.vocabulary import (
     inline,
     leading_zeros,
     likely,
+    lshr,
     new,
     paced,
     special,
@@ -32,6 +33,7 @@ from pinfold.runtime.int_text import bits_per_digit, check_digit_count
 from pinfold.runtime.layouts import BigInt, ByteArray, Bytes, Str
 from pinfold.runtime.limits import charge, charge_bulk, claim_time, pace, refuse
 from pinfold.runtime.protocol import repr_of
+from pinfold.runtime.str_chunks import HIGH_BITS, LOW_BITS, eight_at
 from pinfold.runtime.words import as_float, as_short, class_of, is_int, is_short, unwrap
 from pinfold.values.word import UNIT, Word, is_number
 
@@ -183,7 +185,23 @@ def int_of(value: Word = UNIT, /, base: Word = UNIT) -> Exact:
         return floats.to_int(as_float(value))
     if base == UNIT and is_short(value):
         return ints.small(as_short(value))
+    number = _few_digits(unbox(value, Str)) if base == UNIT and holds(value, Str) else -1
+    if number >= 0:
+        return ints.small(number)
     return _int_of_other(value) if base == UNIT else _int_in_base(value, base)
+
+
+@inline
+def _few_digits(string: Str) -> int:
+    """The value of up to seven plain digits, or else -1. Each step joins all the neighbouring parts at once."""
+    if string.wide or not ult(string.length - 1, 7):
+        return -1
+    parts = (eight_at(string.data, 0) ^ ord("0") * LOW_BITS) << 64 - 8 * string.length
+    if (parts | parts + 0x76 * LOW_BITS) & HIGH_BITS:
+        return -1
+    parts = 10 * parts + lshr(parts, 8) & 0x00FF_00FF_00FF_00FF
+    parts = 100 * parts + lshr(parts, 16) & 0x0000_FFFF_0000_FFFF
+    return 10_000 * parts + lshr(parts, 32) & 0xFFFF_FFFF
 
 
 def _int_in_base(value: Word, base: Word) -> Exact:

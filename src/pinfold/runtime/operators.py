@@ -14,12 +14,13 @@ from pinfold.dialect.vocabulary import (
     special,
     text,
     unbox,
+    words,
 )
 from pinfold.runtime import aliases, complexes, floats, ints, operators, strings
 from pinfold.runtime.arguments import to_float
-from pinfold.runtime.calls import call1, call2
+from pinfold.runtime.calls import builtin_code, call1, call2, call_code
 from pinfold.runtime.classes import is_subclass
-from pinfold.runtime.layouts import BigInt, Bytes, Str, Tuple
+from pinfold.runtime.layouts import BigInt, Bytes, Instance, Str, Tuple
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.tuples import pair
 from pinfold.runtime.words import (
@@ -35,7 +36,7 @@ from pinfold.runtime.words import (
     unwrap,
 )
 from pinfold.values.classes import OPERATOR_SYMBOLS
-from pinfold.values.word import TAG_BOOL, UNIT, Word, has_tag, is_number
+from pinfold.values.word import TAG_BOOL, TAG_MODULE_FN, UNIT, Word, has_tag, is_number
 
 ADD = special("__add__")
 SUBTRACT = special("__sub__")
@@ -94,7 +95,19 @@ def binary(operator: int, in_place: bool, left: Word, right: Word) -> Word:
 def _binary_slowly(operator: int, in_place: bool, left: Word, right: Word) -> Word:
     if operator <= DIVIDE and is_float_and_short(left, right):
         return _float_arithmetic(operator, floats.from_real(left), floats.from_real(right))
-    return _binary_in_general(operator, in_place, left, right)
+    result = _by_native_method(operator, in_place, left, right) if holds(left, Instance) else NOT_IMPLEMENTED
+    return _binary_in_general(operator, in_place, left, right) if result == NOT_IMPLEMENTED else result
+
+
+@inline
+def _by_native_method(operator: int, in_place: bool, left: Word, right: Word) -> Word:
+    """A short cut for such as `Decimal`. A native method that declines has had no effect, so it may be asked again."""
+    cls = unbox(left, Instance).cls
+    if not has_tag(cls.specials[operator], TAG_MODULE_FN) or in_place and cls.specials[operator + IN_PLACE] != UNIT:
+        return NOT_IMPLEMENTED
+    if holds(right, Instance) and unbox(right, Instance).cls is not cls:
+        return NOT_IMPLEMENTED
+    return call_code(builtin_code(cls.specials[operator]), None, words(left, right), 2, None)
 
 
 def _binary_in_general(operator: int, in_place: bool, left: Word, right: Word) -> Word:

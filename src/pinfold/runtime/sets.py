@@ -41,7 +41,8 @@ from pinfold.values.word import NONE, UNIT, Word
 SMALLEST_SIZE = 8
 RUN_LENGTH = 10  # slots that are tried in a row before a search jumps
 PERTURB_SHIFT = 5
-GROUP = 64  # the slots that `live_slots` looks at
+FEW_RUNS = 8
+GROUP = 32  # the slots that `live_slots` looks at
 LONG_PROBE = 31  # every so many runs in one search are charged for
 
 
@@ -203,6 +204,21 @@ def _search(table: HashSet, key: Word, hash: int) -> int:
                     return ~(position if reusable < 0 else reusable)
                 reusable = position
             elif slot.hash == hash:
+                return position if slot.key == key else _confirm(table, key, hash, position)
+    return _search_further(table, key, hash)
+
+
+def _search_further(table: HashSet, key: Word, hash: int) -> int:
+    """Runs are one slot long near a table's end, so a search of a small table often takes several."""
+    start, perturb, mask = hash & table.mask, hash, table.mask
+    for _ in range(FEW_RUNS if table.table and table.fill == table.length else 0):
+        perturb = lshr(perturb, PERTURB_SHIFT)
+        start = 5 * start + 1 + perturb & mask
+        for position in range(start, _run_end(start, mask)):
+            slot = _slots(table.table)[position]
+            if slot.key == UNIT:
+                return ~position
+            if slot.hash == hash:
                 return position if slot.key == key else _confirm(table, key, hash, position)
     return _search_fully(table, key, hash)
 

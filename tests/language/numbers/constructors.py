@@ -57,3 +57,9 @@ for make, args in [
         print(make(*args))
     except (TypeError, ValueError, OverflowError) as error:
         print(type(error).__name__, error)
+
+for digits in ("0", "007", "1234567", "9999999", "12345678", "12:", "/1", "1\xb2", "1\xff", "1\0", "\x8a1"):
+    try:
+        print(int(digits))
+    except ValueError as error:
+        print(error)
