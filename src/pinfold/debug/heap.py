@@ -325,6 +325,10 @@ class HeapReader:
     def _method(self, found: Struct) -> Any:
         return self._made_of(found, found["function"], found["receiver"])
 
+    def _match(self, found: Struct) -> Any:
+        span = struct.unpack("<2q", ctypes.string_at(found.address_of("spans"), 16))
+        return ScriptObject("re.Match", {"span": span}, is_instance=True)
+
     def _dict_view(self, found: Struct) -> Any:
         return self._made_of(found, words.make_tagged(words.TAG_HEAP, found["table"]))
 
@@ -380,6 +384,8 @@ _READERS: dict[str, Callable[[HeapReader, Struct], Any]] = {
     "View": HeapReader._view,
     "Slice": HeapReader._slice,
     "BoundMethod": HeapReader._method,
+    "Pattern": lambda reader, found: reader._made_of(found, found["source"]),
+    "Match": HeapReader._match,
     **dict.fromkeys(("DictKeys", "DictValues", "DictItems"), HeapReader._dict_view),
     **dict.fromkeys(("Generator", "HostFunction"), HeapReader._named),
     "EllipsisObject": lambda *_: Ellipsis,
