@@ -75,6 +75,8 @@ EXPRESSIONS = {
     "re.search('[xy]', a)": ["str", "wide"],
     "re.fullmatch('.*x', a)": ["str", "wide"],
     "re.sub('b', '', a)": ["str"],
+    "re.search('a.*?x', a)": ["str", "wide"],
+    "re.findall('[a-c]+', a)": ["str"],
     "re.compile(a)": ["str"],
     "a == b == a == b == a == b": ["str str", "int int"],
     "isinstance(0, a)": ["classes"],

@@ -3,6 +3,8 @@
 import collections
 import copy
 import dataclasses
+import datetime
+import decimal
 import functools
 import itertools
 import json
@@ -126,3 +128,18 @@ def caused_by(earlier):
 
 def fail_from(cause):
     raise ValueError from cause
+
+
+def native_methods_as_their_own_hooks():
+    "stack"
+
+    class Number(decimal.Decimal):
+        _hash_ = decimal.Decimal.__hash__
+        _quantize_ = decimal.Decimal.quantize
+
+    class Day(datetime.date):
+        _day_number = datetime.date.__hash__
+
+    yield lambda: hash(Number(1))
+    yield lambda: Number(1).quantize(1)
+    yield lambda: hash(Day(2024, 1, 1))

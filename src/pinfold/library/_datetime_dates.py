@@ -93,7 +93,8 @@ class date(_Formatted):
 
     @classmethod
     def fromordinal(cls, ordinal: Any, /) -> Any:
-        if not 0 < (ordinal := index(ordinal)) <= _LAST_ORDINAL:
+        ordinal = ordinal if type(ordinal) is int else index(ordinal)
+        if not 0 < ordinal <= _LAST_ORDINAL:
             raise ValueError("ordinal must be >= 1" if ordinal < 1 else "year must be in 1..9999, not 10000")
         made = on_day(date, ordinal)
         return made if cls is date else cls(*made._plain_())
@@ -109,6 +110,8 @@ class date(_Formatted):
     def toordinal(self) -> int:
         return self._ordinal
 
+    _day_number = toordinal
+
     def weekday(self) -> int:
         return (self._ordinal - 1) % 7
 
@@ -117,7 +120,7 @@ class date(_Formatted):
 
     def isocalendar(self) -> Any:
         """A week belongs to the year of its Thursday."""
-        weekday = date.isoweekday(self)
+        weekday = (self._ordinal - 1) % 7 + 1
         thursday = on_day(date, self._ordinal + 4 - weekday)
         week = (thursday._ordinal - ordinal_of(thursday._year, 1, 1)) // 7 + 1
         return wrap(IsoCalendarDate, (thursday._year, week, weekday))

@@ -26,6 +26,7 @@ from pinfold.dialect.vocabulary import (
     words,
 )
 from pinfold.runtime import dicts, host_functions, lists, memoising
+from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.binding import bind_and_call
 from pinfold.runtime.host_functions import HostFunction
 from pinfold.runtime.instances import construct
@@ -264,3 +265,12 @@ def call_joined(callee: Word, first: Tuple, second: Tuple, /) -> Word:
     keep_alive(first)
     keep_alive(second)
     return result
+
+
+def call_hook(owner: Word, name: Str, args: Ptr[Word], count: int) -> Word:
+    """For a native method that leaves a case to its library class. A script could make the hook that very method."""
+    enter()
+    try:
+        return call(get_attribute(owner, name), args, count, None)
+    finally:
+        leave()

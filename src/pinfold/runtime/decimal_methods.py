@@ -17,10 +17,10 @@ from pinfold.dialect.vocabulary import (
     paced,
     text,
     unbox,
+    words,
 )
 from pinfold.runtime import decimals, ints, lists, strings
-from pinfold.runtime.attributes import get_attribute
-from pinfold.runtime.calls import call0, call2, call3
+from pinfold.runtime.calls import call_hook
 from pinfold.runtime.comparing import EQ, GE, GT, LE, LT, satisfies
 from pinfold.runtime.decimal_layouts import UNITS, current_rules, exponent_of, is_finite, units_of
 from pinfold.runtime.decimal_rounding import SMALL_DIGITS, small_power
@@ -42,7 +42,7 @@ class DecimalMethods(Object, kind=HeapKind.CELL, name="_native.DecimalMethods"):
 
 
 def _by_library(hook: Str, receiver: Word, name: Str, a: Word, b: Word) -> Word:
-    return call3(get_attribute(box(class_of(receiver)), hook), box(name), a, b)
+    return call_hook(box(class_of(receiver)), hook, words(box(name), a, b), 3)
 
 
 @inline
@@ -72,7 +72,7 @@ def _product(receiver: Word, a: Word, b: Word) -> Word:
 def make(cls: Class, /, value: Word = ZERO, context: Word = NONE) -> Word:
     rules = current_rules()
     number = plain_decimal(cls, value) if rules and cls is rules.cls and context == NONE else NONE
-    return number if likely(number != NONE) else call2(get_attribute(box(cls), text("_make_")), value, context)
+    return number if likely(number != NONE) else call_hook(box(cls), text("_make_"), words(value, context), 2)
 
 
 @builtin("_native.DecimalMethods.__add__")
@@ -160,7 +160,7 @@ def _is_short_decimal(word: Word) -> bool:
 @builtin("_native.DecimalMethods.__hash__")
 def hash_decimal(self: Word, /) -> Word:
     if not _is_short_decimal(self):
-        return call0(get_attribute(self, text("_hash_")))
+        return call_hook(self, text("_hash_"), words(), 0)
     units, factor = ints.untag(units_of(self)), 10 if exponent_of(self) > 0 else HASH_OF_A_TENTH
     residue = abs(units)
     for _ in range(abs(exponent_of(self))):
@@ -186,7 +186,7 @@ def quantize(self: Word, /, exp: Word, rounding: Word = NONE, context: Word = NO
     if rules and context == NONE:
         mode = rules.mode if rounding == NONE else _mode_named(rounding)
         result = decimals.quantize(self, exp, mode, rules) if mode >= 0 else NONE
-    return result if result != NONE else call3(get_attribute(self, text("_quantize_")), exp, rounding, context)
+    return result if result != NONE else call_hook(self, text("_quantize_"), words(exp, rounding, context), 3)
 
 
 def ranks(keys: List) -> List | None:

@@ -1,10 +1,9 @@
 """Comparing, hashing and sorting dates, durations and datetimes. See `moments.py`."""
 
-from pinfold.dialect.vocabulary import box, builtin, builtin_class, inline, likely, paced, special, text, unbox
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, inline, likely, paced, special, text, unbox, words
 from pinfold.runtime import lists
-from pinfold.runtime.attributes import get_attribute
 from pinfold.runtime.calendars import DATE_FIELDS, LAST_ORDINAL, MICROS, MOMENT_FIELDS, ORDINAL
-from pinfold.runtime.calls import call2
+from pinfold.runtime.calls import call_hook
 from pinfold.runtime.comparing import EQ, GE, GT, LE, LT, UNORDERED, compare, order_of_ints, satisfies
 from pinfold.runtime.layouts import Instance, List, Object
 from pinfold.runtime.limits import charge
@@ -43,7 +42,7 @@ def _compare(comparison: int, a: Word, b: Word) -> Word:
     order = order_of(a, b)
     if order != UNORDERED:
         return box(satisfies(order, comparison))
-    gap = call2(get_attribute(a, text("_minus")), b, box(comparison != EQ))
+    gap = call_hook(a, text("_minus"), words(b, box(comparison != EQ)), 2)
     return NOT_IMPLEMENTED if gap == NONE else compare(comparison, gap, box_short(0))
 
 
@@ -74,7 +73,11 @@ def greater_or_equal(self: Word, other: Word, /) -> Word:
 
 @builtin("_native.MomentMethods.__hash__")
 def hash_date(self: Word, /) -> Word:
-    return box_short(field(self, ORDINAL)) if is_plain(self, DATE_FIELDS) else get_attribute(self, text("_ordinal"))
+    return (
+        box_short(field(self, ORDINAL))
+        if is_plain(self, DATE_FIELDS)
+        else call_hook(self, text("_day_number"), words(), 0)
+    )
 
 
 @inline

@@ -144,6 +144,9 @@ def sum_of(iterable: Word, /, start: Word = ZERO) -> Word:
         if item == UNIT:
             return correct(total, error)
         charge(1)
+        if is_short(total) and is_short(item):
+            total = box(as_short(total) + as_short(item))
+            continue
         total = correct(total, error, item)
         error = track_error(error, total, item)
         total = binary(ADD, False, total, item)
