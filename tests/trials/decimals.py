@@ -20,7 +20,12 @@ UNARY = """adjusted as_tuple as_integer_ratio copy_abs copy_negate exp ln log10 
     is_finite is_nan is_zero is_signed is_normal number_class to_eng_string
     to_integral_value to_integral_exact""".split()
 BINARY = "compare compare_total copy_sign max min min_mag next_toward remainder_near rotate same_quantum scaleb".split()
-OF_CONTEXT = "add subtract multiply divide divide_int divmod remainder quantize power max".split()
+OF_CONTEXT = "add subtract multiply divide divide_int divmod remainder quantize power max compare scaleb".split()
+UNARY_OF_CONTEXT = "abs plus minus normalize sqrt".split()
+
+
+class Money(Decimal):
+    pass
 
 
 def number():
@@ -57,6 +62,9 @@ def cases(a, b, c):
     yield getattr(Decimal, choice(UNARY)), a
     yield getattr(Decimal, choice(BINARY)), a, b
     yield getattr(decimal.getcontext(), choice(OF_CONTEXT)), a, b
+    yield getattr(decimal.getcontext(), choice(UNARY_OF_CONTEXT)), a
+    yield decimal.getcontext().create_decimal, choice([str(a), turn])
+    yield choice(OPERATORS), Money(a), b
     yield Decimal, choice([str(a), a.as_tuple(), b, " 1.5 ", "", "-", "1.2.3", "-.5", "1e", "+.e1", "2.e-07", "٣"])
     yield sorted, [a, c, Decimal(turn % 7), *[Decimal(f"{turn % step}e-{step % 3}") for step in range(1, turn % 12)]]
     yield (Decimal.is_nan if a.is_nan() else hash), a

@@ -2,23 +2,24 @@
 
 from typing import Any
 
-from pinfold.library._decimal_operations import _by_host, _divide_with_rest, _operate, _required
+from pinfold.library._decimal_operations import _by_host, _divide_with_rest, _operate, _required, _signed
 from pinfold.library._decimal_settings import _SETTINGS, ROUND_HALF_UP, _chosen, _Context, _default, _make_current
 from pinfold.library._decimal_signals import Clamped, DivisionByZero, InvalidOperation, Overflow, Underflow
 from pinfold.library.decimal import Decimal
-from pinfold.library.native import unwrap
+from pinfold.library.native import multiply_decimals, plain_decimal, unwrap
 
 Context: Any = _Context
 
-_BY_HOST = """abs compare compare_signal compare_total compare_total_mag copy_sign exp fma is_normal is_subnormal ln
-    log10 logb logical_and logical_invert logical_or logical_xor max max_mag min min_mag minus next_minus next_plus
-    next_toward normalize number_class plus remainder_near rotate same_quantum scaleb shift sqrt to_eng_string
-    to_integral_exact to_integral_value to_sci_string"""
+_BY_HOST = """compare_signal compare_total compare_total_mag copy_sign exp fma is_normal is_subnormal ln log10 logb
+    logical_and logical_invert logical_or logical_xor max_mag min_mag next_minus next_plus next_toward number_class
+    remainder_near rotate same_quantum shift to_eng_string to_integral_exact to_integral_value to_sci_string"""
 _OF_DECIMAL = """canonical copy_abs copy_negate is_canonical is_finite is_infinite is_nan is_qnan is_signed is_snan
     is_zero"""
 
 
 def _create(self: Any, num: Any = "0", /) -> Any:
+    if (plain := multiply_decimals(plain_decimal(Decimal, num), 1, self._rules)) is not None:
+        return plain
     return _by_host("create_decimal", self, unwrap(num) if isinstance(num, str) else Decimal(num, self))
 
 
@@ -32,6 +33,20 @@ def _arithmetic(name: str) -> Any:
     return lambda self, a, b, /: _operate(name, _required(a), _required(b), self)
 
 
+def _sign_change(name: str) -> Any:
+    return lambda self, a, /: _signed(name, _required(a), self)
+
+
+def _unary(name: str) -> Any:
+    method = getattr(Decimal, name)
+    return lambda self, a, /: method(_required(a), self)
+
+
+def _binary(name: str) -> Any:
+    method = getattr(Decimal, name)
+    return lambda self, a, b, /: method(_required(a), b, self)
+
+
 def _hosted(name: str) -> Any:
     return lambda self, /, *operands: _by_host(name, self, *map(_required, operands))
 
@@ -43,6 +58,9 @@ def _of_operand(name: str) -> Any:
 
 for _names, _method_for in (
     ("add subtract multiply divide divide_int remainder", _arithmetic),
+    ("abs minus plus", _sign_change),
+    ("normalize sqrt", _unary),
+    ("compare max min scaleb", _binary),
     (_BY_HOST, _hosted),
     (_OF_DECIMAL, _of_operand),
 ):

@@ -74,9 +74,15 @@ def _required(value: Any) -> Any:
     return number
 
 
+def _without_subclass(value: Any) -> Any:
+    return _make(value._sign, value._units, value._exponent) if isinstance(value, _Context._number_class) else value
+
+
 def _operate(name: str, a: Any, b: Any, context: Any = None) -> Any:
     context = _chosen(context)
     result = _NATIVELY[name](a, b, context._rules)
+    if result is None:
+        result = _NATIVELY[name](_without_subclass(a), _without_subclass(b), context._rules)
     return _again(name, a, b, context) if result is None else result
 
 
@@ -114,10 +120,13 @@ def _square_root(number: Any, context: Any) -> Any:
     return multiply_decimals(unrounded, 1, rules_with_spare_digits(context._rules, 0))
 
 
-def _signed(name: str, a: Any, factor: int) -> Any:
-    """`plus`, `minus` or `abs`. The host knows which sign a zero gets, unless it is plainly positive."""
-    context = _chosen()
-    result = multiply_decimals(a, factor, context._rules) if a._units or factor == 1 and not a._sign else None
+def _signed(name: str, a: Any, context: Any = None) -> Any:
+    """`plus`, `minus` or `abs`. Each is a sum with zero, which settles the sign of a zero."""
+    context, negates = _chosen(context), name == "minus" or name == "abs" and a._sign
+    if a._units:
+        result = multiply_decimals(a, -1 if negates else 1, context._rules)
+    else:
+        result = add_decimals(_make(0, 0, a._exponent), a, negates, context._rules)
     return _by_host(name, context, a) if result is None else result
 
 
@@ -136,7 +145,7 @@ def _compare(name: str, a: Any, b: Any) -> Any:
     if isinstance(b, float):
         _meet_float(context, name != "eq")
         b = _Context._number_class.from_float(b)
-    order = order_decimals(a, b, context._rules)
+    order = order_decimals(_without_subclass(a), _without_subclass(b), context._rules)
     return _again(name, a, b, context) if order is None else order in _ORDERS[name]
 
 

@@ -19,6 +19,7 @@ from pinfold.library._decimal_operations import (
     _required,
     _signed,
     _square_root,
+    _without_subclass,
 )
 from pinfold.library._decimal_settings import (
     _MODE_NUMBERS,
@@ -133,13 +134,13 @@ class Decimal:
         return _again("power", other, self, _chosen())
 
     def __neg__(self) -> Any:
-        return _signed("minus", self, -1)
+        return _signed("minus", self)
 
     def __pos__(self) -> Any:
-        return _signed("plus", self, 1)
+        return _signed("plus", self)
 
     def __abs__(self) -> Any:
-        return _signed("abs", self, 1 - 2 * self._sign)
+        return _signed("abs", self)
 
     def _hash_(self) -> Any:
         exponent = self._exponent
@@ -156,7 +157,7 @@ class Decimal:
     def _quantize_(self, exp: Any, rounding: Any, context: Any) -> Any:
         context = _chosen(context)
         mode = context.rounding if rounding is None else _checked_mode(rounding)
-        result = quantize_decimal(self, exp, _MODE_NUMBERS[mode], context._rules)
+        result = quantize_decimal(_without_subclass(self), exp, _MODE_NUMBERS[mode], context._rules)
         return _by_host("quantize", context, self, _required(exp), rounding=mode) if result is None else result
 
     def _whole(self, mode: str) -> Any:
