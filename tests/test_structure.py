@@ -1,12 +1,14 @@
 """The package's imports follow the order of the pipeline."""
 
 import ast
+import re
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
 from pinfold import driver
+from pinfold.driver import libraries
 
 PACKAGE = Path(__file__).parent.parent / "src" / "pinfold"
 
@@ -79,3 +81,8 @@ def test_the_check_sees_every_form_of_import(stray):
 def test_an_instance_has_a_place_for_each_module_of_the_library():
     """The script takes one more, and a word has a bit for each."""
     assert len(driver.libraries()) < 64
+
+
+def test_an_instance_has_room_for_the_script_and_every_library_module():
+    count = re.search(r"^UNIT_COUNT = (\d+)", (PACKAGE / "runtime" / "layouts.py").read_text("utf-8"), re.MULTILINE)
+    assert len(libraries()) < int(count[1])
