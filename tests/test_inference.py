@@ -102,3 +102,44 @@ def test_the_checking_mode_catches_a_wrong_type(monkeypatch, tmp_path):
     monkeypatch.setitem(intervals.BINARY, "floordiv", lambda left, right: intervals.Interval(0, 1))
     with pytest.raises(pinfold.ScriptError, match="inferred a wrong type"):
         pinfold.run("for n in [10**30, 5]: print(n // (n % 7))", inference="checked")
+
+
+HIDDEN_FROM_INFERENCE = """
+class Doubler:
+    def __getitem__(self, key): return key * 2
+class Base: table = Doubler()
+class Derived(Base):
+    table = None
+    def change(self): self.__class__ = Base
+try: {}[Doubler()]
+except KeyError as error: missing = error
+"""
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ['"{0.args[0][ab]}".format(missing)', '"{0.__class__.__base__.table[ab]}".format(Derived())', "Derived().change()"],
+)
+def test_what_inference_cannot_follow_is_refused(statement):
+    with pytest.raises(pinfold.ScriptError, match="pinfold does not support"):
+        pinfold.run(HIDDEN_FROM_INFERENCE + statement)
+
+
+def test_the_insides_of_the_library_and_the_compiler_give_no_wrong_type():
+    source = """
+import dataclasses, functools, heapq, operator
+def make(size=1): return size * 2
+@dataclasses.dataclass
+class Record:
+    size: int = dataclasses.field(default_factory=make)
+class Count:
+    def __index__(self): return 2
+    def __rmul__(self, other): return 0
+class Item: pass
+numbers, ranks = [1], iter([1, 0, 1])
+functools.reduce(min, [numbers], functools.reduce.__defaults__[0]).append("s")
+best = heapq.nlargest(Count(), (Item() for _ in "abc"), key=lambda item: next(ranks))
+factory = getattr(operator.getitem([Record()], 0), "factory of size at 6")
+[item * 2 for item in numbers], len(best), factory("s"), "{0.__class__.__name__}".format(1)
+"""
+    assert pinfold.run(source, inference="checked").value == ([2, "ss"], 2, "ss", "int")

@@ -60,7 +60,8 @@ def _by_method(world: World, receivers: Ty, name: str, *args: Ty) -> list[Ty]:
         if isinstance(atom, Instances) and (atom.cls.member_base or _inherits_from_tuple(world, atom, name)):
             results.append(protocols.unknown(world, part, *args))
         elif isinstance(atom, Instances):
-            results.append(protocols.implemented(protocols.invoke(world, atom, name, *args)))
+            result = protocols.invoke(world, atom, name, *args)
+            results.append(protocols.implemented(result) if args else result)  # Only a binary operator can decline.
         elif isinstance(atom, Closure | Method):
             continue
         elif atom.class_name is None:
@@ -101,7 +102,7 @@ def binary(world: World, stem: str, in_place: bool, left: Ty, right: Ty) -> Ty:
         results += _by_method(world, Ty(0, None, others), f"__{stem}__", right)
         if left.class_name == "str" and protocols.invoke_all(world, right, f"__r{stem}__", left):
             results.append(ANY)  # So a sum that is known to be a string starts with its first operand.
-        if left.scalars or left.ints or others:
+        if left.scalars or left.ints or others or protocols.instances_in(right):
             results += _by_method(world, right, f"__r{stem}__", left)
     return world.union(results)
 

@@ -58,15 +58,24 @@ def _unfollowed(world: World, owner: Ty, name: str) -> Ty:
     return protocols.unknown(world, owner)
 
 
-def _unknown_in_class(world: World, cls: ScriptClass, name: str) -> Ty:
-    """If the script assigns it, the analysis is going to start again."""
+def _get_from_class(world: World, cls: ScriptClass, name: str) -> Ty:
+    if name == "__module__":
+        return STR
+    of_type = classes.find_builtin(world.runtime, "type", name)
+    if of_type and of_type.flavour is Flavour.GETTER:  # It hides any attribute of the class's own.
+        return _unfollowed(world, of_atom(cls), name)
+    found = classes.class_attribute(world, cls.mro, name)
+    _note_constant(cls, name, found)
+    if found or _is_late(world, cls, name):
+        return bound(world, found, cls, None)
+    # If the script assigns it, the analysis is going to start again.
     is_assigned = any((base.flow, name) in world.undeclared for base in cls.mro)
     return NEVER if is_assigned else _unfollowed(world, of_atom(cls), name)
 
 
 def get_attribute(world: World, owner: Ty, name: str, cases: list[AttributeCase] | None = None) -> Ty:
     """With `cases`, lowering will handle instances itself, in the ways that are added there."""
-    if owner.is_any:
+    if owner.is_any or name == "__new__":  # That of a named tuple is static, and can be given any class.
         return _unfollowed(world, owner, name)
     return world.union([_get_from_part(world, part, name, cases) for part in parts_of(owner)])
 
@@ -87,13 +96,7 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
     if (isinstance(atom, ScriptClass | NativeValue) or atom == SOME_CLASS) and name in ("__name__", "__qualname__"):
         return STR
     if isinstance(atom, ScriptClass):
-        found = classes.class_attribute(world, atom.mro, name)
-        _note_constant(atom, name, found)
-        return (
-            bound(world, found, atom, None)
-            if found or _is_late(world, atom, name)
-            else _unknown_in_class(world, atom, name)
-        )
+        return _get_from_class(world, atom, name)
     if name.startswith("__"):  # The flows of the builtins' special methods leave out `NotImplemented`.
         return _unfollowed(world, owner, name)
     if isinstance(atom, NativeValue) and atom.is_class:
@@ -114,7 +117,8 @@ def _get_from_part(world: World, owner: Ty, name: str, cases: list[AttributeCase
         return _unfollowed(world, owner, name)
     builtin = classes.find_builtin(world.runtime, owner.class_name, name)
     if builtin is None:  # A bytearray borrows most of its methods from bytes, as the runtime starts.
-        return _unfollowed(world, owner, name) if owner.class_name == "bytearray" else NEVER
+        is_added = owner.class_name == "bytearray" or classes.is_class_method(world.runtime, owner.class_name, name)
+        return _unfollowed(world, owner, name) if is_added else NEVER
     if _is_inherited_constructor(builtin, owner.class_name):
         return _unfollowed(world, owner, name)
     function = NativeValue(builtin.name, False)
@@ -177,7 +181,7 @@ def set_attribute(world: World, owner: Ty, name: str, value: Ty, obeys_hook: boo
     for part in (owner,) if owner.is_any else map(of_atom, owner.atoms):
         atom = only_atom(part)
         if isinstance(atom, ScriptClass):
-            if not classes.is_data(value) or atom.item_names or atom.members:
+            if not classes.is_data(value) or name.startswith("__") or atom.item_names or atom.members:
                 world.escapes.lose(atom)
             atom.reassigned.add(name)
             classes.assign_to_class(world, atom, name, value)

@@ -29,6 +29,7 @@ class _Graph:
     loop_heads: set[int]
     live: list[set[Var]]  # the variables and temporaries that are read on or after entering each block
     takes_powers: bool
+    peeked: set[Var]  # the variables that a step reads without following what it finds
 
 
 def _graph_of(flow: FunctionFlow) -> _Graph:
@@ -47,7 +48,9 @@ def _graph_of(flow: FunctionFlow) -> _Graph:
                 needed |= live[order[block.handler]]
             if needed != live[order[block]]:
                 live[order[block]], changed = needed, bool(heads)
-    return _Graph(order, heads, live, signs.takes_powers(flow))
+    return _Graph(
+        order, heads, live, signs.takes_powers(flow), {step.attr for step in flow.steps() if step.kind == "peek"}
+    )
 
 
 class BlockAnalyser:
@@ -62,7 +65,7 @@ class BlockAnalyser:
         if index == 0:
             types = {var: world.read(cell) for var, cell in zip(spec.flow.params, spec.params, strict=True)}
             for var, ty in types.items():
-                _note_assignment(world, progress, var, ty)
+                _note_assignment(world, progress, graph, var, ty)
             if spec.is_entry:
                 add_versions(world, spec)
         else:
@@ -90,7 +93,7 @@ class BlockAnalyser:
             plan = world.plan
             if step.dst:
                 assert result is not None
-                result = _define(world, progress, step.dst, result)
+                result = _define(world, progress, graph, step.dst, result)
                 if graph.takes_powers:
                     signs.follow(world, step, args, result)
                 types.pop(step.dst, None)
@@ -107,18 +110,19 @@ class BlockAnalyser:
                 return
 
 
-def _define(world: World, progress: Progress, var: Var, ty: Ty) -> Ty:
+def _define(world: World, progress: Progress, graph: _Graph, var: Var, ty: Ty) -> Ty:
     if not var.definition:
-        _note_assignment(world, progress, var, ty)
+        _note_assignment(world, progress, graph, var, ty)
         return ty
     cell = progress.temporaries.get(var) or progress.temporaries.setdefault(var, TypeCell())
     world.widen(cell, ty, patiently=True)
     return cell.ty
 
 
-def _note_assignment(world: World, progress: Progress, var: Var, ty: Ty) -> None:
-    """This only chooses the variable's representation, so nothing escapes by it."""
-    variables = progress.spec.variables
+def _note_assignment(world: World, progress: Progress, graph: _Graph, var: Var, ty: Ty) -> None:
+    if var in graph.peeked:
+        world.escape(ty)
+    variables = progress.spec.variables  # These only choose representations, so nothing escapes by joining them.
     variables[var] = variables.get(var, NEVER).either(ty)
 
 

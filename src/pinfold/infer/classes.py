@@ -13,6 +13,7 @@ from pinfold.infer.lattice import nested_types, only_atom
 from pinfold.infer.types import (
     ANY,
     NEVER,
+    NONE,
     Closure,
     Descriptor,
     Getter,
@@ -31,20 +32,21 @@ from pinfold.syntax.flow import ClassFlow
 
 OBJECT = NativeValue("object", True)
 NAMED_TUPLE = LibraryValue("collections._NamedTuple", is_class=True)
-UNKNOWN_DOC: Ty = of_atom(LibraryValue("dataclasses._UnknownDoc()"))
 
 _MOST_MERGED = 32  # ancestors of a class with several bases, since merging them takes cubic time
 
 _HOOKS = frozenset(
     "__getattr__ __new__ __init_subclass__ __class_getitem__ __get__ __set__ __delete__ __set_name__ __class__"
-    " __getattribute__ __abstractmethods__ __class_items__".split()
+    " __getattribute__ __abstractmethods__ __class_items__ __class_contains__".split()
 )
 _TUPLE_HOOKS = "__init__ __iter__ __getitem__ __len__ __contains__ __setattr__ _make _replace".split()
 
 
 def define(world: World, flow: ClassFlow, bases: Sequence[Ty], values: Sequence[Ty]) -> Ty:
-    attributes = {name: ty for name, ty in zip(flow.attribute_names, values, strict=True) if ty != UNKNOWN_DOC}
+    attributes = dict(zip(flow.attribute_names, values, strict=True))
     members = enums.members_among(world, bases, attributes)
+    if "__eq__" in attributes:
+        attributes.setdefault("__hash__", NONE)
     ancestors = () if members else _linearised(bases)
     is_new = flow not in world.given_up and flow not in world.classes
     if is_new and ancestors is not None and _is_plain(bases, attributes) and world.runs_once():
@@ -160,6 +162,11 @@ def constant_holder(cls: ScriptClass, name: str) -> ScriptClass | None:
     """Once the analysis is over: the class whose statement gave this attribute the only value that it ever has."""
     holder = cls.holder_of(name)
     return holder if holder and name in holder.constants - holder.reassigned else None
+
+
+def is_class_method(runtime: Interface, class_name: str, name: str) -> bool:
+    """Whether the runtime installs this attribute of a builtin class as it starts: see `runtime/class_methods.py`."""
+    return find_builtin(runtime, class_name, f"_{name}") is not None
 
 
 def find_builtin(runtime: Interface, class_name: str | None, name: str) -> Builtin | None:

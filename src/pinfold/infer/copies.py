@@ -56,6 +56,8 @@ def replace_fields(world: World, args: Sequence[Ty], names: Sequence[str]) -> Ty
     initialiser = only_atom(classes.class_attribute(world, instance.cls.mro, "__init__"))
     if not isinstance(initialiser, Closure) or initialiser.flow.shape.has_keywords:
         return None
+    if initialiser.flow.shape.positional_only > 1:
+        return None
     record = attributes.get_attribute(world, args[0], "__record__")
     if record.is_any or not protocols.is_plain_data(world, record):
         return None

@@ -1,11 +1,13 @@
 """Which reads of a global cannot find it unassigned."""
 
 from pinfold.infer.lattice import only_atom
-from pinfold.infer.types import Atom, Descriptor, NativeValue, Plain, ScriptClass
+from pinfold.infer.types import Closure, Descriptor, Method, NativeValue, Plain, ScriptClass
 from pinfold.infer.world import World
 from pinfold.syntax.flow import FlowBlock, FunctionFlow, Step
 
 _QUIET_KINDS = frozenset({"function", "class", "store_global", "load_global", "copy", "unbind", "import"})
+_INERT = Plain, NativeValue, ScriptClass
+_PARTS_OF_DESCRIPTORS = Closure, Descriptor, Method
 
 
 def safe_loads(world: World) -> set[Step]:
@@ -62,10 +64,7 @@ def _may_run_script_code(world: World, step: Step) -> bool:
     fact = (progress.spec.facts or {}).get(step)
     if step in progress.callees or fact is None:
         return True
-    if step.kind in _QUIET_KINDS or isinstance(only_atom(fact.result), Descriptor):
+    if step.kind in _QUIET_KINDS:
         return False
-    return any(ty.is_any or any(not _is_inert(atom) for atom in ty.atoms) for ty in fact.args)
-
-
-def _is_inert(atom: Atom) -> bool:
-    return isinstance(atom, Plain | NativeValue | ScriptClass)
+    inert = _INERT + _PARTS_OF_DESCRIPTORS * isinstance(only_atom(fact.result), Descriptor)
+    return any(ty.is_any or not all(isinstance(atom, inert) for atom in ty.atoms) for ty in fact.args)

@@ -6,6 +6,7 @@ It can do anything at all with a class, so the analysis starts again without any
 """
 
 from pinfold.infer.lattice import nested_types, only_atom
+from pinfold.infer.reflection import is_reflective_attribute, is_reflective_builtin
 from pinfold.infer.types import (
     ANY,
     Atom,
@@ -28,15 +29,6 @@ from pinfold.infer.types import (
 )
 lazy from pinfold.infer.world import World
 
-# With these, a script can get from an instance to its class or its plain functions, or store to any field.
-_REFLECTIVE_ATTRIBUTES = frozenset(
-    "__class__ __init__ __func__ __self__ __setattr__ __delattr__ __new__ __get__".split()
-    + "__getattribute__ __dict__ _make _replace".split()
-)
-REFLECTIVE_BUILTINS = frozenset(
-    {"type", "super", "builtins.getattr", "builtins.setattr", "builtins.delattr", "_native.matched_positions"}
-)
-
 
 class Escapes:
     def __init__(self, world: World) -> None:
@@ -46,6 +38,7 @@ class Escapes:
         self.classes: list[ScriptClass] = []  # those whose instances have escaped
         self._stored_names: set[str] = set()
         self._carried: set[Atom] | None = set()
+        self._wrappers: list[Closure] | None = []  # exposed methods, until the script asks what any function wraps
         self._is_reflective = False
         self._enums: set[ScriptClass] = set()
         self._enums_are_open = False
@@ -105,7 +98,7 @@ class Escapes:
                 self.open_enums()
             case LibraryValue(_, is_class, is_curious) if is_class or is_curious:
                 self.allow_reflection()
-            case NativeValue(name) if name in REFLECTIVE_BUILTINS or name.startswith("object."):
+            case NativeValue(name) if is_reflective_builtin(name):
                 self.allow_reflection()
 
     def _open_entry(self, closure: Closure, first: Ty) -> None:
@@ -146,8 +139,20 @@ class Escapes:
             for ty in nested_types(atom) or (of_atom(atom),):
                 if isinstance(closure := only_atom(ty), Closure):
                     self._open_entry(closure, first)
+                    self._note_wrapper(closure)
                 else:
                     self.escape(ty)
+
+    def _note_wrapper(self, method: Closure) -> None:
+        if self._wrappers is None:
+            self.leak(method.wrapped)
+        else:
+            self._wrappers.append(method)
+
+    def _open_wrappers(self) -> None:
+        wrappers, self._wrappers = self._wrappers, None
+        for method in wrappers or ():
+            self.leak(method.wrapped)
 
     def field(self, cls: ScriptClass, name: str) -> TypeCell:
         """The cell for an attribute of a class's instances."""
@@ -165,10 +170,12 @@ class Escapes:
 
     def note_load(self, name: str) -> None:
         """An attribute has been read from an unknown receiver."""
-        if name in _REFLECTIVE_ATTRIBUTES:
+        if is_reflective_attribute(name):
             self.allow_reflection()
         if name == "args":
             self._open_errors()
+        if name == "__wrapped__":
+            self._open_wrappers()
         self._note_use(name)
 
     def _note_use(self, name: str) -> None:

@@ -22,6 +22,7 @@ builtin stores, returns, calls, iterates, compares, hashes or prints. When in do
 | `call(f, a, b)` | calls `f`: what it returns |
 | `keyed(f, a)` | the same, but `a` itself if `f` is None or left out |
 | `compare(a, b)` | hashes them, or applies comparison operators to them |
+| `carry(x)` | may put `x` in a `KeyError` without hashing it |
 | `show(x)` | takes the text or the hash of `x`, and of all that it holds |
 | `test(x)` | takes its truth or its length |
 | `ignore(x)` | runs no script code on `x`, and keeps nothing of it |
@@ -57,6 +58,11 @@ def keyed(world: World, function: Ty, argument: Ty) -> Ty:
     return world.join(_call(world, function, argument), argument if may_be_absent else NEVER)
 
 
+def _carry(world: World, key: Ty) -> None:
+    world.escapes.carry(key)
+    protocols.show(world, key)
+
+
 def _result_of(world: World, source: Ty) -> Ty:
     found = [
         world.read(atom.spec.result)
@@ -83,6 +89,7 @@ _FORMS: dict[str, Callable[..., Ty | None]] = {
     "call": _call,
     "keyed": keyed,
     "compare": lambda world, left, right: protocols.compare(world, left, right),
+    "carry": _carry,
     "show": lambda world, value: protocols.show(world, value),
     "test": lambda world, value: protocols.test(world, value),
     "ignore": lambda world, value: None,

@@ -66,9 +66,8 @@ def load(world: World, module: str, member: str) -> Ty:
 
 def call(world: World, callee: LibraryValue, args: Sequence[Ty], names: Sequence[str]) -> Ty:
     name = callee.name
-    if name.startswith(
-        f"{library_rules.RANDOM}."
-    ):  # Its methods do what the module's functions do, and keep `self` to themselves.
+    if name.startswith(f"{library_rules.RANDOM}."):
+        # Its methods do what the module's functions do, and keep `self` to themselves.
         name, args = name.replace(library_rules.RANDOM, "random"), args[1:]
         if name in world.runtime.builtins:
             return natives.call_native(world, name, args, names)
@@ -85,10 +84,11 @@ def call(world: World, callee: LibraryValue, args: Sequence[Ty], names: Sequence
 
 def getter_made_by(step: Step, callee: LibraryValue) -> Ty | None:
     """The result of a call of `itemgetter` or `attrgetter` that spells out its keys."""
-    kinds = {ATTRGETTER: (str,), ITEMGETTER: (int, str)}.get(callee.name, ())
     keys = tuple(arg.value if isinstance(arg, Literal) else None for arg in step.args[1:])
-    if keys and not step.attr and all(type(key) in kinds and "." not in str(key) for key in keys):
-        return of_atom(Getter(callee.name == ATTRGETTER, cast("tuple[int | str, ...]", keys)))
+    are_names = callee.name == ATTRGETTER and all(type(key) is str and key.isidentifier() for key in keys)
+    are_keys = callee.name == ITEMGETTER and all(type(key) in (int, str) for key in keys)
+    if keys and not step.attr and (are_names or are_keys):
+        return of_atom(Getter(are_names, cast("tuple[int | str, ...]", keys)))
     return None
 
 

@@ -6,7 +6,7 @@ value, or an instance of a class that is sealed.
 
 from collections.abc import Callable
 
-from pinfold.infer import arithmetic, calls, classes, copies, enums, flows, natives, protocols, rules
+from pinfold.infer import arithmetic, calls, copies, enums, flows, natives, protocols, rules
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import (
     FLOAT,
@@ -31,7 +31,6 @@ ORDERED = "collections.OrderedDict"
 RULES: dict[str, rules.Rule] = {
     "copy.copy": lambda world, original: copies.copy(world, original),
     "copy.deepcopy": lambda world, original: copies.deep_copy(world, original),
-    "dataclasses._UnknownDoc": lambda world: classes.UNKNOWN_DOC,
     "enum.auto": lambda world: enums.AUTO,
     "enum.unique": lambda world, cls: cls if isinstance(atom := only_atom(cls), ScriptClass) and atom.members else None,
 }
@@ -189,7 +188,9 @@ def _best(world: World, count: Ty, source: Ty, *, key: Ty = NEVER) -> Ty:
 def _reduce(world: World, function: Ty, source: Ty, initial: Ty = NEVER) -> Ty:
     items = protocols.items_of(world, source)
     total = world.accumulator()
-    world.widen(total, initial or items)
+    world.widen(total, initial)
+    if not initial or initial.is_any:  # An unknown one could be the library's mark for none.
+        world.widen(total, items)
     if items:
         world.widen(total, calls.call_dynamically(world, function, [world.read(total), items], ()))
     return world.read(total)

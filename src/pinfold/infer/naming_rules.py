@@ -9,10 +9,13 @@ from pinfold.syntax.flow import Literal, Native, Operand, Var
 
 
 def _literal_name(world: World, builtin: str) -> str | None:
-    """The attribute's name, if the current step is a plain call of this builtin that spells it out."""
+    """The attribute's name, if the current step is a plain call of this builtin that spells it out.
+
+    The attributes that the compiler adds to a class are not identifiers, and it takes reflection to reach them.
+    """
     step = world.step
     if step.kind == "call" and step.args[0] == Native(builtin) and isinstance(name := step.args[2], Literal):
-        return name.value if isinstance(name.value, str) else None
+        return name.value if isinstance(name.value, str) and name.value.isidentifier() else None
     return None
 
 

@@ -6,6 +6,7 @@ Only locals and temporaries are narrowed: a field, a global or a captured variab
 from collections.abc import Callable
 
 from pinfold.infer import intervals
+from pinfold.infer.classes import is_class_method
 from pinfold.infer.lattice import filtered, only_atom
 from pinfold.infer.types import (
     NONE,
@@ -61,7 +62,9 @@ def is_always_true(atom: Atom) -> bool:
 def _from_test(world: World, test: Step, outcome: bool, types: list[Ty]) -> Learned:
     if test.kind == "is":
         pairs = zip(test.args, types, reversed(types), strict=True)
-        return [(operand, _identical(ty, other, outcome)) for operand, ty, other in pairs if _is_one_object(other)]
+        return [
+            (operand, _identical(ty, other, outcome)) for operand, ty, other in pairs if _is_one_object(world, other)
+        ]
     if test.kind == "test" and types[0].is_int and types[1].is_int:
         left, right = types[0].ints, types[1].ints
         assert left and right
@@ -78,8 +81,12 @@ def _from_test(world: World, test: Step, outcome: bool, types: list[Ty]) -> Lear
     return []
 
 
-def _is_one_object(ty: Ty) -> bool:
-    return ty == NONE or isinstance(only_atom(ty), NativeValue | ScriptClass)
+def _is_one_object(world: World, ty: Ty) -> bool:
+    atom = only_atom(ty)
+    if isinstance(atom, NativeValue):  # A class method is bound afresh each time.
+        owner, _, name = atom.name.rpartition(".")
+        return not is_class_method(world.runtime, owner, name)
+    return ty == NONE or isinstance(atom, ScriptClass)
 
 
 def _identical(ty: Ty, single: Ty, outcome: bool) -> Ty:

@@ -70,13 +70,15 @@ def _enumerate(world: World, iterable: Ty, first: Ty | None = None, *, start: Ty
 
 
 @rule("zip")
-def _zip(world: World, *iterables: Ty) -> Ty:
+def _zip(world: World, *iterables: Ty, strict: Ty = NEVER) -> Ty:
+    protocols.test(world, strict)
     row = FixedTuple(tuple(protocols.items_of(world, iterable) for iterable in iterables))
     return _series(world, None, world.lattice.structured(row))
 
 
 @rule("map")
-def _map(world: World, function: Ty, *iterables: Ty) -> Ty:
+def _map(world: World, function: Ty, *iterables: Ty, strict: Ty = NEVER) -> Ty:
+    protocols.test(world, strict)
     items = [protocols.items_of(world, iterable) for iterable in iterables]
     return _series(world, None, calls.call_dynamically(world, function, items, ()) if all(items) else NEVER)
 
@@ -227,7 +229,7 @@ def _type(world: World, value: Ty) -> Ty | None:
 @rule("_native.wrap")
 def _wrap(world: World, wrapper: Ty, plain: Ty) -> Ty | None:
     cls, items = only_atom(wrapper), only_atom(plain)
-    if not (isinstance(cls, ScriptClass) and isinstance(items, FixedTuple)):
+    if not (isinstance(cls, ScriptClass) and isinstance(items, FixedTuple) and len(items.parts) == len(cls.item_names)):
         return None
     for name, ty in zip(cls.item_names, items.parts, strict=True):
         world.widen(world.escapes.field(cls, name), ty)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pinfold.infer import flows, intervals, naming_rules, native_rules, protocols, rules, types  # noqa: F401  Importing the rules registers them.
 from pinfold.infer.binding import bind
-from pinfold.infer.escapes import REFLECTIVE_BUILTINS
+from pinfold.infer.reflection import is_reflective_builtin
 from pinfold.infer.types import (
     ANY,
     FLOAT,
@@ -36,7 +36,7 @@ _RESULTS = {
 def call_native(world: World, name: str, args: Sequence[Ty], names: Sequence[str]) -> Ty:
     if (result := rules.by_rule(world, rules.RULES.get(name), args, names)) is not None:
         return result
-    if name in REFLECTIVE_BUILTINS or name.startswith("object.__") and name != "object.__init__":
+    if is_reflective_builtin(name) and name != "object.__init__":
         world.escapes.allow_reflection()
     builtin = world.runtime.builtins.get(name)
     return _call_by_flow(world, builtin, args, names) if builtin else protocols.unknown(world, *args)

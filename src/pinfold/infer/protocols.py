@@ -40,6 +40,7 @@ from pinfold.infer.world import World
 from pinfold.values.classes import COMPARISONS
 
 NOT_IMPLEMENTED = of_atom(Plain("NotImplementedType"))
+SLICE = Plain("slice")
 DEQUE = "collections.deque"
 
 _UNHASHABLE = ("list", "dict", DEQUE)
@@ -186,10 +187,10 @@ def layers_of(world: World, ty: Ty, with_fields: bool = False) -> list[Ty]:
 
 
 def _reachable(world: World, ty: Ty) -> tuple[list[Instances], bool]:
-    """The instances in a value or inside its containers, and whether anything there is unknown."""
+    """The instances in a value or inside its containers, and whether any part is unknown, as a slice's are."""
     layers = layers_of(world, ty)
     instances = dict.fromkeys(atom for layer in layers for atom in instances_in(layer))
-    return list(instances), any(layer.is_any for layer in layers)
+    return list(instances), any(layer.is_any or SLICE in layer.atoms for layer in layers)
 
 
 def _may_be_hashable(atom: Atom) -> bool:
@@ -257,7 +258,7 @@ def test(world: World, ty: Ty) -> None:
 def index_with(world: World, key: Ty) -> bool:
     """Use a key on a sequence. Gives whether it might be a slice."""
     world.escape(Ty(0, None, frozenset(atom for atom in instances_in(key) if not atom.cls.member_base)))
-    return key.is_any or Plain("slice") in key.atoms
+    return key.is_any or SLICE in key.atoms
 
 
 def get_item(world: World, container: Ty, key: Ty) -> Ty:

@@ -31,6 +31,7 @@ RULES: dict[str, Rule] = {
         "import check_bound unbind delete_global delete_cell check_resumption jump fail unreachable".split(),
         lambda world, step, *args: None,
     ),
+    **dict.fromkeys(("peek", "glimpse"), lambda world, step: ANY),
     "copy": lambda world, step, value: value,
     "is": lambda world, step, left, right: BOOL,
     "concatenate": lambda world, step, *parts: STR,
@@ -47,16 +48,6 @@ RULES: dict[str, Rule] = {
 
 def _rule(*kinds: str) -> Callable[[Rule], None]:
     return lambda rule: RULES.update(dict.fromkeys(kinds, rule))
-
-
-@_rule("peek")
-def _peek(world: World, step: Step) -> Ty:
-    return protocols.unknown(world, world.reader.progress.spec.variables.get(step.attr, NEVER))
-
-
-@_rule("glimpse")
-def _glimpse(world: World, step: Step) -> Ty:
-    return ANY
 
 
 @_rule("load_global")

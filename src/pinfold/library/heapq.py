@@ -58,7 +58,7 @@ def _best(count: int, iterable: Any, key: Any, largest: bool) -> list[Any]:
     if not heap:
         return []
     arrange_heap(heap, not largest)
-    worst, number = heap[0][0], stride * count
+    worst, number = heap[0][0], stride * len(heap)
     for item in source:
         rank = item if key is None else key(item)
         if worst < rank if largest else rank < worst:

@@ -108,6 +108,12 @@ def _store(code: Lowering, owner: Val, name: str, value: Val, dynamically: Calla
         code.builder.store(instance.value, offset, code.word(value), access)
 
     if cases:
-        by_class(code, without_none(code, owner, name), [(case.cls, case.slot) for case in cases], write, dynamically)
+        by_class(
+            code,
+            without_none(code, owner, name, dynamically),
+            [(case.cls, case.slot) for case in cases],
+            write,
+            dynamically,
+        )
     else:
         dynamically()

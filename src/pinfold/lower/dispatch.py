@@ -11,12 +11,14 @@ from pinfold.lower.values import Val
 from pinfold.values.word import NONE
 
 
-def without_none(code: Lowering, owner: Val, name: str) -> Val:
-    """Raise the `AttributeError` for None now, so that only the other classes are left."""
+def without_none(code: Lowering, owner: Val, name: str, fail: Callable[[], None] | None = None) -> Val:
+    """Raise the `AttributeError` for None now, leaving only the other classes. A store has its own way to `fail`."""
     if not owner.ty.scalars & NONE_BIT:
         return owner
     builder = code.builder
     present = builder.fork(builder.primitive("eq", code.word(owner), integer(NONE)), likely=False)
+    if fail:
+        fail()
     code.apply("attributes.raise_missing", code.literal(None), code.string(name))
     builder.block = present
     return Val(owner.value, owner.ty._replace(scalars=owner.ty.scalars & ~NONE_BIT))

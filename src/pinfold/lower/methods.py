@@ -61,7 +61,7 @@ class _Guessed(Virtual):
 
 
 def _builtin_method(code: Lowering, class_name: str | None, name: str) -> str | None:
-    builtin = None if name.startswith("__") else find_builtin(code.runtime, class_name, name)
+    builtin = None if name.startswith("_") else find_builtin(code.runtime, class_name, name)
     return builtin.name if builtin and builtin.flavour is Flavour.METHOD else None
 
 

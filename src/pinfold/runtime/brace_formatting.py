@@ -1,15 +1,21 @@
 """`str.format` and `str.format_map`."""
 
-from pinfold.dialect.vocabulary import box, builtin, new, paced, text
+from typing import NoReturn
+
+from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, literal, new, paced, text, unbox
+from pinfold.runtime import exceptions, strings, tuples
 from pinfold.runtime.attributes import get_attribute
+from pinfold.runtime.characters import is_identifier
+from pinfold.runtime.classes import is_instance
 from pinfold.runtime.format_specs import shown_code, with_digit
 from pinfold.runtime.formatting import format_value
-from pinfold.runtime.layouts import Keywords, Object, Rest, Str, Tuple
-from pinfold.runtime.limits import charge, charge_bulk, pace
+from pinfold.runtime.layouts import Instance, Keywords, Object, Rest, Str, Tuple
+from pinfold.runtime.limits import charge, charge_bulk, pace, refuse
 from pinfold.runtime.number_parsing import decimal_value, peek
 from pinfold.runtime.percent_formatting import converted
 from pinfold.runtime.strings import char_at, substring
 from pinfold.runtime.subscripts import get_item
+from pinfold.runtime.words import is_int
 from pinfold.runtime.writer import Writer, finish, new_writer, write, write_part
 from pinfold.values.kinds import HeapKind
 from pinfold.values.word import Word
@@ -150,14 +156,20 @@ def _argument(template: Str, start: int, stop: int, source: FieldSource) -> Word
 def _look_up(template: Str, start: int, stop: int, source: FieldSource) -> Word:
     """The value of a name such as `0.size[2]`."""
     at = _end_of_word(template, start, stop)
-    value = _argument(template, start, at, source)
+    value, name = _argument(template, start, at, source), text("")
     while at < stop:
         charge(1)
+        is_past_special = _is_special(name)
         opener, start = char_at(template, at), at + 1
         if opener == ord("."):
             at = _end_of_word(template, start, stop)
-            value = get_attribute(value, _part(template, start, at))
+            name = _part(template, start, at)
+            if is_past_special and not _describes(name) or _is_hidden(value, name):
+                _refuse_path()
+            value = get_attribute(value, name)
         elif opener == ord("["):
+            if is_past_special:
+                _refuse_path()
             while at < stop and char_at(template, at) != ord("]"):
                 pace(at)
                 at += 1
@@ -167,6 +179,27 @@ def _look_up(template: Str, start: int, stop: int, source: FieldSource) -> Word:
         else:
             raise ValueError("Only '.' or '[' may follow ']' in format field specifier")
     return value
+
+
+def _is_special(name: Str) -> bool:
+    return name.length > 2 and char_at(name, 0) == ord("_") and char_at(name, 1) == ord("_") and not _describes(name)
+
+
+def _describes(name: Str) -> bool:
+    return tuples.contains(unbox(literal(("__name__", "__qualname__", "__module__", "__doc__")), Tuple), box(name))
+
+
+def _is_hidden(owner: Word, name: Str) -> bool:
+    """Whether the compiler added the attribute, or it holds a missing key that is more than a string or an int."""
+    if not (is_instance(owner, builtin_class("KeyError")) and strings.equal(name, text("args"))):
+        return not is_identifier(name)
+    args = exceptions.arguments_of(unbox(owner, Instance))
+    return args.length == 1 and not (holds(args.items[0], Str) or is_int(args.items[0]))
+
+
+def _refuse_path() -> NoReturn:
+    """Inference cannot see inside a template, so one must reach no more than code that does without reflection."""
+    refuse(text("pinfold does not support this attribute in a format string's field; pass its value as an argument"))
 
 
 def _part(template: Str, start: int, stop: int) -> Str:

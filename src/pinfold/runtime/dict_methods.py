@@ -102,7 +102,7 @@ def set_default(self: Dict, key: Word, default: Word = NONE, /) -> Word:
     return default
 
 
-@builtin("dict.pop", "compare(keys(self), key); return values(self) | default")
+@builtin("dict.pop", "compare(keys(self), key); carry(key); return values(self) | default")
 def pop(self: Dict, key: Word, default: Word = UNIT, /) -> Word:
     value = dicts.remove(self, key) if self.length else UNIT
     if value == UNIT and default == UNIT:

@@ -20,7 +20,7 @@ from pinfold.runtime import aliases, complexes, floats, ints, operators, strings
 from pinfold.runtime.arguments import to_float
 from pinfold.runtime.calls import builtin_code, call1, call2, call_code
 from pinfold.runtime.classes import is_subclass
-from pinfold.runtime.layouts import BigInt, Bytes, Instance, Str, Tuple
+from pinfold.runtime.layouts import BigInt, Bytes, Instance, List, Str, Tuple
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.tuples import pair
 from pinfold.runtime.words import (
@@ -114,6 +114,10 @@ def _binary_in_general(operator: int, in_place: bool, left: Word, right: Word) -
     if operator == ADD and holds(left, Str) and holds(right, Str):
         return box(strings.concatenate(unbox(left, Str), unbox(right, Str)))
     result = NOT_IMPLEMENTED if is_object(left) and not holds(left, BigInt) else arithmetic(operator, left, right)
+    if (
+        in_place and operator in (ADD, MULTIPLY) and holds(left, List) and holds(right, Instance)
+    ):  # In CPython, numbers come before sequences.
+        result = _try_method(operator + REFLECTED, right, left)
     if result == NOT_IMPLEMENTED and in_place:
         result = _try_method(operator + IN_PLACE, left, right)
     if result == NOT_IMPLEMENTED:

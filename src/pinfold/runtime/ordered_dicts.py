@@ -33,7 +33,7 @@ def _table_in(word: Word) -> Dict:
     )
 
 
-@builtin("_native.OrderedMethods.move_to_end", "compare(keys(self), key)")
+@builtin("_native.OrderedMethods.move_to_end", "compare(keys(self), key); carry(key)")
 def move_to_end(self: Word, /, key: Word, last: bool = True) -> None:
     table = _table_in(self)
     position = _position_of(table, key)

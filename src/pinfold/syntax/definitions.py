@@ -207,4 +207,5 @@ def _fields(builder: FlowBuilder, node: ast.ClassDef) -> tuple[str, ...]:
                             found.append(name)
                         case ast.Call(ast.Name("object.__setattr__"), [_, ast.Constant(str(name)), _]):
                             found.append(name)
-    return () if builder.source.reads_instance_dicts else tuple(dict.fromkeys(found))
+    fields = (name for name in found if name not in ("__class__", "__dict__"))
+    return () if builder.source.reads_instance_dicts else tuple(dict.fromkeys(fields))

@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
-from pinfold.syntax.annotations import last_name
 from pinfold.syntax.folding import NOT_CONSTANT, constant_value
 from pinfold.syntax.rewriting import templates
 from pinfold.syntax.rewriting.meanings import Field, KnownClass, Meanings
@@ -204,12 +203,9 @@ class _Dataclass:
         node = ast.Attribute(owner, name, ast.Load()) if owner else ast.Name(name, ast.Load())
         return ast.copy_location(node, self.mark)
 
-    def _default_in_body(self, field: Field) -> ast.expr:
-        """A field's default, as the body of the class can reach it."""
-        for base in self.node.bases:
-            if isinstance(known := self.meanings.of(base), KnownClass) and field.default in known.attributes:
-                return self._hidden(self._hidden(None, last_name(base)), field.default)
-        return self._hidden(None, field.default)
+    def _is_inherited(self, hidden: str) -> bool:
+        bases = map(self.meanings.of, self.node.bases)
+        return any(isinstance(known, KnownClass) and hidden in known.attributes for known in bases)
 
     def _add_initialiser(self, fields: list[Field]) -> None:
         this = "__dataclass_self__" if "self" in self.known.fields else "self"
@@ -224,8 +220,13 @@ class _Dataclass:
                 if field.init:
                     parameter = f"{name}=_native.no_argument"
                     value = f"{value} if {name} is _native.no_argument else {name}"
+            elif field.default and not field.inline and self._is_inherited(field.default):
+                # The class's body has no sure way to name its base.
+                holes[hole] = self._hidden(templates.expression(self.mark, "__class__"), field.default)
+                parameter = f"{name}=_native.no_argument"
+                lines.append(f"if {name} is _native.no_argument: {name} = {hole}")
             elif field.default:
-                holes[hole] = self._default_in_body(field)
+                holes[hole] = self._hidden(None, field.default)
                 parameter = f"{name}={field.inline or hole}"
             if field.init:
                 if parameter == name and "=" in positional[-1] and not field.kw_only:
