@@ -66,14 +66,17 @@ def namespace_of(cls: Any) -> dict[str, Any]:
 
 
 class mappingproxy:
-    """A read-only view of the dict that a function gives."""
+    """A read-only view of a dict, or of a class's namespace."""
 
     __module__ = "builtins"
-    __slots__ = ("_read",)
+    __slots__ = ("_viewed",)
     __is_mapping__ = True
 
-    def __init__(self, read: Any) -> None:
-        self._read = read
+    def __init__(self, viewed: Any) -> None:
+        self._viewed = viewed
+
+    def _read(self) -> Any:
+        return namespace_of(self._viewed) if isinstance(self._viewed, type) else self._viewed
 
     def __getattr__(self, name: str) -> Any:
         if name not in ("copy", "get", "items", "keys", "values"):
@@ -114,15 +117,15 @@ class mappingproxy:
 def group_numbers(owner: Any) -> Any:
     """`owner.groupindex`. The runtime's patterns cannot make a proxy."""
     numbers = getattr(owner, "groupindex")  # noqa: B009
-    return mappingproxy(lambda: numbers) if type(owner).__module__ == "re" and numbers else numbers
+    return mappingproxy(numbers) if type(owner).__module__ == "re" and numbers else numbers
 
 
 def dict_of(value: Any) -> Any:
     """`value.__dict__`."""
     if isinstance(value, type):
-        return mappingproxy(lambda: namespace_of(value))
+        return mappingproxy(value)
     if type(value).__name__ == "module" and type(value).__module__ == "builtins":
         if not all(name.startswith("_") for name in value._lacking):
             refuse(f"pinfold does not support vars() for {value.__name__}, which lacks some members")
-        return mappingproxy(lambda: value._members)
+        return mappingproxy(value._members)
     return instance_dict(value)

@@ -27,9 +27,9 @@ def _moment(parts: Any) -> datetime:
     return first + timedelta(day - 1, seconds, minutes=minutes, hours=hours)
 
 
-def _consistent_moment(parts: Any) -> datetime:
+def _consistent_moment(parts: Any, used: int = 8) -> datetime:
     moment = _moment(parts)
-    if parts is not None and moment.utctimetuple()[:8] != parts[:8]:
+    if parts is not None and moment.utctimetuple()[:used] != parts[:used]:
         refuse("pinfold formats only a struct_time whose fields agree with each other")
     return moment
 
@@ -41,7 +41,9 @@ def mktime(parts: Any, /) -> float:
 def strftime(format: str, parts: Any = None, /) -> str:
     if "%f" in format or "%Z" in format:
         refuse("pinfold does not support %f or %Z in time.strftime")
-    return _consistent_moment(parts).strftime(format)
+    # The last fields of a tuple that was written out are usually zeros, and only some directives read them.
+    reads_weekday = any(piece.lstrip("-_0^#EO")[:1] in set("aAcgGjuUVwW+123456789") for piece in format.split("%")[1:])
+    return _consistent_moment(parts, 8 if reads_weekday else 6).strftime(format)
 
 
 def strptime(string: str, format: str = "%a %b %d %H:%M:%S %Y", /) -> Any:

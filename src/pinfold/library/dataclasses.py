@@ -67,7 +67,7 @@ class Field:
         from pinfold.library._builtins_frozendict import frozendict
         from pinfold.library._reflection import mappingproxy
 
-        return frozendict() if self._metadata is None else mappingproxy(lambda: self._metadata)
+        return frozendict() if self._metadata is None else mappingproxy(self._metadata)
 
     @property
     def type(self) -> Any:
@@ -85,6 +85,15 @@ class Field:
 
     def __repr__(self) -> Any:
         refuse("pinfold cannot print a field")
+
+
+def _parameter_hints(cls: Any, form: int) -> dict[str, Any]:
+    """The annotations of a generated `__init__`."""
+    hints: dict[str, Any] = {}
+    for base in reversed(cls.__mro__):
+        if "__record__" in (own := attributes_of(base)):
+            hints |= own["__annotate__"](form)
+    return {row[0]: hints[row[0]] for row in cls.__record__ if row[2]} | {"return": None}
 
 
 def is_dataclass(obj: object) -> bool:

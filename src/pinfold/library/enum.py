@@ -174,7 +174,7 @@ class _Members:
     def __get__(self, instance: Any, owner: Any) -> Any:
         from pinfold.library._reflection import mappingproxy
 
-        return mappingproxy(lambda: owner._member_map_)
+        return mappingproxy(owner._member_map_)
 
 
 class Enum:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pinfold.library.native import read_json, refuse, write_json
+from pinfold.library.native import read_json, write_json
 
 _SPACE = " \t\n\r"
 
@@ -25,6 +25,8 @@ def _skip_space(text: str, at: int) -> int:
 
 
 class JSONDecoder:
+    __module__ = "json.decoder"
+
     def __init__(
         self,
         *,
@@ -55,6 +57,7 @@ class JSONDecoder:
 
 
 class JSONEncoder:
+    __module__ = "json.encoder"
     item_separator = ", "
     key_separator = ": "
 
@@ -86,10 +89,15 @@ class JSONEncoder:
         """Only `frozendict` has this attribute, and to name that class would load it for every script."""
         return o._frozen_ if hasattr(o, "_frozen_") else self.default(o)
 
-    def iterencode(self, o: object) -> None:
-        refuse("pinfold does not support iterencode; use encode")
-
     def encode(self, o: object) -> Any:
+        if type(self).iterencode is JSONEncoder.iterencode or isinstance(o, str):
+            return self._text_of(o)
+        return "".join(self.iterencode(o, _one_shot=True))
+
+    def iterencode(self, o: object, _one_shot: bool = False) -> Any:
+        return iter((self._text_of(o),))
+
+    def _text_of(self, o: object) -> Any:
         indent = self.indent if self.indent is None or isinstance(self.indent, str) else " " * self.indent
         return write_json(
             o,
@@ -146,5 +154,6 @@ def dumps(obj: object, *, cls: Any = None, **options: Any) -> Any:
     return (cls or JSONEncoder)(**options).encode(obj)
 
 
-def dump(obj: object, fp: Any, **options: Any) -> None:
-    fp.write(dumps(obj, **options))
+def dump(obj: object, fp: Any, *, cls: Any = None, **options: Any) -> None:
+    for piece in (cls or JSONEncoder)(**options).iterencode(obj):
+        fp.write(piece)

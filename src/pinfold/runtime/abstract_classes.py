@@ -11,9 +11,9 @@ from typing import NoReturn
 
 from pinfold.dialect.vocabulary import box, builtin, builtin_class, holds, literal, text, unbox
 from pinfold.runtime import dicts, lists, strings
-from pinfold.runtime.attributes import own_attribute
+from pinfold.runtime.attributes import attribute_or_unit, own_attribute
 from pinfold.runtime.calls import call1
-from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute
+from pinfold.runtime.classes import class_items, is_subclass, lookup, set_class_attribute
 from pinfold.runtime.layouts import Class, List, Str, Tuple
 from pinfold.runtime.limits import charge
 from pinfold.values.word import NONE, UNIT, Word
@@ -80,7 +80,9 @@ def is_virtual_subclass(cls: Class, base: Class, instance: Word) -> bool:
             return True
         if holds(mark, Str):
             method = lookup(cls, unbox(mark, Str))
-            if method == UNIT and instance != UNIT:
+            if method == UNIT and class_items(instance) != UNIT:
+                lacks_any |= attribute_or_unit(instance, unbox(mark, Str)) == UNIT
+            elif method == UNIT and instance != UNIT:
                 lacks_any |= own_attribute(instance, unbox(mark, Str)) == UNIT
             else:
                 lacks_any |= method == UNIT or method == NONE

@@ -16,7 +16,7 @@ from pinfold.dialect.vocabulary import (
 from pinfold.ir.interface import Flavour
 from pinfold.runtime import dicts, docstrings, members, records, references, strings, tuples
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call3, function_of, is_function
-from pinfold.runtime.classes import is_subclass, lookup, set_class_attribute, type_name
+from pinfold.runtime.classes import class_items, is_subclass, lookup, set_class_attribute, type_name
 from pinfold.runtime.descriptors import Super, inherited_attribute
 from pinfold.runtime.layouts import BoundMethod, Class, Dict, Instance, Str, Tuple
 from pinfold.runtime.limits import charge, refuse
@@ -26,6 +26,8 @@ from pinfold.values.word import NONE, TAG_MODULE_FN, UNIT, Word, has_tag
 # What CPython's classes have and these lack. To ask for one is not the script's fault, so it is refused.
 ITERATOR_METHODS = ("__length_hint__", "__setstate__")
 ATTRIBUTE_ERROR_FIELDS = ("obj",)
+
+ENUM_LIST_METHODS = ("__iter__", "__len__", "__reversed__")
 
 
 @inline
@@ -103,7 +105,19 @@ def _find_attribute(owner: Word, name: Str) -> Word:
         return _find_attribute(_unbound(owner), name)
     if strings.equal(name, text("__doc__")):
         return docstrings.doc_of_class(unbox(owner, Class) if holds(owner, Class) else class_of(owner))
+    if class_items(owner) != UNIT:
+        return _collection_method(owner, name)
     return members.member_of(unbox(owner, Class), name) if holds(owner, Class) else UNIT
+
+
+def _collection_method(enum: Word, name: Str) -> Word:
+    """What the class has from its metaclass in CPython, or UNIT."""
+    if strings.equal(name, text("__getitem__")):
+        return _find_attribute(enum, text("__class_getitem__"))
+    if strings.equal(name, text("__contains__")):
+        return _find_attribute(enum, text("__class_contains__"))
+    is_of_list = tuples.contains(unbox(literal(ENUM_LIST_METHODS), Tuple), box(name))
+    return _find_attribute(class_items(enum), name) if is_of_list else UNIT
 
 
 def _unbound(method: Word) -> Word:

@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from pinfold.dialect.vocabulary import Ptr, box, builtin, keep_alive, scratch, text, unbox, words
+from pinfold.dialect.vocabulary import Ptr, box, builtin, holds, keep_alive, scratch, text, unbox, words
 from pinfold.runtime import bridge, dicts, strings
 from pinfold.runtime.argument_errors import plural, reject_count, short_name
 from pinfold.runtime.calls import FEW_ARGUMENTS
@@ -29,7 +29,7 @@ def bind_and_call(code: Code, function: Function | None, args: Ptr[Word], count:
         keywords = bound[size - 1] = box(dicts.new_dict())
     if names:
         for index in range(names.length):
-            _bind_keyword(code, bound, keywords, names, unbox(names.items[index], Str), args[given + index])
+            _bind_keyword(code, function, bound, keywords, names, unbox(names.items[index], Str), args[given + index])
     if given > taken and not code.has_rest:
         _reject_surplus(code, function, bound, given)
     for index in range(taken, named):
@@ -44,13 +44,19 @@ def bind_and_call(code: Code, function: Function | None, args: Ptr[Word], count:
     return result
 
 
+def current_name(code: Code, function: Function | None) -> Str:
+    """The qualified name, which `functools.wraps` may have replaced."""
+    given = dicts.get_string(function.attributes, text("__qualname__")) if function and function.attributes else UNIT
+    return unbox(given, Str) if holds(given, Str) else code.qualified_name
+
+
 def _is_required(code: Code, function: Function | None, index: int) -> bool:
     if function is None:
         return code.required >> index & 1 == 1
     return function.defaults is None or function.defaults.items[index] == UNIT
 
 
-def _reject_positional_only(code: Code, names: Tuple) -> None:
+def _reject_positional_only(code: Code, function: Function | None, names: Tuple) -> None:
     listed = text("")
     for index in range(code.positional_only):
         name = unbox(code.names.items[index], Str)
@@ -59,22 +65,24 @@ def _reject_positional_only(code: Code, names: Tuple) -> None:
                 listed = text(f"{listed}, {name}") if listed.length else name
     if listed.length:
         complaint = text("got some positional-only arguments passed as keyword arguments")
-        raise TypeError(f"{code.qualified_name}() {complaint}: '{listed}'")
+        raise TypeError(f"{current_name(code, function)}() {complaint}: '{listed}'")
 
 
-def _bind_keyword(code: Code, bound: Ptr[Word], keywords: Word, names: Tuple, name: Str, value: Word) -> None:
+def _bind_keyword(
+    code: Code, function: Function | None, bound: Ptr[Word], keywords: Word, names: Tuple, name: Str, value: Word
+) -> None:
     for index in range(code.positional_only, code.names.length):
         if strings.equal(name, unbox(code.names.items[index], Str)):
             if bound[index] != UNIT:
-                raise TypeError(f"{code.qualified_name}() got multiple values for argument '{name}'")
+                raise TypeError(f"{current_name(code, function)}() got multiple values for argument '{name}'")
             bound[index] = value
             return
     if keywords == UNIT:
         if is_written_in_c(code) and code.positional_only == code.names.length:
             raise TypeError(f"{short_name(code)}() takes no keyword arguments")
-        _reject_positional_only(code, names)
+        _reject_positional_only(code, function, names)
         known = from_words(code.names.items + code.positional_only, code.names.length - code.positional_only)
-        called = code.name if is_written_in_c(code) else code.qualified_name
+        called = code.name if is_written_in_c(code) else current_name(code, function)
         raise TypeError(f"{called}() got {unexpected_keyword(name, known)}")
     dicts.store(unbox(keywords, Dict), box(name), value)
 
@@ -118,7 +126,7 @@ def _reject_surplus(code: Code, function: Function | None, bound: Ptr[Word], giv
     if named:
         others = text(f"{named} keyword-only argument{plural(named)}")
         found = text(f"{given} positional argument{plural(given)} (and {others}) were")
-    raise TypeError(f"{code.qualified_name}() takes {takes} but {found} given")
+    raise TypeError(f"{current_name(code, function)}() takes {takes} but {found} given")
 
 
 def _reject_missing(code: Code, function: Function | None, bound: Ptr[Word], first: int) -> NoReturn:
@@ -137,4 +145,6 @@ def _reject_missing(code: Code, function: Function | None, bound: Ptr[Word], fir
     if count > 1:
         listed = text(f"{listed} and {last}") if count == 2 else text(f"{listed}, and {last}")
     sort = text("positional") if is_positional else text("keyword-only")
-    raise TypeError(f"{code.qualified_name}() missing {count} required {sort} argument{plural(count)}: {listed}")
+    raise TypeError(
+        f"{current_name(code, function)}() missing {count} required {sort} argument{plural(count)}: {listed}"
+    )

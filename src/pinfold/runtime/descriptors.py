@@ -6,7 +6,7 @@ from pinfold.dialect.vocabulary import box, builtin, holds, inline, new, text, u
 from pinfold.ir.interface import Flavour
 from pinfold.runtime import dicts
 from pinfold.runtime.attributes import bind_to_instance, get_attribute, get_attribute_of_class, is_method
-from pinfold.runtime.binding import is_written_in_c
+from pinfold.runtime.binding import current_name, is_written_in_c
 from pinfold.runtime.calls import bind, builtin_code, call1, call2, call_gathered, function_of, is_function
 from pinfold.runtime.classes import is_instance, is_subclass
 from pinfold.runtime.comparing import same_or_equal
@@ -177,13 +177,27 @@ def class_function(self: ClassMethod, /) -> Word:
 
 
 @builtin("staticmethod.__name__", getter=True)
-def static_name(self: StaticMethod, /) -> Word:
-    return get_attribute(_follow(self.function), text("__name__"))
-
-
 @builtin("classmethod.__name__", getter=True)
-def class_method_name(self: ClassMethod, /) -> Word:
-    return get_attribute(_follow(self.function), text("__name__"))
+def wrapped_name(self: Word, /) -> Word:
+    return get_attribute(get_attribute(self, text("__func__")), text("__name__"))
+
+
+@builtin("staticmethod.__qualname__", getter=True)
+@builtin("classmethod.__qualname__", getter=True)
+def wrapped_qualified_name(self: Word, /) -> Word:
+    return get_attribute(get_attribute(self, text("__func__")), text("__qualname__"))
+
+
+@builtin("staticmethod.__doc__", getter=True)
+@builtin("classmethod.__doc__", getter=True)
+def wrapped_doc(self: Word, /) -> Word:
+    return get_attribute(get_attribute(self, text("__func__")), text("__doc__"))
+
+
+@builtin("staticmethod.__repr__")
+@builtin("classmethod.__repr__")
+def describe_wrapper(self: Word, /) -> Str:
+    return text(f"<{class_of(self).name}({get_attribute(self, text('__func__'))!r})>")
 
 
 def as_special_method(found: Word) -> Word:
@@ -272,7 +286,7 @@ def describe_function(self: Word, /) -> Str:
     code = _code_of(self)
     if is_written_in_c(code):
         return describe_builtin(self)
-    return text(f"<function {code.qualified_name} at {address_of(self)}>")
+    return text(f"<function {current_name(code, function_of(self))} at {address_of(self)}>")
 
 
 @builtin("builtin_function_or_method.__repr__")
@@ -288,7 +302,7 @@ def describe_method(self: BoundMethod, /) -> Str:
     if has_tag(self.function, TAG_MODULE_FN):
         receiver = text(f"{class_of(self.receiver).name} object at {address_of(self.receiver)}")
         return text(f"<built-in method {function_name(self.function)} of {receiver}>")
-    name = function_qualified_name(self.function) if is_function(self.function) else text("?")
+    name = get_attribute(self.function, text("__qualname__")) if is_function(self.function) else box(text("?"))
     return text(f"<bound method {name} of {self.receiver!r}>")
 
 

@@ -38,6 +38,7 @@ MODULUS = (1 << MODULUS_BITS) - 1
 INFINITY_HASH = 314159
 NO_HASH = -1
 SIGN = 1 << 63
+HASH_OF_NONE = 0xFCA86420
 GOLDEN = 0x9E37_79B9_7F4A_7C15
 HALF_ID_BITS = 23
 HALF_ID_MASK = (1 << HALF_ID_BITS) - 1
@@ -138,7 +139,7 @@ def _hash_any(value: Word) -> int:
 @builtin("object.__hash__", "ignore(self)")
 def hash_identity(self: Word, /) -> int:
     """No address goes into it, so a set's order, and with that the fuel, is the same on every run."""
-    return _spread(_distinction(self))
+    return HASH_OF_NONE if self == NONE else _spread(_distinction(self))
 
 
 @inline

@@ -240,6 +240,10 @@ class _Dataclass:
         if "__post_init__" in (*self.own, *self.known.attributes):
             lines.append(f"{this}.__post_init__({', '.join(field.name for field in fields if not field.is_stored)})")
         self._define("__init__", ", ".join(positional + keywords * (len(keywords) > 1)), *lines, **holes)
+        made = self.node.body[-1]
+        if self.source.reads_function_annotations and "__init__" not in self.own and isinstance(made, ast.FunctionDef):
+            mark = "_reflection.giving('__annotate__', lambda form=1: dataclasses._parameter_hints(__class__, form))"
+            made.decorator_list.append(templates.expression(self.mark, mark))
 
     def _add_repr(self, names: list[str]) -> None:
         shown = ", ".join(f"{name}={{self.{name}!r}}" for name in names)

@@ -1,0 +1,5 @@
+"""`json.encoder`."""
+
+from json import JSONEncoder
+
+__all__ = ["JSONEncoder"]
