@@ -481,3 +481,30 @@ def test_no_reference_leaks_wherever_a_records_copy_stops():
 def test_a_field_may_have_the_name_of_a_method_in_the_library():
     row = collections.namedtuple("Row", "total end pattern")(1, 2, 3)
     assert pinfold.run("row.total + row.end + row.pattern", inputs={"row": row}).value == 6
+
+
+FROZEN = """
+def echo(value): return value
+def extend(table): return table | {"more": type(table).__name__}
+class Sly(frozendict):
+    def __hash__(self): return 0
+def deep_key():
+    value = ()
+    for _ in range(100_000): value = (value,)
+    return {Sly(value=value)}
+def cycle():
+    items = []
+    items.append(frozendict(items=items))
+    return items
+"""
+
+
+def test_frozen_dicts_cross_both_ways():
+    box = pinfold.compile(FROZEN).start()
+    key = frozendict(inner=(frozendict(), 1))
+    value = {key: frozendict({key: [1.5]})}
+    assert repr(box.function("echo")(value)) == repr(value)
+    assert repr(box.function("extend")(key)) == repr(key | {"more": "frozendict"})
+    for name, complaint in ("deep_key", "nested so deeply"), ("cycle", "RecursionError"):
+        with pytest.raises(pinfold.ScriptError, match=complaint):
+            box.function(name)()

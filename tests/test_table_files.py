@@ -153,6 +153,16 @@ def test_json_lines_pass_through_as_they_are(run):
     assert "line 2 is not a JSON object" in run("total", "{}\n[1]\n", data="in.jsonl")[1]
 
 
+def test_parquet_is_never_too_deep_to_read(run):
+    def nested(depth):
+        return f'{{"qty": 1, "price": 2, "deep": {"[" * depth}1{"]" * depth}}}'
+
+    assert run("total", nested(48), data="in.jsonl", out="out.parquet")[0] == 0
+    assert pq.read_table("out.parquet")["total"].to_pylist() == [2]
+    for depth in 49, 900:
+        assert "'deep' nests more than 48 levels" in run("total", nested(depth), data="in.jsonl", out="out.parquet")[1]
+
+
 def test_parquet_goes_to_every_format(run):
     table = pa.table({"price": [Decimal("1.50")], "qty": pa.array([2], pa.int8()), "tags": [["a", None]]})
     pq.write_table(table, "in.parquet")

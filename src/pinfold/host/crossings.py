@@ -63,6 +63,8 @@ def plan_arrival(cls: type) -> Plan:
         found = value_types.VALUE_TYPES[name]
         plan = Plan(Route.BUILT, cls, found.to_plain)
         return _with_library(plan, found.module, found.host_class.__name__, "_from_plain_")
+    if issubclass(cls, frozendict):
+        return _with_library(Plan(Route.BUILT, cls, dict), "_builtins_frozendict", "frozendict", None)
     if _is_named_tuple(cls):
         plan = plan_return(cls)
         return _with_library(plan, "_records", "named_tuple_base", (cls.__name__, plan.names))
@@ -137,6 +139,8 @@ def plan_departure(description: Description) -> Plan:
         found = value_types.VALUE_TYPES[details[0]]
         plan = Plan(Route.BUILT, found.host_class, partial(_build, found.from_plain))
         return _with_library(plan, found.module, found.host_class.__name__, "_plain_")
+    if description == ("value", "frozendict"):
+        return Plan(Route.BUILT, frozendict, _frozen, ("_frozen_",))
     if kind in (None, "value"):
         return Plan(Route.NONE)
     try:
@@ -146,6 +150,11 @@ def plan_departure(description: Description) -> Plan:
     if issubclass(cls, EnumMember):
         return Plan(Route.BUILT, cls, partial(_build, partial(script_records.new_member, cls)), ("_name_", "_value_"))
     return plan_return(cls)
+
+
+def _frozen(parts: tuple[Any, ...]) -> object:
+    """Only a dict's keys have been checked for hashing."""
+    return frozendict(parts[0]) if type(parts[0]) is dict else None
 
 
 def _build(maker: Callable[..., object], parts: tuple[Any, ...]) -> object:

@@ -102,7 +102,7 @@ class WorkerWriter(Writer):
 
     @override
     def _entry(self, value: Any) -> Any:
-        self._count(len(value) if isinstance(value, list | tuple | dict | set | frozenset) else 1)
+        self._count(len(value) if isinstance(value, list | tuple | dict | frozendict | set | frozenset) else 1)
         return super()._entry(value)
 
     @override

@@ -6,6 +6,7 @@ further kinds.
 
     ["flat list" | "flat tuple" | "flat dict", [], contents]     all of short atoms, and so left to JSON
     ["raw bytes" | "raw str", [], start, size]                   in the frame's raw bytes
+    ["frozendict", keys and values]
     ["record" | "named tuple", fields, place]                    of the class at that place in `classes`
     ["member", [name, value], place]
     ["decimal", [], text], ["byte", [], raw], ["fixed", [], fraction bits, raw]
@@ -97,6 +98,8 @@ class Writer(ValueTable):
             return [_FLAT_KINDS[cls], [], value]
         if cls in (list, tuple, dict, set, frozenset) or value is UNINIT:
             return super()._entry(value)
+        if issubclass(cls, frozendict):
+            return ["frozendict", super()._entry(dict(value))[1]]
         if cls is complex:
             return ["complex", [], repr(value)]
         if cls is bytes:
@@ -168,12 +171,17 @@ class Reader(TableReader):
                 return fixed_class(bits).from_raw(raw)
             case "record", int(place) if (plan := plan_return(self._classes[place])).route is Route.DATACLASS:
                 return object.__new__(plan.cls or object)
-            case "named tuple" | "member", int():
+            case ("named tuple" | "member", int()) | ("frozendict",):
                 return None
         return super()._blank_of(kind, count, details)
 
     @override
     def _fill(self, index: int, kind: str, held: list[int]) -> None:
+        if kind == "frozendict":
+            self.values[index] = {}
+            super()._fill(index, "dict", held)
+            self.values[index] = frozendict(self.values[index])
+            return
         if kind not in ("record", "named tuple", "member"):
             return super()._fill(index, kind, held)
         cls, items = self._classes[self.entries[index][2]], [self.values[at] for at in held]
@@ -191,12 +199,12 @@ class Reader(TableReader):
     @override
     def _made_whole(self, nested: dict[int, list[Any]]) -> Iterator[int]:
         """A record that is a key must have its fields before it is hashed, and so must all that those hold."""
-        yield from (index for index, entry in nested.items() if entry[0] in ("named tuple", "member"))
+        yield from (index for index, entry in nested.items() if entry[0] in ("named tuple", "member", "frozendict"))
         yield from super()._made_whole(nested)
         if not self._classes:
             return
-        tables = (entry for entry in nested.values() if entry[0] in ("dict", "set", "frozenset"))
-        keys = [key for kind, held, *_ in tables for key in (held[::2] if kind == "dict" else held)]
+        tables = (entry for entry in nested.values() if entry[0] in ("dict", "frozendict", "set", "frozenset"))
+        keys = [key for kind, held, *_ in tables for key in (held[::2] if kind.endswith("dict") else held)]
         seen = set()
         for index in keys:
             if index in nested and index not in seen and self._shows_contents(self.values[index], nested[index][0]):

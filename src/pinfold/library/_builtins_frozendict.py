@@ -12,6 +12,7 @@ def _plain(value: Any) -> Any:
 
 class frozendict(Mapping["Any", "Any"]):
     __slots__ = ("_frozen_",)
+    _value_type_ = "frozendict"
     _frozen_: dict[Any, Any]
 
     def __new__(cls, source: Any = (), /, **keywords: Any) -> Any:

@@ -268,7 +268,7 @@ def _begin_by_shape(crossing: Crossing, word: Word, shape: Shape) -> PyObject:
 
 
 def _build(crossing: Crossing, word: Word, shape: Shape) -> PyObject:
-    """An enum's member is built from its fields, and a value such as a date from its plain form."""
+    """An enum's member or a frozen dict is built from its fields, and a value such as a date from its plain form."""
     is_member = shape.maker == NONE
     parts = box(fields_of(word, shape.names)) if is_member else call1(shape.maker, word)
     if not holds(parts, Tuple):

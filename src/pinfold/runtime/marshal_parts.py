@@ -52,7 +52,7 @@ def _compared_parts(value: Word) -> Tuple | None:
     cls, plain = class_of(value), unwrap(value)
     if holds(value, Instance) and (is_hashed_by_contents(cls) or overrides(cls, special("__eq__"))):
         shape = leaving_shape(cls)
-        if shape.route == Route.DATACLASS:
+        if shape.route != Route.NONE and shape.names.length and not cls.wraps:
             end_slice()  # The host compares these slowly, and many may collide.
             return fields_of(value, shape.names)
     if holds(plain, Tuple):
