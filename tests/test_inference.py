@@ -143,3 +143,14 @@ factory = getattr(operator.getitem([Record()], 0), "factory of size at 6")
 [item * 2 for item in numbers], len(best), factory("s"), "{0.__class__.__name__}".format(1)
 """
     assert pinfold.run(source, inference="checked").value == ([2, "ss"], 2, "ss", "int")
+
+
+def test_an_alias_is_no_way_round_to_a_class():
+    source = """
+import operator
+class Setting: size = 1
+alias, setting = operator.getitem([(list[int], Setting())], 0)
+alias.__getattr__("__getattribute__")(setting, "__class__").size = "s"
+Setting.size * 2
+"""
+    assert pinfold.run(source).value == "ss"

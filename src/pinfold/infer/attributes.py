@@ -190,7 +190,7 @@ def set_attribute(world: World, owner: Ty, name: str, value: Ty, obeys_hook: boo
         elif not isinstance(atom, Instances):
             world.escapes.note_store(name)
             protocols.unknown(world, part, value)
-        elif atom.cls.item_names or atom.cls.members:
+        elif atom.cls.item_names or atom.cls.members or name == "__dict__":
             world.escapes.lose(atom.cls)
         elif obeys_hook and atom.cls.holder_of("__setattr__"):
             protocols.invoke(world, atom, "__setattr__", STR, value)

@@ -196,7 +196,8 @@ def _spread_into(world: World, atom: Atom, first: list[Ty], items: Ty, named: Ty
 def call_method(world: World, loaded: Ty, owner: Ty, name: str, args: Sequence[Ty], names: Sequence[str]) -> Ty:
     """Where every class of receiver has a known method, lowering switches on the class and calls that."""
     receivers = owner._replace(scalars=owner.scalars & ~NONE_BIT)
-    is_unsure = owner.is_any or (receivers != owner and name.startswith("__"))
+    is_name = loaded == STR  # A class's `__name__` hides any method of its own.
+    is_unsure = owner.is_any or is_name or (receivers != owner and name.startswith("__"))
     if is_unsure or not (cases := _plan_cases(world, receivers, name, args, names)):
         return call_dynamically(world, loaded, args, names)
     results = [result_of(world, case.call.spec) for case in cases]

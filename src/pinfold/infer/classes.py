@@ -62,7 +62,7 @@ def define(world: World, flow: ClassFlow, bases: Sequence[Ty], values: Sequence[
         if name not in members:
             assign_to_class(world, cls, name, value)
     if members:
-        enums.make_members(world, cls, members)
+        enums.make_members(world, cls, members, attributes)
     world.plan = cls
     return of_atom(cls)
 

@@ -21,6 +21,7 @@ from pinfold.infer.types import (
     of_atom,
 )
 from pinfold.infer.world import World
+from pinfold.syntax.flow import Literal, Operand
 
 _ENUM, _INT_ENUM, _STR_ENUM = (of_atom(LibraryValue(f"enum.{kind}Enum", is_class=True)) for kind in ("", "Int", "Str"))
 _MEMBER_BASES: dict[tuple[Ty, ...], str | None] = {
@@ -31,6 +32,7 @@ _MEMBER_BASES: dict[tuple[Ty, ...], str | None] = {
 }
 AUTO: Ty = of_atom(LibraryValue("enum.auto()"))
 
+_LONGEST_BRIEF = 32  # Strings of so many characters are compared for no fuel.
 _NOT_MEMBERS = ("__module__", "__doc__")
 _TEXT_METHODS = ("__repr__", "__str__", "__format__")
 
@@ -66,7 +68,16 @@ def _changes_members(name: str, base: str | None) -> bool:
     return name not in (*_NOT_MEMBERS, *_TEXT_METHODS) if base else name in ("__init__", "__setattr__")
 
 
-def make_members(world: World, cls: ScriptClass, values: Mapping[str, Ty]) -> None:
+def _is_brief(world: World, name: str, ty: Ty, operand: Operand) -> bool:
+    source = Literal(name) if ty == AUTO else world.copied(operand)
+    return isinstance(source, Literal) and len(str(source.value)) <= _LONGEST_BRIEF
+
+
+def make_members(world: World, cls: ScriptClass, values: Mapping[str, Ty], given: Mapping[str, Ty]) -> None:
+    """`given` has the types of the class statement's attributes."""
+    operands = dict(zip(cls.flow.attribute_names, world.step.args[cls.flow.base_count :], strict=True))
+    if cls.member_base == "str":
+        cls.has_long_values = not all(_is_brief(world, name, given[name], operands[name]) for name in values)
     world.widen(world.escapes.field(cls, "name"), STR)
     world.widen(world.escapes.field(cls, "value"), world.union(values.values()))
     if world.unit.meets_host:  # It can pass in a member by name.

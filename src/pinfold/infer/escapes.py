@@ -211,6 +211,8 @@ class Escapes:
 
     def note_store(self, name: str) -> None:
         """An attribute has been written on an unknown receiver."""
+        if name == "__dict__":
+            self.allow_reflection()
         if name not in self._stored_names:
             self._stored_names.add(name)
             self._note_use(name)

@@ -74,9 +74,8 @@ def _wrap_in(world: World, wrapped: Ty, wrapper: Ty) -> Ty | None:
 @_rule("functools.total_ordering")
 def _total_ordering(world: World, cls: Ty) -> Ty | None:
     """A comparison is taken to call any of the six methods. With several bases, an added one could hide another."""
-    steps = (step for flow in world.unit.functions for step in flow.steps())
-    has_diamonds = any(step.kind == "class" and step.attr.base_count > 1 for step in steps)
-    return cls if isinstance(atom := only_atom(cls), ScriptClass) and not (atom.item_names or has_diamonds) else None
+    atom = only_atom(cls)
+    return cls if isinstance(atom, ScriptClass) and not (atom.item_names or world.has_diamonds) else None
 
 
 @_rule(DEFAULTDICT)

@@ -21,11 +21,7 @@ def _literal_name(world: World, builtin: str) -> str | None:
 
 def _prefix(world: World, name: Operand) -> str:
     """What a string is sure to start with, if it is made as in `"visit_" + kind` or `f"visit_{kind}"`."""
-    spec = world.reader.progress.spec
-    if isinstance(name, Var) and not name.definition and name not in spec.flow.params:
-        assignments = [step for step in spec.flow.steps() if step.dst is name]
-        is_plain = len(assignments) == 1 and assignments[0].kind == "copy" and not name.is_cell
-        name = assignments[0].args[0] if is_plain else name
+    name = world.copied(name)
     source = name.definition if isinstance(name, Var) else None
     if not (source and source.args and isinstance(first := source.args[0], Literal) and isinstance(first.value, str)):
         return ""

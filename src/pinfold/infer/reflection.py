@@ -8,11 +8,11 @@ _BUILTINS = frozenset(
 _OF_NAMED_TUPLES = ("_make", "_replace")
 
 # The harmless special names are the ones that are listed, so that one which the runtime gains later is safe.
-_MAKING_OR_STORING = "new init getattribute setattr delattr get set delete"
+_REACHING_FURTHER = "new init getattribute getattr setattr delattr get set delete"
 _DESCRIBING = """name qualname module doc annotations type_params args origin value metadata mro bases base subclasses
     members match_args record cause context suppress_context traceback notes post_init copy deepcopy wrapped"""
 _HARMLESS = {*SPECIAL_METHODS, *map("__{}__".format, _DESCRIBING.split())}.difference(
-    map("__{}__".format, _MAKING_OR_STORING.split())
+    map("__{}__".format, _REACHING_FURTHER.split())
 )
 
 

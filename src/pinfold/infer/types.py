@@ -285,6 +285,7 @@ class ScriptClass(Atom):
     item_names: tuple[str, ...] = ()  # for a named tuple, whose items are also its fields
     members: tuple[str, ...] = ()  # for an enum
     member_base: str | None = None  # "int" or "str", for an enum whose members are those too
+    has_long_values: bool = False  # for an enum of strings: comparing two of its members may cost fuel
     always_set: frozenset[str] = frozenset()  # the fields that are assigned before anything can read them
     layout: TypeCell = field(default_factory=TypeCell)  # has no type, but its readers are told of each new field
 

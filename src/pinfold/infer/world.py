@@ -4,6 +4,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from pinfold.infer.escapes import Escapes
@@ -90,6 +91,7 @@ class World:
         self._containers: dict[Hashable, Container] = {}
         self._pending: dict[Progress, None] = {}
         self._descent = 0
+        self._sole_sources = cache(_sole_sources)
         # Where the analysis is now, and what the current step has decided.
         self.reader: Reader
         self.step: Step
@@ -123,6 +125,17 @@ class World:
                     called.add(flow)
         versions = Counter(spec.flow for spec in self.progress)
         self.lost.update(flow for flow in guessed if flow in self.entries or versions[flow] > 1)
+
+    def copied(self, operand: Operand) -> Operand:
+        """What a local is assigned, if only one step does that. Any other operand stays as it is."""
+        sources = self._sole_sources(self.reader.progress.spec.flow)
+        return sources.get(operand, operand) if isinstance(operand, Var) else operand
+
+    @cached_property
+    def has_diamonds(self) -> bool:
+        """Whether any class statement has several bases."""
+        steps = (step for flow in self.unit.functions for step in flow.steps())
+        return any(step.kind == "class" and step.attr.base_count > 1 for step in steps)
 
     def read(self, cell: TypeCell) -> Ty:
         cell.readers[self.reader] = None
@@ -225,6 +238,12 @@ class World:
             if not self._pending:
                 allow_host_writes(self)
         self._check_guesses()
+
+
+def _sole_sources(flow: FunctionFlow) -> dict[Var, Operand]:
+    counts = Counter([*flow.params, *(step.dst for step in flow.steps())])
+    copies = ((step.dst, step.args[0]) for step in flow.steps() if step.kind == "copy" and step.dst)
+    return {var: source for var, source in copies if counts[var] == 1 and not (var.definition or var.is_cell)}
 
 
 def _outline(ty: Ty, depth: int = 0) -> Hashable:

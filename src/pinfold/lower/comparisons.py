@@ -27,7 +27,8 @@ def _are_equal_only_if_identical(left: Ty, right: Ty) -> bool:
     if both.ints or both.scalars & ~NONE_BIT or len(classes) != len(both.atoms):
         return False
     has_equality = any(cls.item_names or cls.holder_of("__eq__") or cls.holder_of("__ne__") for cls in classes)
-    return not has_equality and sum(bool(cls.member_base) for cls in classes) <= 1
+    is_free = not any(cls.has_long_values for cls in classes)
+    return not has_equality and is_free and sum(bool(cls.member_base) for cls in classes) <= 1
 
 
 def test(code: Lowering, stem: str, left: Val, right: Val) -> Value:

@@ -1,7 +1,7 @@
 """Special attributes and methods, where the runtime does not simply give what the class statement says."""
 
 import dataclasses
-from enum import Enum
+from enum import Enum, StrEnum
 from typing import NamedTuple
 
 
@@ -60,6 +60,11 @@ class Odd(Enum):
         return value == 1
 
 
+class Long(StrEnum):
+    FIRST = "a" * 500
+    SECOND = "a" * 499 + "b"
+
+
 @dataclasses.dataclass
 class Positional:
     def __init__(self, size=1, /):
@@ -76,6 +81,7 @@ print(Unhashed.__hash__ is None, Unhashed().__hash__, len(Impostor.__mro__), Lat
 print(-Declining(), abs(Declining()), slice(Wordy()) < slice(Wordy()))
 print(Single.__new__(Single, "s").item * 2, dataclasses.replace(Positional(2)).size)
 print((1.0).from_number(2), (1j).from_number(2), "same" if dict.fromkeys is dict.fromkeys else "bound afresh")
+print([member == Long.FIRST for member in Long])
 
 added, repeated = [1], [1]
 added += Absorbing()
