@@ -98,7 +98,8 @@ def binary(world: World, stem: str, in_place: bool, left: Ty, right: Ty) -> Ty:
     if atoms:
         results += _by_method(world, left, f"__i{stem}__", right) if in_place else []
         # A list's in-place methods never decline, and the plain ones would add a container that is never made.
-        others = frozenset(atom for atom in left.atoms if not in_place or atom.class_name != "list")
+        accepting = ("list", "bytearray") if stem == "add" and right.class_name in ("bytes", "bytearray") else ("list",)
+        others = frozenset(atom for atom in left.atoms if not in_place or atom.class_name not in accepting)
         results += _by_method(world, Ty(0, None, others), f"__{stem}__", right)
         if left.class_name == "str" and protocols.invoke_all(world, right, f"__r{stem}__", left):
             results.append(ANY)  # So a sum that is known to be a string starts with its first operand.

@@ -176,6 +176,11 @@ def _get_inherited(world: World, after: ScriptClass, receiver: Ty, name: str) ->
     return bound(world, found, cls, receiver if isinstance(atom, Instances) else None)
 
 
+def _is_only_refused(cls: ScriptClass, name: str) -> bool:
+    """A named tuple has no room for a new attribute, so all that a store of one does is fail."""
+    return bool(cls.item_names) and name not in cls.slots and not cls.holder_of(name) and not name.startswith("_")
+
+
 def set_attribute(world: World, owner: Ty, name: str, value: Ty, obeys_hook: bool = True) -> list[AttributeCase]:
     cases: list[AttributeCase] = []
     for part in (owner,) if owner.is_any else map(of_atom, owner.atoms):
@@ -190,7 +195,7 @@ def set_attribute(world: World, owner: Ty, name: str, value: Ty, obeys_hook: boo
         elif not isinstance(atom, Instances):
             world.escapes.note_store(name)
             protocols.unknown(world, part, value)
-        elif atom.cls.item_names or atom.cls.members or name == "__dict__":
+        elif name == "__dict__" or ((atom.cls.item_names or atom.cls.members) and not _is_only_refused(atom.cls, name)):
             world.escapes.lose(atom.cls)
         elif obeys_hook and atom.cls.holder_of("__setattr__"):
             protocols.invoke(world, atom, "__setattr__", STR, value)

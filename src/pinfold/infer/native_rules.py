@@ -122,6 +122,11 @@ def _repeated_numbers(world: World, numbers: Ty, times: Ty) -> Ty | None:
     return numbers if isinstance(only_atom(numbers), NumberView) and times.is_integral else None
 
 
+@rule("bytearray.__iadd__")
+def _extended_bytes(world: World, target: Ty, more: Ty) -> Ty | None:
+    return target if isinstance(only_atom(target), NumberView) and more.class_name in ("bytes", "bytearray") else None
+
+
 @rule("builtins.chr")
 def _character(world: World, code_point: Ty) -> Ty | None:
     return types.CHAR if code_point.is_integral else None

@@ -1,5 +1,6 @@
 """`random`. For a given seed, each method draws the same numbers as CPython's, in the same order."""
 
+from itertools import accumulate
 from math import acos, ceil, cos, e, exp, floor, isfinite, lgamma, log, log2, pi, sin, sqrt, tau
 from typing import Any
 
@@ -87,7 +88,7 @@ class Random:
         size = len(population)
         if counts is None:
             return [population[place] for place in _distinct_places(self._twister, size, k)]
-        totals = _running_totals(counts)
+        totals = [*accumulate(counts)]
         if len(totals) != size:
             raise ValueError("The number of counts does not match the population")
         total = totals[-1] if totals else 0
@@ -105,7 +106,7 @@ class Random:
             raise TypeError("Cannot specify both weights and cumulative weights")
         if isinstance(weights, int):
             raise TypeError(f"The number of choices must be a keyword argument: k={weights!r}")
-        totals = _running_totals(weights) if cum_weights is None else cum_weights
+        totals = [*accumulate(weights)] if cum_weights is None else cum_weights
         if len(totals) != size:
             raise ValueError("The number of weights does not match the population")
         total = totals[-1] + 0.0
@@ -262,13 +263,6 @@ def _distinct_places(twister: Any, size: int, count: int) -> list[int]:
     while len(taken) < count:
         taken[random_below(twister, size)] = None
     return list(taken)
-
-
-def _running_totals(weights: Any) -> list[Any]:
-    totals: list[Any] = []
-    for weight in weights:
-        totals.append(totals[-1] + weight if totals else weight)
-    return totals
 
 
 def _place_among(totals: Any, point: float) -> int:

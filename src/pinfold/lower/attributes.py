@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pinfold.infer.classes import constant_holder
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import AttributeCase, Specialisation
-from pinfold.infer.types import ScriptClass
+from pinfold.infer.types import SOME_CLASS, Atom, NativeValue, ScriptClass
 from pinfold.ir.builder import integer
 from pinfold.ir.ops import Access
 from pinfold.lower import references
@@ -28,6 +28,10 @@ def _names_a_class(code: Lowering, operand: Operand) -> bool:
     return source is not None and source.kind == "load_global" and source.attr in code.unit.class_globals
 
 
+def _is_class(atom: Atom) -> bool:
+    return isinstance(atom, ScriptClass) or atom == SOME_CLASS or (isinstance(atom, NativeValue) and atom.is_class)
+
+
 @rule("get_attribute")
 def _get_attribute(code: Lowering, step: Step) -> Val | None:
     owner, name, builder = code.arg(0), step.attr, code.builder
@@ -41,6 +45,8 @@ def _get_attribute(code: Lowering, step: Step) -> Val | None:
         return references.load_through(code, owner)
     if isinstance(cls := only_atom(owner.ty), ScriptClass) and (holder := constant_holder(cls, name)):
         return class_constant(code, holder, name)
+    if name == "__name__" and owner.ty.only_atoms and all(map(_is_class, owner.ty.atoms)):
+        return code.apply("classes.name_of", owner)
     if not cases:
         return dynamically()
     calls = {case.call.spec: case.call for case in cases if case.call}

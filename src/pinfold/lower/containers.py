@@ -18,7 +18,12 @@ from pinfold.lower.values import BOOL, CHAR, EXACT, INT, SMALL_RANGE, WORD, Part
 from pinfold.syntax.flow import Literal, Native, Step
 
 _BUILDERS = {"list": "lists.from_words", "dict": "dicts.from_pairs", "concatenate": "strings.concatenate_all"}
-_SEQUENCES = {"list": "lists.get_item", "tuple": "tuples.get_item", "str": "strings.get_char"}
+_SEQUENCES = {
+    "list": "lists.get_item",
+    "tuple": "tuples.get_item",
+    "str": "strings.get_char",
+    "bytes": "byte_strings.get_item",
+}
 
 _LONGEST_NAME = 64  # Comparing a longer key may cost fuel, which a hint would save.
 LONGEST_CHAR_SET = 64  # Searching a longer string costs fuel: see `str_searching.search`.

@@ -52,6 +52,13 @@ class _Known(Virtual):
 
 
 @dataclass
+class _OfClass(Virtual):
+    """A builtin that is reached through its class, as `int.from_bytes` is."""
+
+    builtin: str
+
+
+@dataclass
 class _Guessed(Virtual):
     """A builtin's method if the guess `is_right`, and otherwise what the runtime found."""
 
@@ -79,6 +86,8 @@ def _load_method(code: Lowering, step: Step) -> Virtual:
     found = only_atom(code.result_type)
     if isinstance(found, Method) and isinstance(found.function, NativeValue) and (table := wrapped_table(code, owner)):
         return _Known(table, found.function.name)
+    if isinstance(found, NativeValue) and not found.is_class and isinstance(only_atom(owner.ty), NativeValue):
+        return _OfClass(found.name)
     class_name = owner.ty._replace(scalars=owner.ty.scalars & ~NONE_BIT).class_name
     if builtin := _builtin_method(code, class_name, step.attr):
         return _Known(without_none(code, owner, step.attr), builtin)
@@ -112,6 +121,8 @@ def _call_method(code: Lowering, step: Step) -> Argument | None:
     method, args = code.raw_arg(0), code.args(2)
     if isinstance(method, _Loaded):
         return _call_loaded(code, method, args)
+    if isinstance(method, _OfClass):
+        return _call_builtin(code, method.builtin, args)
     if isinstance(method, _Guessed):
         wrong = code.builder.fork(method.is_right)
         right = code.builder.block, lambda: _call_builtin_method(code, method.known, args)
@@ -132,7 +143,11 @@ def _call_loaded(code: Lowering, loaded: _Loaded, args: list[Val]) -> Val:
 
 
 def _call_builtin_method(code: Lowering, method: _Known, args: list[Val]) -> Val:
-    name, args, names = str(method.builtin), [method.owner, *args], code.step.attr
+    return _call_builtin(code, str(method.builtin), [method.owner, *args])
+
+
+def _call_builtin(code: Lowering, name: str, args: list[Val]) -> Val:
+    names = code.step.attr
     result = call_builtin(code, code.runtime.builtins[name], args, names)
     return result or code.apply("calls.call", code.native(name), *argument_array(code, args, names))
 

@@ -28,7 +28,7 @@ SIZED = {
     "bytearray": "Packed",
 }
 
-_WITH_OWN_OPERATORS = ("list", "tuple", "complex")
+_WITH_OWN_OPERATORS = ("list", "tuple", "complex", "bytes")
 _FLOAT_PRIMITIVES = {"add": "fadd", "sub": "fsub", "mul": "fmul"}
 _FLOAT_FUNCTIONS = {"truediv": "divide", "floordiv": "floor_divide", "mod": "modulo", "pow": "power"}
 _BOXED_FUNCTIONS = {"add": "add", "sub": "subtract", "mul": "multiply"}

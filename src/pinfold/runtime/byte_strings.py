@@ -29,7 +29,7 @@ from pinfold.runtime.comparing import order_of_ints
 from pinfold.runtime.encodings import encode
 from pinfold.runtime.hashing import hash_string
 from pinfold.runtime.iteration import Cursor, end_cursor, is_iterable, start_cursor
-from pinfold.runtime.layouts import Bytes, Iterator, Slice, Str
+from pinfold.runtime.layouts import Bytes, Generator, Iterator, List, Slice, Str
 from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.protocol import NOT_IMPLEMENTED
 from pinfold.runtime.sequences import repeated_length
@@ -81,6 +81,8 @@ def bytes_of(source: Word = UNIT, encoding: Str | None = None, errors: Str | Non
         raise TypeError(f"{text('encoding') if encoding else text('errors')} without a string argument")
     if source == UNIT:
         return new_bytes(0)
+    if holds(source, Generator) or holds(source, List):
+        return _from_items(source)
     if errors is None and lookup(class_of(source), text("__bytes__")) != UNIT:
         return _by_method(source)
     if holds(plain, Str):
@@ -134,8 +136,8 @@ def hash_bytes(self: Bytes, /) -> int:
 
 
 @inline
-def get_item(source: Bytes, index: int) -> int:
-    index += source.length if index < 0 else 0
+def get_item(source: Bytes, index: int, may_be_negative: bool = True) -> int:
+    index += source.length if may_be_negative and index < 0 else 0
     if unlikely(not ult(index, source.length)):
         raise IndexError("index out of range")
     return source.data[index]
@@ -147,14 +149,18 @@ def subscript(self: Bytes, key: Word, /) -> Word:
         return box_short(get_item(self, exact_to_position(to_exact(key))))
     if not holds(key, Slice):
         raise TypeError(f"byte indices must be integers or slices, not {class_of(key).error_name}")
+    return box(slice_bytes(self, unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step))
+
+
+def slice_bytes(source: Bytes, start: Word, stop: Word, step: Word) -> Bytes:
     span = scratch(Span, 1)[0]
-    span_within(span, self.length, unbox(key, Slice).start, unbox(key, Slice).stop, unbox(key, Slice).step)
+    span_within(span, source.length, start, stop, step)
     if span.step == 1:
-        return box(bytes_from(self.data + span.start, span.count))
+        return bytes_from(source.data + span.start, span.count)
     charge_bulk(span.count)
     part = new_bytes(span.count)
-    pick_bytes(part.data, self.data + span.start, span.step, span.count)
-    return box(part)
+    pick_bytes(part.data, source.data + span.start, span.step, span.count)
+    return part
 
 
 @builtin("bytes.__iter__", "return iterator(ints(0, 255))")

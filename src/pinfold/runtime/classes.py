@@ -396,6 +396,7 @@ def type_of(value: Word, bases: Word = UNIT, namespace: Word = UNIT, /) -> Class
 
 
 @builtin("type.__name__", "return str", getter=True)
+@inline
 def name_of(self: Class, /) -> Str:
     return self.name
 

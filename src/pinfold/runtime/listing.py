@@ -3,8 +3,8 @@
 Each item costs a unit of fuel, as it would in a loop.
 """
 
-from pinfold.dialect.vocabulary import Ptr, box, holds, inline, paced, trailing_zeros, unbox
-from pinfold.runtime import deques, dicts, lists, sets, strings
+from pinfold.dialect.vocabulary import Ptr, box, holds, inline, paced, special, trailing_zeros, unbox
+from pinfold.runtime import deques, dict_subclasses, dicts, lists, sets, strings
 from pinfold.runtime.deques import Deque
 from pinfold.runtime.dict_views import DictKeys, DictValues, DictView
 from pinfold.runtime.iteration import Cursor, ListIterator, TupleIterator, next_item
@@ -20,6 +20,8 @@ def extend_at_once(target: List, source: Word) -> bool:
     """False if the source is of no such kind."""
     if holds(source, Dict):
         _add_entries(target, unbox(source, Dict), False)
+    elif dict_subclasses.inherits(source, special("__iter__")):
+        _add_entries(target, dict_subclasses.table_of(source), False)
     elif holds(source, DictKeys) or holds(source, DictValues):
         _add_entries(target, unbox(source, DictView).table, holds(source, DictValues))
     elif sets.is_set(source):

@@ -21,6 +21,7 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import (
     aliases,
+    byte_strings,
     dict_subclasses,
     dicts,
     ints,
@@ -38,10 +39,10 @@ from pinfold.runtime.calls import call1, call2, call3
 from pinfold.runtime.classes import class_items
 from pinfold.runtime.comparing import same_or_equal
 from pinfold.runtime.iteration import is_iterable
-from pinfold.runtime.layouts import Class, Dict, HashSet, List, Packed, Slice, Str, Tuple, View
+from pinfold.runtime.layouts import Bytes, Class, Dict, HashSet, List, Packed, Slice, Str, Tuple, View
 from pinfold.runtime.limits import charge_bulk
 from pinfold.runtime.protocol import truth
-from pinfold.runtime.words import as_object, as_short, class_of, is_short, unwrap
+from pinfold.runtime.words import as_object, as_short, box_short, class_of, is_short, unwrap
 from pinfold.values.word import NONE, UNIT, Word
 
 
@@ -112,6 +113,8 @@ def get_slice(source: Word, start: Word, stop: Word, step: Word, /) -> Word:
         return box(slice_list(unbox(source, List), start, stop, step))
     if holds(source, Tuple):
         return box(slice_tuple(unbox(source, Tuple), start, stop, step))
+    if holds(source, Bytes):
+        return box(byte_strings.slice_bytes(unbox(source, Bytes), start, stop, step))
     return get_item(source, box(new_slice(start, stop, step)))
 
 
@@ -174,6 +177,8 @@ def _get_other_item(container: Word, key: Word) -> Word:
             return box(strings.get_item(unbox(container, Str), as_short(key)))
         if holds(container, List):
             return lists.get_item(unbox(container, List), as_short(key))
+        if holds(container, Bytes):
+            return box_short(byte_strings.get_item(unbox(container, Bytes), as_short(key)))
         if packed.is_packed(container):
             return packed_items.get_item(cast(Packed, as_object(container)), key)
         if holds(container, View):
