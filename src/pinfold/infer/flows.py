@@ -33,7 +33,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from pinfold.infer import arithmetic, calls, protocols, types
+from pinfold.infer import arithmetic, calls, protocols, subscripts, types
 from pinfold.infer.types import NEVER, NONE_BIT, FixedTuple, Generators, Series, Ty
 from pinfold.infer.world import World
 
@@ -94,9 +94,9 @@ _FORMS: dict[str, Callable[..., Ty | None]] = {
     "test": lambda world, value: protocols.test(world, value),
     "ignore": lambda world, value: None,
     "total": lambda world, start, items: arithmetic.total(world, start, items),
-    "slice_of": lambda world, source: protocols.slice_of(world, source),
-    "put_slice": lambda world, target, value: protocols.set_slice(world, target, value),
-    "delete": lambda world, container, key: protocols.delete_item(world, container, key),
+    "slice_of": lambda world, source: subscripts.slice_of(world, source),
+    "put_slice": lambda world, target, value: subscripts.set_slice(world, target, value),
+    "delete": lambda world, container, key: subscripts.delete_item(world, container, key),
     "call_spread": lambda world, *args: calls.call_spread(world, *args),
     "result_of": _result_of,
 }

@@ -10,6 +10,7 @@ from pinfold.infer import (
     natives,
     protocols,
     rules,
+    subscripts,
 )
 from pinfold.infer.constants import constant_type
 from pinfold.infer.types import (
@@ -98,7 +99,7 @@ def call_getter(world: World, atom: Getter, args: Sequence[Ty]) -> Ty:
     found = tuple(
         attributes.get_attribute(world, args[0], str(key))
         if atom.of_attributes
-        else protocols.get_item(world, args[0], constant_type(world, Literal(key)))
+        else subscripts.get_item(world, args[0], constant_type(world, Literal(key)))
         for key in atom.keys
     )
     return found[0] if len(found) == 1 else world.lattice.structured(FixedTuple(found))

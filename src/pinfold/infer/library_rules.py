@@ -4,8 +4,6 @@ A rule is a promise about the library's code, as a flow is about a builtin's. So
 value, or an instance of a class that is sealed.
 """
 
-from collections.abc import Callable
-
 from pinfold.infer import arithmetic, calls, copies, enums, flows, natives, protocols, rules
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.types import (
@@ -39,9 +37,7 @@ RULES_FOR_ANY_KEYWORDS: dict[str, rules.Rule] = {
     "dataclasses.replace": lambda *call: copies.replace_fields(*call),
 }
 
-
-def _rule(*names: str) -> Callable[[rules.Rule], rules.Rule]:
-    return lambda rule: RULES.update(dict.fromkeys(names, rule)) or rule
+_rule = rules.registrar(RULES)
 
 
 @_rule("functools.cache")

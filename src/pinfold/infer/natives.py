@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pinfold.infer import flows, intervals, naming_rules, native_rules, protocols, rules, types  # noqa: F401  Importing the rules registers them.
+from pinfold.infer import flows, intervals, naming_rules, native_rules, number_rules, protocols, rules, types  # noqa: F401  Importing the rules registers them.
 from pinfold.infer.binding import bind
 from pinfold.infer.reflection import is_reflective_builtin
 from pinfold.infer.types import (

@@ -25,7 +25,6 @@ from pinfold.infer.types import (
     FixedTuple,
     Generators,
     Instances,
-    LibraryInstances,
     LibraryValue,
     NativeValue,
     NumberView,
@@ -44,7 +43,7 @@ SLICE = Plain("slice")
 DEQUE = "collections.deque"
 
 _UNHASHABLE = ("list", "dict", DEQUE)
-_PLAIN_ITEMS = {"str": CHAR, "bytes": of_ints(0, 255)}
+PLAIN_ITEMS = {"str": CHAR, "bytes": of_ints(0, 255)}
 
 
 def unknown(world: World, *types: Ty) -> Ty:
@@ -92,11 +91,11 @@ def iterator_of(world: World, iterable: Ty) -> Ty:
         elif isinstance(atom, Instances) and classes.class_attribute(world, atom.cls.mro, "__iter__"):
             found.append(invoke(world, atom, "__iter__"))
         else:
-            found.append(world.lattice.structured(Series(None, _items_of_atom(world, atom))))
+            found.append(world.lattice.structured(Series(None, items_of_atom(world, atom))))
     return world.union(found)
 
 
-def _items_of_atom(world: World, atom: Atom) -> Ty:
+def items_of_atom(world: World, atom: Atom) -> Ty:
     match as_tuple(world, atom):
         case Container(items=cell):
             return world.read(cell)
@@ -104,8 +103,8 @@ def _items_of_atom(world: World, atom: Atom) -> Ty:
             return world.union(parts)
         case Series(_, inner) | NumberView(items=inner):
             return inner
-        case Plain(name) if name in _PLAIN_ITEMS:
-            return _PLAIN_ITEMS[name]
+        case Plain(name) if name in PLAIN_ITEMS:
+            return PLAIN_ITEMS[name]
         case Instances(cls) as instance if not cls.member_base:
             return invoke(world, instance, "__getitem__", SIZE)
         case ScriptClass() as cls if cls.members:
@@ -131,7 +130,7 @@ def next_of(world: World, iterator: Ty) -> Ty:
 
 def items_of(world: World, iterable: Ty) -> Ty:
     if all(isinstance(atom, Container | FixedTuple | Series) for atom in iterable.atoms) and not iterable.is_any:
-        return world.union([_items_of_atom(world, atom) for atom in iterable.atoms])
+        return world.union([items_of_atom(world, atom) for atom in iterable.atoms])
     return next_of(world, iterator_of(world, iterable))
 
 
@@ -207,12 +206,12 @@ def names_classes(world: World, ty: Ty) -> bool:
     """Whether it is made of classes, None, and tuples and aliases of those."""
     return all(
         not (layer.ints or layer.scalars & ~NONE_BIT)
-        and all(isinstance(atom, ScriptClass | Alias | FixedTuple) or _is_builtin_class(atom) for atom in layer.atoms)
+        and all(isinstance(atom, ScriptClass | Alias | FixedTuple) or is_builtin_class(atom) for atom in layer.atoms)
         for layer in layers_of(world, ty)
     )
 
 
-def _is_builtin_class(atom: Atom) -> bool:
+def is_builtin_class(atom: Atom) -> bool:
     return isinstance(atom, NativeValue) and atom.is_class
 
 
@@ -253,95 +252,3 @@ def show(world: World, ty: Ty) -> None:
 def test(world: World, ty: Ty) -> None:
     for name in ("__bool__", "__len__"):
         world.escape(invoke_all(world, ty, name))
-
-
-def index_with(world: World, key: Ty) -> bool:
-    """Use a key on a sequence. Gives whether it might be a slice."""
-    world.escape(Ty(0, None, frozenset(atom for atom in instances_in(key) if not atom.cls.member_base)))
-    return key.is_any or SLICE in key.atoms
-
-
-def get_item(world: World, container: Ty, key: Ty) -> Ty:
-    found = [unknown(world, key)] if container.is_any else []
-    for atom in [as_tuple(world, atom) for atom in container.atoms]:
-        if isinstance(atom, Instances) and not atom.cls.member_base:
-            found.append(invoke(world, atom, "__getitem__", key))
-        elif is_dict(atom):
-            compare(world, world.read(atom.items), key)
-            found.append(world.read(atom.values))
-            if isinstance(atom, LibraryInstances):
-                put(world, of_atom(atom), key)
-        elif isinstance(atom, NumberView) and key.is_integral:
-            found.append(atom.items)
-        elif atom.class_name in ("list", "tuple", "range", DEQUE, *_PLAIN_ITEMS):
-            if index_with(world, key):
-                found.append(slice_of(world, of_atom(atom)))
-            index = key.ints.constant if key.is_int and key.ints else None
-            if isinstance(atom, FixedTuple) and index is not None:
-                found.append(atom.parts[index] if -len(atom.parts) <= index < len(atom.parts) else NEVER)
-            else:
-                found.append(_items_of_atom(world, atom))
-        elif _is_builtin_class(atom) and names_classes(world, key):
-            found.append(world.lattice.structured(Alias(world.join(of_atom(atom), key))))
-        elif isinstance(atom, ScriptClass) and atom.members:
-            world.escape(key)
-            found.append(of_atom(Instances(atom)))
-        else:
-            found.append(unknown(world, of_atom(atom), key))
-    return world.union(found)
-
-
-def slice_of(world: World, source: Ty) -> Ty:
-    found = [ANY] if source.is_any else []
-    for atom in source.atoms:
-        if atom.class_name == "list":
-            found.append(world.container("list", _items_of_atom(world, atom)))
-        elif atom.class_name in ("tuple", "range"):
-            found.append(world.lattice.structured(Series(atom.class_name, _items_of_atom(world, atom))))
-        elif isinstance(atom, NumberView):
-            found.append(of_atom(atom))
-        elif atom.class_name in _PLAIN_ITEMS:
-            found.append(of_atom(Plain(str(atom.class_name))))
-        else:
-            found.append(unknown(world, of_atom(atom)))
-    return world.union(found)
-
-
-def set_item(world: World, container: Ty, key: Ty, value: Ty) -> None:
-    if container.is_any:
-        unknown(world, key, value)
-    for atom in container.atoms:
-        if isinstance(atom, Instances):
-            invoke(world, atom, "__setitem__", key, value)
-        elif isinstance(atom, NumberView):
-            unknown(world, key, value)
-        elif is_dict(atom):
-            put(world, of_atom(atom), key, value)
-        elif atom.class_name in ("list", DEQUE):
-            put(world, of_atom(atom), world.join(value, items_of(world, value)) if index_with(world, key) else value)
-
-
-def set_slice(world: World, target: Ty, value: Ty) -> None:
-    lists = filtered(target, lambda part: part.class_name == "list")
-    put(world, lists, items_of(world, value))
-    if lists != target or target.is_any:
-        unknown(world, target, value)
-
-
-def delete_item(world: World, container: Ty, key: Ty) -> None:
-    invoke_all(world, container, "__delitem__", key)
-    compare(world, mapping_part(world, filtered(container, lambda part: is_dict(only_atom(part))), False), key)
-    world.escape(key)
-
-
-def contains(world: World, container: Ty, item: Ty) -> None:
-    for part in (ANY,) if container.is_any else map(of_atom, container.atoms):
-        atom = only_atom(part)
-        if isinstance(atom, Instances) and classes.class_attribute(world, atom.cls.mro, "__contains__"):
-            test(world, invoke(world, atom, "__contains__", item))
-        elif part.class_name in _PLAIN_ITEMS or isinstance(atom, NumberView):
-            world.escape(item)
-        elif isinstance(atom, ScriptClass) and atom.members:
-            world.escape(item)
-        else:
-            compare(world, items_of(world, part), item)

@@ -32,5 +32,9 @@ def _fits(rule: Rule, given: int, names: tuple[str, ...]) -> bool:
     return keywords.issuperset(names)
 
 
-def rule(*names: str) -> Callable[[Rule], None]:
-    return lambda function: RULES.update(dict.fromkeys(names, function))
+def registrar[Entry](table: dict[str, Entry]) -> Callable[..., Callable[[Entry], Entry]]:
+    """A decorator that enters a function in the table, under each of the names that it is given."""
+    return lambda *names: lambda function: table.update(dict.fromkeys(names, function)) or function
+
+
+rule = registrar(RULES)

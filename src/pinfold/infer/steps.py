@@ -2,10 +2,21 @@
 
 from collections.abc import Callable
 
-from pinfold.infer import arithmetic, attributes, calls, classes, intervals, library, native_rules, protocols
+from pinfold.infer import (
+    arithmetic,
+    attributes,
+    calls,
+    classes,
+    intervals,
+    library,
+    native_rules,
+    protocols,
+    subscripts,
+)
 from pinfold.infer.constants import template_type
 from pinfold.infer.lattice import only_atom
 from pinfold.infer.results import AttributeCase
+from pinfold.infer.rules import Rule, registrar
 from pinfold.infer.types import (
     ANY,
     BOOL,
@@ -23,8 +34,6 @@ from pinfold.infer.types import (
 )
 from pinfold.infer.world import World
 from pinfold.syntax.flow import ClassFlow, FunctionFlow, Literal, Native, Step, Var
-
-Rule = Callable[..., Ty | None]
 
 RULES: dict[str, Rule] = {
     **dict.fromkeys(
@@ -45,9 +54,7 @@ RULES: dict[str, Rule] = {
     "branch": lambda world, step, condition: protocols.test(world, condition),
 }
 
-
-def _rule(*kinds: str) -> Callable[[Rule], None]:
-    return lambda rule: RULES.update(dict.fromkeys(kinds, rule))
+_rule = registrar(RULES)
 
 
 @_rule("load_global")
@@ -134,13 +141,13 @@ def _unary(world: World, step: Step, operand: Ty) -> Ty:
 @_rule("get_item")
 def _get_item(world: World, step: Step, container: Ty, key: Ty) -> Ty:
     direct = calls.call_special(world, container, "__getitem__", key)
-    return _either(direct, lambda: protocols.get_item(world, container, key))
+    return _either(direct, lambda: subscripts.get_item(world, container, key))
 
 
 @_rule("set_item")
 def _set_item(world: World, step: Step, container: Ty, key: Ty, value: Ty) -> None:
     if calls.call_special(world, container, "__setitem__", key, value) is None:
-        protocols.set_item(world, container, key, value)
+        subscripts.set_item(world, container, key, value)
 
 
 @_rule("compare", "test")
@@ -161,7 +168,7 @@ def _not(world: World, step: Step, operand: Ty) -> Ty:
 
 @_rule("contains")
 def _contains(world: World, step: Step, container: Ty, item: Ty) -> Ty:
-    protocols.contains(world, container, item)
+    subscripts.contains(world, container, item)
     return BOOL
 
 
@@ -235,7 +242,7 @@ def _unpack(world: World, step: Step, value: Ty) -> Ty:
 
 @_rule("item")
 def _item(world: World, step: Step, parts: Ty) -> Ty:
-    return protocols.get_item(world, parts, Ty(0, Interval(step.attr, step.attr)))
+    return subscripts.get_item(world, parts, Ty(0, Interval(step.attr, step.attr)))
 
 
 @_rule("return")
