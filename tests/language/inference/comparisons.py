@@ -23,3 +23,20 @@ for right in ("a", "b"):
         print(mixed([1], right))
     except TypeError as error:
         print(error)
+
+
+class Text(str):
+    pass
+
+
+def against_literals(value):
+    return "".join(
+        "01"[test] for test in (value == "", value != "a", value == "a\0", value == "abcdefgh", value == "ab")
+    )
+
+
+for values in (
+    ["", "a", "a\0", "\0", "ab", "abcdefgh", "abcdefghi", "a\u0100", "\u6261\0"],
+    [Text("ab"), None, b"ab", "a"],
+):
+    print([against_literals(value) for value in values], [value == "a\0" for value in values])
