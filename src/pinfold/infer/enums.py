@@ -4,6 +4,7 @@ The library's tables for it are reached through attributes of the class and of `
 those has no enum followed. What a member inherits from `int` or `str` is not followed, so using that makes it escape.
 """
 
+import builtins
 from collections.abc import Mapping, Sequence
 
 from pinfold.infer import protocols
@@ -51,7 +52,7 @@ def members_among(world: World, bases: Sequence[Ty], attributes: Mapping[str, Ty
         for name, ty in attributes.items()
         if name not in _NOT_MEMBERS and not isinstance(only_atom(ty), Closure | Descriptor)
     }
-    if any(name.startswith("_") for name in values):
+    if any(name.startswith("_") or (base and hasattr(getattr(builtins, base), name)) for name in values):
         return {}
     if base != "str" and all(ty == AUTO or ty.is_int for ty in values.values()):
         return {name: INT if ty == AUTO else ty for name, ty in values.items()}

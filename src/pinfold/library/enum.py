@@ -132,6 +132,10 @@ def _populate(cls: Any, entries: list[tuple[str, Any]]) -> None:
                 pass
         setattr(cls, name, member)
         cls._member_map_[name] = member
+    if cls._member_type_ in (int, str):  # Through a member, the attributes of its value hide the other members.
+        for name in [name for name, _ in entries if hasattr(cls._member_type_, name)]:
+            for member in cls._member_map_.values():
+                object.__setattr__(member, name, getattr(member._value_, name))
     if entries:  # From here on, calling the class finds a member.
         cls.__new__, cls.__init__ = staticmethod(Enum.__new__), object.__init__
         _enums[cls.__qualname__] = cls

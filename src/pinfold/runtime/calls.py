@@ -48,7 +48,7 @@ from pinfold.runtime.layouts import (
 from pinfold.runtime.limits import charge_bulk, check_stack, enter, leave
 from pinfold.runtime.sequences import copy_words, count_of, items_of
 from pinfold.runtime.tuples import new_tuple, tuple_of
-from pinfold.runtime.words import class_of
+from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.word import TAG_FUNCTION, TAG_MODULE_FN, UNIT, Word, get_payload, has_tag
 
 BUILTINS: Ptr[Ptr[int]] = linked("table.builtins")
@@ -195,9 +195,9 @@ def _call_gathered(callee: Word, positional: Word, keywords: Dict | None) -> Wor
     for index in paced(range(named)):
         position = dicts.next_position(keywords, position)
         entry = dicts.entry_at(keywords, position)
-        if not holds(entry.key, Str):
+        if not holds(unwrap(entry.key), Str):
             raise TypeError("keywords must be strings")
-        names.items[index], args.items[count + index] = entry.key, entry.value
+        names.items[index], args.items[count + index] = unwrap(entry.key), entry.value
         position += 1
     return call(callee, args.items, count + named, names)
 

@@ -24,7 +24,7 @@ class Side(int, Enum):
 class Tone(StrEnum):
     SILENT = ""
     SOFT = auto()
-    title = "ab"
+    PAIR = "ab"
 
 
 class Kind(str, Enum):
@@ -74,9 +74,9 @@ def as_text(tone):
 
 for level in (*Level, Level(2), Level["LOUD"], Setting().level):
     as_number(level)
-for tone in (*Tone, Tone("ab"), Setting(tone=Tone.title).tone):
+for tone in (*Tone, Tone("ab"), Setting(tone=Tone.PAIR).tone):
     as_text(tone)
 for kind in Kind:
     as_text(kind)
-first, second = Tone.title
+first, second = Tone.PAIR
 print(first, second, [(a == b, a is b) for a in (Side.LEFT, None) for b in (Level.LOW, Side.LEFT, None)])
