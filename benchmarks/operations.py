@@ -126,7 +126,8 @@ moment.strftime("%j"); datetime.strptime("28 Feb 2024", "%d %b %Y"); price.sqrt(
 datetime.fromisoformat("2024-02-28T09:30:00Z"); foreign.title(); text.encode("utf-16"); cmath.log(z)
 moment.strftime("%U"); price**12; price.ln(); foreign.encode("cp1252"); data.title(); cmath.sin(z); x.hex()
 cmath.acos(z); math.lgamma(x); float.fromhex("0x1.8p1"); price.exp(); price.scaleb(2); price.as_tuple(); f"{price:e}"
-price.next_plus()
+price.next_plus(); price.logb(); price.fma(rate, cent); price.same_quantum(cent); price.remainder_near(rate)
+price.compare_total(rate); price.max_mag(rate); price.is_normal(); price.to_integral_exact(); price.shift(2)
 """
 
 

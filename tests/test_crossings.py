@@ -508,3 +508,25 @@ def test_frozen_dicts_cross_both_ways():
     for name, complaint in ("deep_key", "nested so deeply"), ("cycle", "RecursionError"):
         with pytest.raises(pinfold.ScriptError, match=complaint):
             box.function(name)()
+
+
+@pytest.mark.parametrize(
+    ("view", "shown"),
+    [
+        ("enum.Enum('Colour', 'RED').__members__", "{'RED': <Colour.RED: 1>}"),
+        ("re.compile('(?P<word>x)').groupindex", "{'word': 1}"),
+        ("fields(Box)[0].metadata", "{'unit': 'cm'}"),
+        ("fields(Box)[1].metadata", "{'unit': 'kg'}"),
+    ],
+)
+def test_a_read_only_view_leaves_as_a_frozen_dict(view, shown):
+    script = f"""
+import enum, re
+from dataclasses import dataclass, field, fields
+@dataclass
+class Box:
+    size: int = field(metadata=dict(unit="cm"))
+    weight: int = field(metadata=frozendict(unit="kg"))
+def view(): return {view}
+"""
+    assert repr(pinfold.compile(script).start().function("view")()) == f"frozendict({shown})"

@@ -188,3 +188,12 @@ def test_every_root_in_the_context_is_saved_or_forgotten():
     roots = {name for name, field in layouts["Context"].fields.items() if field.kind.is_traced}
     forgotten = {"error", "handled", "caught", "unmade_class", "unmade_context", "being_printed"}
     assert roots - layouts["Snapshot"].fields.keys() == forgotten
+
+
+def test_reset_opens_a_stream_that_a_call_closed():
+    box = pinfold.compile("import sys\ndef shut(): sys.stdout.close()\ndef say(): print(end='')").start()
+    box.function("shut")()
+    with pytest.raises(pinfold.ScriptError, match="closed file"):
+        box.function("say")()
+    box.reset()
+    assert box.function("say")() is None

@@ -18,10 +18,12 @@ OPERATORS += [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, o
 FUNCTIONS = [operator.neg, operator.pos, abs, str, repr, bool, int, float, round, math.floor, math.ceil, math.trunc]
 UNARY = """adjusted as_tuple as_integer_ratio copy_abs copy_negate exp ln log10 logb sqrt normalize next_plus next_minus
     is_finite is_nan is_zero is_signed is_normal number_class to_eng_string
-    to_integral_value to_integral_exact""".split()
-BINARY = "compare compare_total copy_sign max min min_mag next_toward remainder_near rotate same_quantum scaleb".split()
+    to_integral_value to_integral_exact is_subnormal logical_invert""".split()
+BINARY = """compare compare_signal compare_total compare_total_mag copy_sign max max_mag min min_mag next_toward
+    remainder_near rotate same_quantum scaleb shift""".split()
+LOGICAL = [Decimal.logical_and, Decimal.logical_or, Decimal.logical_xor, lambda a, b: a.logical_invert()]
 OF_CONTEXT = "add subtract multiply divide divide_int divmod remainder quantize power max compare scaleb".split()
-UNARY_OF_CONTEXT = "abs plus minus normalize sqrt".split()
+UNARY_OF_CONTEXT = "abs plus minus normalize sqrt next_plus next_minus to_integral_exact to_integral_value".split()
 
 
 class Money(Decimal):
@@ -61,6 +63,9 @@ def cases(a, b, c):
     yield format, a, choice(SPECS)
     yield getattr(Decimal, choice(UNARY)), a
     yield getattr(Decimal, choice(BINARY)), a, b
+    yield getattr(decimal.getcontext(), choice(BINARY)), a, choice([a, a.copy_negate(), randint(-9, 9)])
+    yield choice([Decimal.fma, decimal.getcontext().fma]), a, b, c
+    yield choice(LOGICAL), Decimal(f"{turn % 70:b}"), choice([a, int(f"{turn:b}"), 0, 1, 121])
     yield getattr(decimal.getcontext(), choice(OF_CONTEXT)), a, b
     yield getattr(decimal.getcontext(), choice(UNARY_OF_CONTEXT)), a
     yield decimal.getcontext().create_decimal, choice([str(a), turn])

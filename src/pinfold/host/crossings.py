@@ -141,6 +141,8 @@ def plan_departure(description: Description) -> Plan:
         return _with_library(plan, found.module, found.host_class.__name__, "_plain_")
     if description == ("value", "frozendict"):
         return Plan(Route.BUILT, frozendict, _frozen, ("_frozen_",))
+    if description == ("value", "mappingproxy"):
+        return Plan(Route.BUILT, frozendict, _frozen, ("_viewed",))
     if kind in (None, "value"):
         return Plan(Route.NONE)
     try:
@@ -154,7 +156,7 @@ def plan_departure(description: Description) -> Plan:
 
 def _frozen(parts: tuple[Any, ...]) -> object:
     """Only a dict's keys have been checked for hashing."""
-    return frozendict(parts[0]) if type(parts[0]) is dict else None
+    return frozendict(parts[0]) if type(parts[0]) in (dict, frozendict) else None
 
 
 def _build(maker: Callable[..., object], parts: tuple[Any, ...]) -> object:

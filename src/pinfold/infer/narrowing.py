@@ -100,6 +100,8 @@ def named_classes(ty: Ty) -> list[Atom] | None:
     """The classes in the second argument of `isinstance`, if they are known for sure."""
     atom = only_atom(ty)
     atoms = [only_atom(part) for part in atom.parts] if isinstance(atom, FixedTuple) else [atom]
+    if any(isinstance(c, ScriptClass) and "__protocol_data__" in c.attributes for c in atoms):
+        return None  # The runtime raises `TypeError`.
     classes = [c for c in atoms if isinstance(c, ScriptClass) or (isinstance(c, NativeValue) and c.is_class)]
     return list(classes) if len(classes) == len(atoms) else None
 

@@ -1,6 +1,7 @@
 """The builtin `memoryview`, in one dimension. The runtime reads one as bytes through `obj` and `_viewed_part`."""
 
 from array import array
+from collections.abc import Sequence
 from typing import Any
 
 from pinfold.library.native import refuse
@@ -129,3 +130,6 @@ class memoryview:
 
     def index(self, value: Any, /, *bounds: int) -> int:
         return self.tolist().index(value, *bounds)
+
+
+Sequence.register(memoryview)

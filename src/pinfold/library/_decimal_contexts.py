@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from pinfold.library._decimal_operations import _by_host, _divide_with_rest, _operate, _required, _signed
+from pinfold.library._decimal_operations import (
+    _BINARY,
+    _UNARY,
+    _by_host,
+    _divide_with_rest,
+    _operate,
+    _required,
+    _signed,
+)
 from pinfold.library._decimal_settings import _SETTINGS, ROUND_HALF_UP, _chosen, _Context, _default, _make_current
 from pinfold.library._decimal_signals import Clamped, DivisionByZero, InvalidOperation, Overflow, Underflow
 from pinfold.library.decimal import Decimal
@@ -10,9 +18,6 @@ from pinfold.library.native import multiply_decimals, plain_decimal, unwrap
 
 Context: Any = _Context
 
-_BY_HOST = """compare_signal compare_total compare_total_mag copy_sign exp fma is_normal is_subnormal ln log10 logb
-    logical_and logical_invert logical_or logical_xor max_mag min_mag next_minus next_plus next_toward number_class
-    remainder_near rotate same_quantum shift to_eng_string to_integral_exact to_integral_value to_sci_string"""
 _OF_DECIMAL = """canonical copy_abs copy_negate is_canonical is_finite is_infinite is_nan is_qnan is_signed is_snan
     is_zero"""
 
@@ -47,10 +52,6 @@ def _binary(name: str) -> Any:
     return lambda self, a, b, /: method(_required(a), b, self)
 
 
-def _hosted(name: str) -> Any:
-    return lambda self, /, *operands: _by_host(name, self, *map(_required, operands))
-
-
 def _of_operand(name: str) -> Any:
     method = getattr(Decimal, name)
     return lambda self, a, /: method(_required(a))
@@ -59,13 +60,16 @@ def _of_operand(name: str) -> Any:
 for _names, _method_for in (
     ("add subtract multiply divide divide_int remainder", _arithmetic),
     ("abs minus plus", _sign_change),
-    ("normalize sqrt", _unary),
-    ("compare max min scaleb", _binary),
-    (_BY_HOST, _hosted),
+    (" ".join(("normalize sqrt", *_UNARY)), _unary),
+    (" ".join(("compare copy_sign max min scaleb", *_BINARY)), _binary),
     (_OF_DECIMAL, _of_operand),
 ):
     for _name in _names.split():
         setattr(Context, _name, _method_for(_name))
+Context.fma = lambda self, a, b, c, /: Decimal.fma(_required(a), b, c, self)
+Context.to_integral_value = lambda self, a, /: Decimal.to_integral_value(_required(a), None, self)
+Context.to_integral_exact = lambda self, a, /: Decimal.to_integral_exact(_required(a), None, self)
+Context.to_sci_string = lambda self, a, /: _by_host("to_sci_string", self, _required(a))
 Context.create_decimal, Context.power, Context.radix = _create, _power, Decimal.radix
 Context.copy_decimal, Context.to_integral = Context.canonical, Context.to_integral_value
 Context.create_decimal_from_float = lambda self, f, /: _by_host("create_decimal", self, Decimal.from_float(f))

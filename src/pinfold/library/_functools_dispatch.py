@@ -3,6 +3,7 @@
 from functools import update_wrapper
 from typing import Any
 
+from pinfold.library._reflection import is_checkable
 from pinfold.library.native import alias_parts, refuse
 
 
@@ -21,7 +22,7 @@ def _classes_in(cls: Any) -> Any:
 def _best_base(cls: Any, registry: Any) -> Any:
     """The nearest ancestor, unless an abstract class that counts as one is more specific."""
     best = next(base for base in cls.__mro__ if base in registry)
-    abstract = [base for base in registry if base not in cls.__mro__ and issubclass(cls, base)]
+    abstract = [base for base in filter(is_checkable, registry) if base not in cls.__mro__ and issubclass(cls, base)]
     abstract = [base for base in abstract if not issubclass(best, base)]
     nearest = [base for base in abstract if all(issubclass(base, other) for other in abstract)]
     if abstract and not (nearest and best is object):

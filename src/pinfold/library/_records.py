@@ -79,12 +79,26 @@ def _printer(names: list[str]) -> Any:
     return __repr__
 
 
+def _replace(self: Any, /, **changes: Any) -> Any:
+    """A dataclass's `__replace__`."""
+    for name, is_stored, init, _, _, _, _, default, _, _ in self.__record__:
+        if not init:
+            if name in changes:
+                raise TypeError(f"field {name} is declared with init=False, it cannot be specified with replace()")
+        elif name not in changes:
+            if not is_stored and not default:
+                raise TypeError(f"InitVar {name!r} must be specified with replace()")
+            changes[name] = getattr(self, name)
+    return type(self)(**changes)
+
+
 def add_methods(cls: Any, rows: Any, eq: bool, order: bool, frozen: bool, hashes: Any, kept: Any = ()) -> None:
     """The rows are those of `__record__`. `hashes` is None, or whether the hash is that of the fields."""
     stored = [row for row in rows if row[1]]
     compared = tuple([row[0] for row in stored if row[4]])
     hashed = tuple([row[0] for row in stored if (row[4] if row[5] is None else row[5])])
     added = {"__init__": _initialiser(cls, rows, frozen), "__repr__": _printer([row[0] for row in stored if row[3]])}
+    added["__replace__"] = _replace
     added["__match_args__"] = tuple([row[0] for row in rows if row[2] and not row[6]])
     if eq:
         added["__eq__"] = _comparison(compared, lambda ours, theirs: ours == theirs)

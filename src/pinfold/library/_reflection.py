@@ -22,9 +22,15 @@ def register(cls: Any, subclass: Any) -> Any:
     if not isinstance(subclass, type):
         raise TypeError("Can only register classes")
     for base in cls.__mro__:
-        if hasattr(base, "__checks_abstract__"):
+        if hasattr(base, "__checks_abstract__") and is_checkable(base):
             set_virtual(base, (*attributes_of(base).get("__virtual__", ()), subclass))
     return subclass
+
+
+def is_checkable(cls: type) -> bool:
+    """Whether `isinstance` takes the class. See `runtime/abstract_classes.py`."""
+    own = attributes_of(cls)
+    return type(own["__virtual__"]) is tuple if "__virtual__" in own else "__protocol_data__" not in own
 
 
 class getset_descriptor:
@@ -71,6 +77,7 @@ class mappingproxy:
     __module__ = "builtins"
     __slots__ = ("_viewed",)
     __is_mapping__ = True
+    _value_type_ = "mappingproxy"
 
     def __init__(self, viewed: Any) -> None:
         self._viewed = viewed

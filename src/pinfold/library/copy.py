@@ -4,7 +4,19 @@ from array import array
 from collections import deque
 from typing import Any
 
+from pinfold.library._records import _replace
 from pinfold.library.native import attributes_of, is_instance, refuse, unwrap, wrap
+
+# What exceptions keep outside their `__dict__`, and a copy has only if its arguments give it.
+_DETAILS = (
+    (BaseException, "args __cause__ __context__ __suppress_context__ __traceback__"),
+    (OSError, "errno strerror filename filename2"),
+    (SyntaxError, "msg filename lineno offset text end_lineno end_offset"),
+    (StopIteration, "value"),
+    (SystemExit, "code"),
+    (NameError, "name"),
+    (AttributeError, "obj"),
+)
 
 
 class Error(Exception):
@@ -76,21 +88,9 @@ def replace(obj: Any, /, **changes: Any) -> Any:
     cls = type(obj)
     if not hasattr(cls, "__replace__"):
         if hasattr(cls, "__record__"):
-            return _replace_fields(obj, changes)
+            return _replace(obj, **changes)
         raise TypeError(f"replace() does not support {cls.__name__} objects")
     return cls.__replace__(obj, **changes)
-
-
-def _replace_fields(obj: Any, changes: dict[str, Any]) -> Any:
-    for name, is_stored, init, _, _, _, _, default, _, _ in obj.__record__:
-        if not init:
-            if name in changes:
-                raise TypeError(f"field {name} is declared with init=False, it cannot be specified with replace()")
-        elif name not in changes:
-            if not is_stored and not default:
-                raise TypeError(f"InitVar {name!r} must be specified with replace()")
-            changes[name] = getattr(obj, name)
-    return type(obj)(**changes)
 
 
 def _copy_state(source: Any, made: Any, copied: Any) -> None:
@@ -111,12 +111,31 @@ def _set_state(made: Any, state: Any, copied: Any) -> None:
 
 
 def _is_reducible(cls: Any) -> bool:
-    return cls.__reduce__ is not object.__reduce__ or cls.__reduce_ex__ is not object.__reduce_ex__
+    has_own_recipe = cls.__reduce__ is not object.__reduce__ or cls.__reduce_ex__ is not object.__reduce_ex__
+    return has_own_recipe or issubclass(cls, BaseException)
+
+
+def _recipe(x: Any) -> Any:
+    cls: Any = type(x)
+    if cls.__reduce_ex__ is not object.__reduce_ex__:
+        return x.__reduce_ex__(4)
+    return _exception_recipe(x) if cls.__reduce__ is object.__reduce__ else x.__reduce__()
+
+
+def _exception_recipe(error: Any) -> Any:
+    """An exception's class is called again with its `args`."""
+    cls, args = type(error), error.args
+    left_out = [name for kind, names in _DETAILS if isinstance(error, kind) for name in names.split()]
+    for base in cls.__mro__:
+        slots = attributes_of(base).get("__slots__", ())
+        left_out += [slots] if isinstance(slots, str) else slots
+    if isinstance(error, OSError) and len(args) == 2 and error.filename is not None:
+        args += (error.filename,) if error.filename2 is None else (error.filename, None, error.filename2)
+    return cls, args, {name: value for name, value in attributes_of(error).items() if name not in left_out} or None
 
 
 def _rebuilt(x: Any, copied: Any, memo: Any) -> Any:
-    cls: Any = type(x)
-    recipe = x.__reduce__() if cls.__reduce_ex__ is object.__reduce_ex__ else x.__reduce_ex__(4)
+    recipe = _recipe(x)
     if isinstance(recipe, str):
         return x
     make, args, *others = recipe

@@ -1,9 +1,9 @@
 """The functions on dataclasses. The decorator itself is handled in `syntax/rewriting`, which writes `__record__`."""
 
-from copy import _replace_fields, deepcopy  # type: ignore[attr-defined]
+from copy import deepcopy
 from typing import Any
 
-from pinfold.library._records import FrozenInstanceError
+from pinfold.library._records import FrozenInstanceError, _replace
 from pinfold.library.native import attributes_of, refuse, type_alias
 
 __all__ = [
@@ -140,4 +140,4 @@ def _convert(value: Any, factory: Any, with_names: bool) -> Any:
 
 def replace(obj: Any, /, **changes: object) -> Any:
     _check_instance(obj, "replace")
-    return _replace_fields(obj, changes)
+    return _replace(obj, **changes)

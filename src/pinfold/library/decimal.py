@@ -5,20 +5,26 @@ from math import copysign, gcd, isfinite
 from typing import Any
 
 from pinfold.library._decimal_operations import (
+    _BINARY,
+    _UNARY,
+    _adjusted,
     _again,
+    _binary_method,
     _by_host,
     _compare,
     _convert,
     _divide_with_rest,
     _extreme,
     _from_plain,
+    _fused,
+    _magnitude,
     _make,
-    _method_by_host,
     _operand,
     _operate,
     _required,
     _signed,
     _square_root,
+    _unary_method,
     _without_subclass,
 )
 from pinfold.library._decimal_settings import (
@@ -36,7 +42,6 @@ from pinfold.library._decimal_settings import (
 from pinfold.library.native import (
     DecimalMethods,
     blank,
-    count_digits,
     decimal_text,
     decimal_to_float,
     format_decimal,
@@ -215,11 +220,15 @@ class Decimal:
     def copy_sign(self, other: Any, context: Any = None) -> Any:
         return _from_plain((_required(other)._sign, abs(self._units), self._exponent))
 
-    fma = _method_by_host("fma", "other", "third")
+    def fma(self, other: Any, third: Any, context: Any = None) -> Any:
+        return _fused(self, _required(other), _required(third), _chosen(context))
 
     def to_integral_exact(self, rounding: Any = None, context: Any = None) -> Any:
-        mode = None if rounding is None else _checked_mode(rounding)
-        return _by_host("to_integral_exact", _chosen(context), self, rounding=mode)
+        context, result = _chosen(context), None
+        mode = context.rounding if rounding is None else _checked_mode(rounding)
+        if type(self._exponent) is int and self._exponent <= 0 and self._units:
+            result = quantize_decimal(self, _make(0, 1, 0), _MODE_NUMBERS[mode], context._rules)
+        return _by_host("to_integral_exact", context, self, rounding=mode) if result is None else result
 
     def __round__(self, ndigits: Any = None) -> Any:
         if ndigits is None:
@@ -270,7 +279,7 @@ class Decimal:
         return wrap(DecimalTuple, (self._sign, tuple(digits), self._exponent))
 
     def adjusted(self) -> Any:
-        return self._exponent + count_digits(abs(self._units)) - 1 if type(self._exponent) is int else 0
+        return _adjusted(self) if type(self._exponent) is int else 0
 
     def is_finite(self) -> bool:
         return type(self._exponent) is int
@@ -297,7 +306,7 @@ class Decimal:
         return True
 
     def copy_abs(self) -> Any:
-        return _make(0, abs(self._units), self._exponent)
+        return _magnitude(self)
 
     def copy_negate(self) -> Any:
         return _make(1 - self._sign, -self._units, self._exponent)
@@ -330,11 +339,8 @@ class Decimal:
         return _by_host("format", context, self, spec) if plain is None else plain
 
 
-_UNARY = "exp ln log10 logb next_minus next_plus logical_invert is_normal is_subnormal number_class to_eng_string"
-_BINARY = """compare_signal compare_total compare_total_mag max_mag min_mag logical_and logical_or logical_xor
-    next_toward remainder_near rotate same_quantum shift"""
-for _name in _UNARY.split():
-    setattr(Decimal, _name, _method_by_host(_name))
-for _name in _BINARY.split():
-    setattr(Decimal, _name, _method_by_host(_name, "other"))
+for _name, _shortcut in _UNARY.items():
+    setattr(Decimal, _name, _unary_method(_name, _shortcut))
+for _name, _shortcut in _BINARY.items():
+    setattr(Decimal, _name, _binary_method(_name, _shortcut))
 _Context._number_class = Decimal

@@ -183,6 +183,7 @@ class _Members:
 
 class Enum:
     __sealed__ = True
+    __virtual__ = ("__is_regex_flag__",)  # See `runtime/abstract_classes.py`.
     __members__ = _Members()
     _member_map_: dict[str, Any] = {}
     _name_: Any
@@ -312,6 +313,7 @@ IntEnum.__sealed__ = StrEnum.__sealed__ = True
 
 
 class Flag(Enum):
+    __virtual__ = Enum.__virtual__
     _boundary_ = "strict"
 
     @staticmethod
@@ -377,6 +379,7 @@ class Flag(Enum):
 
 
 class IntFlag(int, Flag):
+    __virtual__ = Enum.__virtual__
     _boundary_ = "keep"
     __str__, __format__ = _value_as_text, _format_value
 

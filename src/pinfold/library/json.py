@@ -14,6 +14,9 @@ class JSONDecodeError(ValueError):
         self.colno = pos - doc.rfind("\n", 0, pos)
         super().__init__(f"{msg}: line {self.lineno} column {self.colno} (char {pos})")
 
+    def __reduce__(self) -> Any:
+        return type(self), (self.msg, self.doc, self.pos)
+
 
 JSONDecodeError.__module__ = "json.decoder"
 

@@ -37,6 +37,10 @@ error = PatternError
 
 
 class RegexFlag(int):
+    """To load `enum` would slow every script that uses `re`, so the classes there only count this as their own."""
+
+    __is_regex_flag__ = True
+
     def __or__(self, other: int) -> RegexFlag:
         return RegexFlag(int(self) | int(other)) if isinstance(other, int) else NotImplemented
 
@@ -63,6 +67,8 @@ class RegexFlag(int):
     @property
     def value(self) -> int:
         return int(self)
+
+    _name_, _value_ = name, value
 
 
 NOFLAG = RegexFlag(0)

@@ -5,6 +5,7 @@ from typing import Any
 
 from pinfold.library.native import (
     arguments,
+    close_output,
     flush_output,
     host_version,
     refuse,
@@ -119,7 +120,10 @@ class _Output:
 
     def close(self, *details: Any) -> None:
         """The host's own file stays open."""
-        self.write, self.closed = _write_to_closed, True
+        for layer in (__stdout__, __stdout__.buffer) if self._number == 1 else (self,):
+            layer.write, layer.closed = _write_to_closed, True
+        if self._number == 1:
+            close_output()
 
     __exit__ = close
 
@@ -149,7 +153,10 @@ class _Output:
             self.write(line)
 
     def flush(self) -> None:
-        flush_output()
+        if self.closed:
+            _write_to_closed("")
+        if not __stdout__.closed:
+            flush_output()
 
 
 stdin = standard_input()

@@ -156,6 +156,8 @@ def NamedTuple(typename: str, fields: Anything = (), /) -> object:
 class TypedDict:
     """Calling a subclass makes a plain dict."""
 
+    __virtual__ = "TypedDict does not support instance and class checks"
+
     def __new__(cls, /, *args: Anything, **kwargs: Anything) -> Anything:
         return _typed_dict(*args, **kwargs) if cls is TypedDict else dict(*args, **kwargs)
 
@@ -164,6 +166,7 @@ class TypedDict:
         own, bases = attributes_of(cls), [base for base in cls.__bases__ if is_typeddict(base)]
         inherited = [key for base in bases for key in base.__typed_keys__]
         keys = dict([*inherited, *own.get("__typed_keys__", ())])
+        set_virtual(cls, TypedDict.__virtual__)
         cls.__typed_keys__ = tuple(keys.items())
         cls.__required_keys__ = frozenset([name for name in keys if keys[name]])
         cls.__optional_keys__ = frozenset([name for name in keys if not keys[name]])
@@ -183,7 +186,7 @@ def _typed_dict(typename: str, fields: Anything, /, *, total: bool = True) -> ty
 
 
 def is_typeddict(tp: object) -> bool:
-    return isinstance(tp, type) and tp is not TypedDict and issubclass(tp, TypedDict)
+    return isinstance(tp, type) and TypedDict in tp.__mro__[1:]
 
 
 def is_protocol(tp: object, /) -> bool:
@@ -245,6 +248,13 @@ def runtime_checkable(cls: Anything) -> Anything:
         raise TypeError(f"@runtime_checkable can be only applied to protocol classes, got {cls!r}")
     set_virtual(cls, tuple(get_protocol_members(cls)) or (object,))
     return cls
+
+
+def _checkable_as_inherited(cls: Anything) -> Anything:
+    """A protocol is checkable if it extends one that is. The abstract collections are not protocols."""
+    bases = [base for base in cls.__mro__[1:] if base.__module__ != "collections.abc"]
+    is_checkable = any(type(attributes_of(base).get("__virtual__")) is tuple for base in bases)
+    return runtime_checkable(cls) if is_checkable else cls
 
 
 def _parts(hint: Anything) -> Anything:

@@ -4,7 +4,8 @@ There are no metaclasses, so a class describes itself in attributes:
 
 - `__abstract__` names its own abstract methods. They count if it has or inherits `__checks_abstract__`.
 - `__virtual__` holds the classes whose subclasses also count as its own, and the names of methods. Any
-  class that has all of those methods counts too.
+  class that has all of those methods counts too. For a class that `isinstance` must reject, it is the message.
+  A protocol lacks it unless it is `runtime_checkable`.
 """
 
 from typing import NoReturn
@@ -14,6 +15,7 @@ from pinfold.runtime import dicts, lists, strings
 from pinfold.runtime.attributes import attribute_or_unit, own_attribute
 from pinfold.runtime.calls import call1
 from pinfold.runtime.classes import class_items, is_subclass, lookup, set_class_attribute
+from pinfold.runtime.exceptions import raise_message
 from pinfold.runtime.layouts import Class, List, Str, Tuple
 from pinfold.runtime.limits import charge
 from pinfold.values.word import NONE, UNIT, Word
@@ -69,9 +71,15 @@ def reject_instance(cls: Class) -> NoReturn:
     raise TypeError(f"Can't instantiate abstract class {cls.name} {lack} abstract method{plural} {listed}")
 
 
-def is_virtual_subclass(cls: Class, base: Class, instance: Word) -> bool:
+def counts_as_subclass(cls: Class, base: Class, instance: Word) -> bool:
     """A protocol's data may be in the instance, if there is one."""
     marks = dicts.get(base.attributes, literal("__virtual__"))
+    if marks == UNIT:
+        raise TypeError("Instance and class checks can only be used with @runtime_checkable protocols")
+    if holds(marks, Str):
+        raise_message(builtin_class("TypeError"), unbox(marks, Str))
+    if is_subclass(cls, base):
+        return True
     has_any = lacks_any = False
     for index in range(unbox(marks, Tuple).length if holds(marks, Tuple) else 0):
         charge(1)
@@ -91,6 +99,6 @@ def is_virtual_subclass(cls: Class, base: Class, instance: Word) -> bool:
 
 
 @builtin("_native.set_virtual")
-def set_virtual(cls: Class, marks: Tuple, /) -> None:
-    set_class_attribute(cls, text("__virtual__"), box(marks))
+def set_virtual(cls: Class, marks: Word, /) -> None:
+    set_class_attribute(cls, text("__virtual__"), marks)
     cls.has_virtual_subclasses = True

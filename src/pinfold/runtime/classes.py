@@ -89,6 +89,7 @@ def finish_builtin_classes() -> None:
     dicts.store(builtin_class("list").attributes, literal("__hash__"), NONE)
     class_methods.install()
     byte_arrays.borrow_methods()
+    builtin_class("_native.DecimalMethods").name = text("decimal.Decimal")  # Its methods show this as their owner.
     for index in range(count):
         cls = CLASSES[index]
         cls.error_name = cls.qualified_name
@@ -133,7 +134,8 @@ def new_class(
     _wrap_implicitly(namespace, literal("__class_getitem__"), True)
     _inherit(cls, fields)
     cls.is_abstract = abstract_classes.missing_methods(cls).length > 0 or abstract_classes.is_bare_protocol(cls)
-    cls.has_virtual_subclasses = dicts.contains(namespace, literal("__virtual__"))
+    is_protocol = dicts.contains(namespace, literal("__protocol_data__"))
+    cls.has_virtual_subclasses = is_protocol or dicts.contains(namespace, literal("__virtual__"))
     return cls
 
 
@@ -361,9 +363,9 @@ def is_subclass_of(cls: Word, classes: Word, /) -> bool:
 def _derives_from(cls: Class, classes: Word, instance: Word) -> bool:
     if holds(classes, Class):
         base = unbox(classes, Class)
-        if cls is base or is_subclass(cls, base):
-            return True
-        return base.has_virtual_subclasses and abstract_classes.is_virtual_subclass(cls, base, instance)
+        if base.has_virtual_subclasses:
+            return abstract_classes.counts_as_subclass(cls, base, instance)
+        return cls is base or is_subclass(cls, base)
     return _derives_from_any(cls, classes, instance)
 
 

@@ -486,6 +486,8 @@ class Context(Struct):
     output_length: int
     output_left: int
     line_buffered: bool
+    output_closed: bool
+    input_closed: bool
     bridge: PyObject | None  # `BY_HASH` in `host/bridge.py`, once it has been needed
     has_clock: bool
     write_output: PyObject

@@ -19,8 +19,21 @@ CAPACITY = 16 << 10
 HOST_CALL_COST = 50  # the fuel for a call to one of the host's streams
 
 
+@builtin("_native.close_output")
+def close() -> None:
+    """The host's own file stays open."""
+    context().output_closed = True
+
+
+@inline
+def _check_open() -> None:
+    if context().output_closed:
+        raise ValueError("I/O operation on closed file.")
+
+
 @builtin("_native.flush_output")
 def flush_on_request() -> None:
+    _check_open()
     charge(HOST_CALL_COST)
     flush()
 
@@ -65,6 +78,7 @@ def _write_encoded(data: Ptr[U8], length: int) -> None:
 
 @builtin("_native.write_output")
 def write(string: Str, /) -> int:
+    _check_open()
     charge_bulk(string.length)
     if string.ascii:
         _write_encoded(string.data, string.length)

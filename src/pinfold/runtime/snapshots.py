@@ -58,6 +58,8 @@ class Snapshot(Struct):
 
     recursion_limit: int
     extra_int_digits: int
+    output_closed: bool
+    input_closed: bool
     last_serial: int
     unicode_pages: Dict | None
     twister: Object | None
@@ -111,6 +113,7 @@ def take(stack_limit: int) -> bool:
     saved.recursion_limit, saved.extra_int_digits = state.recursion_limit, state.extra_int_digits
     saved.unicode_pages, saved.twister, saved.host_classes = state.unicode_pages, state.twister, state.host_classes
     saved.decimal_rules = state.decimal_rules
+    saved.output_closed, saved.input_closed = state.output_closed, state.input_closed
     saved.regions, saved.from_allocator = state.regions, state.from_allocator
     saved.committed, saved.live_bytes = state.committed, state.live_bytes
     saved.allowance, saved.least_allowance = state.allowance, state.least_allowance
@@ -145,6 +148,7 @@ def restore() -> None:
     state.recursion_limit, state.extra_int_digits = saved.recursion_limit, saved.extra_int_digits
     state.unicode_pages, state.twister, state.host_classes = saved.unicode_pages, saved.twister, saved.host_classes
     state.decimal_rules = saved.decimal_rules
+    state.output_closed, state.input_closed = saved.output_closed, saved.input_closed
     state.regions, state.from_allocator = saved.regions, saved.from_allocator
     state.committed, state.live_bytes = saved.committed, saved.live_bytes
     state.marks_are_partial, state.paused_call, state.has_tidied = False, 0, True

@@ -41,7 +41,6 @@ class InputFile(Iterator, name="_io.TextIOWrapper"):
     """`sys.stdin`, or its `buffer`. Both take from the one chunk in the context."""
 
     is_binary: bool
-    is_closed: bool
 
 
 def _has_input() -> bool:
@@ -109,20 +108,16 @@ def _grown(draft: Bytes | None, used: int, capacity: int) -> Bytes:
 
 
 def _read(size: int, one_line: bool, is_binary: bool) -> Word:
+    if context().input_closed:
+        raise ValueError("I/O operation on closed file.")
     data = _take(NO_BOUND if size < 0 else min(size, NO_BOUND), one_line, is_binary)
     if is_binary:
         return box(data)
     return box(decode(data, None, text("surrogatepass") if context().input_was_text else None))
 
 
-def _read_from(file: InputFile, size: int, one_line: bool) -> Word:
-    if file.is_closed:
-        raise ValueError("I/O operation on closed file.")
-    return _read(size, one_line, file.is_binary)
-
-
 def _next_line(iterator: Iterator) -> Word:
-    line = _read_from(cast(InputFile, iterator), -1, True)
+    line = _read(-1, True, cast(InputFile, iterator).is_binary)
     return line if length_of(line) else UNIT
 
 
@@ -164,7 +159,7 @@ def file_number(self: InputFile, /) -> int:
 
 @builtin("_io.TextIOWrapper.closed", getter=True)
 def is_closed(self: InputFile, /) -> bool:
-    return self.is_closed
+    return context().input_closed
 
 
 @builtin("_io.TextIOWrapper.readable")
@@ -207,7 +202,7 @@ def enter_block(self: InputFile, /) -> InputFile:
 @builtin("_io.TextIOWrapper.__exit__")
 def close(self: InputFile, details: Rest) -> None:
     """The host's own file stays open."""
-    self.is_closed = True
+    context().input_closed = True
 
 
 def _size_from(size: Word) -> int:
@@ -216,12 +211,12 @@ def _size_from(size: Word) -> int:
 
 @builtin("_io.TextIOWrapper.read")
 def read(self: InputFile, size: Word = NONE, /) -> Word:
-    return _read_from(self, _size_from(size), False)
+    return _read(_size_from(size), False, self.is_binary)
 
 
 @builtin("_io.TextIOWrapper.readline")
 def read_line(self: InputFile, size: int = -1, /) -> Word:
-    return _read_from(self, size, True)
+    return _read(size, True, self.is_binary)
 
 
 @builtin("_io.TextIOWrapper.readlines")

@@ -64,6 +64,8 @@ def _describe(node: ast.ClassDef, meanings: Meanings, source: Source) -> None:
     """Add the attributes that tell about the class, if the script might ask for them."""
     if any(meanings.of(base) == "typing.Protocol" for base in node.bases):
         node.body += templates.statements(node, f"__protocol_data__ = {tuple(_annotated(node))!r}")
+        if any(meanings.of(base) not in _MARKERS for base in node.bases):
+            node.decorator_list.insert(0, templates.member("typing._checkable_as_inherited", node))
     if _is_typed_dict(node, meanings):
         is_total = all(constant_value(word.value) for word in node.keywords if word.arg == "total")
         keys = tuple((name, _is_required(hint, is_total, meanings)) for name, hint in _annotated(node).items())

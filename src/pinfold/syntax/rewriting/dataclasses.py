@@ -116,6 +116,8 @@ class _Dataclass:
         self._assign("__record__", repr(rows))
         if "__dataclass_fields__" in self.source.text:
             self._assign("__dataclass_fields__", "dataclasses._FieldTable()")
+        if "__replace__" in self.source.text or self.source.reads_instance_dicts:
+            self._assign("__replace__", "dataclasses._replace")
         if "__doc__" in self.source.text and ast.get_docstring(self.node) is None:
             is_generated = options["init"] and not self.own.keys() & {"__init__", "__new__"}
             self._assign("__doc__", f"dataclasses._Signature({is_generated})")
