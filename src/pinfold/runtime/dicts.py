@@ -1,4 +1,4 @@
-"""The table behind `dict`. See `Dict` for the layout, and `dict_methods.py` for what scripts call."""
+"""The table behind `dict`. `Dict` has the layout, `dict_index.py` the search, and `dict_methods.py` the methods."""
 
 from typing import NoReturn, cast
 
@@ -10,20 +10,17 @@ from pinfold.dialect.vocabulary import (
     builtin,
     builtin_class,
     each,
-    empty_or_tagged,
     fill_bytes,
     holds,
     inline,
     leading_zeros,
     likely,
-    lshr,
     move_bytes,
     new,
     paced,
     size_of,
     special,
     text,
-    trailing_zeros,
     udiv,
     unbox,
     unlikely,
@@ -31,34 +28,34 @@ from pinfold.dialect.vocabulary import (
 from pinfold.runtime import lists
 from pinfold.runtime.attributes import attribute_or_unit
 from pinfold.runtime.calls import call0
-from pinfold.runtime.comparing import plainly_equal, same_or_equal
+from pinfold.runtime.dict_index import (
+    SHORT_PROBE,
+    confirms,
+    glance,
+    glance_hashed,
+    likely_position,
+    link,
+    search,
+    slot_of,
+    unlink,
+)
 from pinfold.runtime.exceptions import raise_with
 from pinfold.runtime.hashing import (
-    GOLDEN,
     NO_HASH,
-    hash_if_quick,
     hash_key,
     hash_of,
-    hash_pair,
-    hash_short,
     hash_string,
 )
-from pinfold.runtime.key_families import family_of, is_pair, tells, tells_pair, tells_string
-from pinfold.runtime.layouts import Buffer, Dict, DictEntry, List, Str, Tuple
-from pinfold.runtime.limits import charge, check_clock, end_slice, note_free_work, stop
+from pinfold.runtime.key_families import family_of, tells
+from pinfold.runtime.layouts import Buffer, Dict, DictEntry, List, Str
+from pinfold.runtime.limits import charge, check_clock, note_free_work, stop
 from pinfold.runtime.subscripts import get_item as get_any_item
-from pinfold.runtime.words import class_of, is_short, unwrap
+from pinfold.runtime.words import class_of, unwrap
 from pinfold.values.stops import Stop
 from pinfold.values.word import TAG_MODULE_FN, UNIT, Word, has_tag
 
-SLOT_MASK = 0xFFFF_FFFF
 SCANNED_CAPACITY = 5
 LARGEST_SIZE = 1 << 30
-SHORT_PROBE = 64
-UNSURE = -2
-
-# Every so many collisions in one search are charged for. Chance never gives that many, so fuel is deterministic.
-LONG_PROBE = 512
 
 
 @inline
@@ -113,125 +110,23 @@ def previous_position(table: Dict, position: int) -> int:
     return position
 
 
-@inline
-def _mask(table: Dict) -> int:
-    return lshr(-1, table.shift)
-
-
-@inline
-def _home(table: Dict, hash: int) -> int:
-    return lshr(hash * GOLDEN, table.shift)
-
-
-@inline
-def _next_slot(table: Dict, slot: int) -> int:
-    return slot + 1 & _mask(table)
-
-
-@inline
-def _tag(table: Dict, hash: int) -> int:
-    """The bits of an index slot above its position, which let a search pass over it without reading the entry."""
-    return hash * GOLDEN & SLOT_MASK & ~_mask(table)
-
-
-def _search(table: Dict, key: Word, hash: int) -> int:
-    """The position of a key's entry, or -1. A slot of the index has a tag and a position plus one, or is zero."""
-    while True:
-        entries, index = table.entries, table.index
-        slot = _home(table, hash) if index else 0
-        probes = 0
-        while True:
-            if index:
-                position = (cast(Ptr[U32], index.words)[slot] & _mask(table)) - 1
-                slot = _next_slot(table, slot)
-            else:
-                position = probes if probes < table.used else -1
-            if position < 0:
-                return -1
-            probes += 1
-            entry = entry_at(table, position)
-            candidate = entry.key
-            if entry.hash == hash:
-                equal = same_or_equal(candidate, key)
-                if table.entries is not entries or position >= table.used or entry.key != candidate:
-                    break  # The comparison changed the dict, so start again.
-                if equal:
-                    return position
-            if unlikely(probes % SHORT_PROBE == 0):
-                end_slice()
-                charge(0 if probes % LONG_PROBE else LONG_PROBE)
-
-
-@inline
-def _match_bit(table: Dict, position: int, hash: int) -> int:
-    return int(entry_at(table, position).hash == hash) << position
-
-
-@inline
-def _candidate(table: Dict, hash: int) -> int:
-    """The position of the first entry that may have this hash, or -1 if none has, or UNSURE after a long search."""
-    if table.index is None:
-        if table.used == 0:
-            return -1
-        # Where a key lies cannot be predicted, so this looks at all five entries, written or not, without branching.
-        matches = _match_bit(table, 0, hash) | _match_bit(table, 1, hash) | _match_bit(table, 2, hash)
-        position = trailing_zeros(matches | _match_bit(table, 3, hash) | _match_bit(table, 4, hash) | 1 << 5)
-        return position if position < table.used else -1
-    slots, slot, mask = cast(Ptr[U32], table.index.words), _home(table, hash), _mask(table)
-    found = empty_or_tagged(slots + slot, _tag(table, hash), ~mask) if likely(slot + 3 <= mask) else 0
-    if likely(found != 0):
-        return (slots[slot + trailing_zeros(found)] & mask) - 1
-    for _ in range(SHORT_PROBE):
-        if slots[slot] == 0 or slots[slot] ^ _tag(table, hash) <= mask:
-            return (slots[slot] & mask) - 1
-        slot = slot + 1 & mask
-    return UNSURE
-
-
-@inline
-def _glance_hashed(table: Dict, key: Word, hash: int, is_told: bool) -> int:
-    position = _candidate(table, hash)
-    if position < 0:
-        return position
-    entry = entry_at(table, position)
-    return position if likely((entry.key == key) | is_told & (entry.hash == hash)) else UNSURE - 1 - position
-
-
-@inline
-def _glance(table: Dict, key: Word) -> int:
-    """A search that makes no call. A result below -1 is a doubt, for `_settle`, and may name a likely position."""
-    if is_short(key):
-        return _glance_hashed(table, key, hash_short(key), False)
-    if holds(key, Str):
-        hash = hash_if_quick(unbox(key, Str))
-        return _glance_hashed(table, key, hash, tells_string(table.families, hash)) if hash else UNSURE
-    if is_pair(key):
-        return _glance_hashed(table, key, hash_pair(unbox(key, Tuple)), tells_pair(table.families, unbox(key, Tuple)))
-    return UNSURE
-
-
-@inline
-def _confirms(table: Dict, key: Word, doubt: int) -> bool:
-    return doubt != UNSURE and plainly_equal(entry_at(table, UNSURE - 1 - doubt).key, key)
-
-
 @apart
 def _settle(table: Dict, key: Word, doubt: int) -> int:
-    return UNSURE - 1 - doubt if _confirms(table, key, doubt) else find_hashed(table, key, hash_key(key))
+    return likely_position(doubt) if confirms(table, key, doubt) else find_hashed(table, key, hash_key(key))
 
 
 def find_hashed(table: Dict, key: Word, hash: int) -> int:
-    position = _glance_hashed(table, key, hash, tells(table.families, key, hash))
+    position = glance_hashed(table, key, hash, tells(table.families, key, hash))
     return position if likely(position >= -1) else _settle_hashed(table, key, hash, position)
 
 
 @apart
 def _settle_hashed(table: Dict, key: Word, hash: int, doubt: int) -> int:
-    return UNSURE - 1 - doubt if likely(_confirms(table, key, doubt)) else _search(table, key, hash)
+    return likely_position(doubt) if likely(confirms(table, key, doubt)) else search(table, key, hash)
 
 
 def find(table: Dict, key: Word) -> int:
-    position = _glance(table, key)
+    position = glance(table, key)
     return position if likely(position >= -1) else _settle(table, key, position)
 
 
@@ -249,7 +144,7 @@ def get(table: Dict, key: Word) -> Word:
 
 
 def get_item(table: Dict, key: Word) -> Word:
-    position = _glance(table, key)
+    position = glance(table, key)
     return entry_at(table, position).value if likely(position >= 0) else _get_in_doubt(table, key, position)
 
 
@@ -273,7 +168,7 @@ def contains(self: Dict, key: Word, /) -> bool:
 
 @builtin("dict.__setitem__", "put(self, key, value)")
 def store(self: Dict, key: Word, value: Word, /) -> None:
-    position = _glance(self, key)
+    position = glance(self, key)
     if position >= 0:
         entry_at(self, position).value = value
     else:
@@ -284,8 +179,8 @@ def store(self: Dict, key: Word, value: Word, /) -> None:
 def _store_otherwise(table: Dict, key: Word, value: Word, doubt: int) -> None:
     if doubt == -1:
         add_new(table, key, hash_of(key), value)
-    elif _confirms(table, key, doubt):
-        entry_at(table, UNSURE - 1 - doubt).value = value
+    elif confirms(table, key, doubt):
+        entry_at(table, likely_position(doubt)).value = value
     else:
         _store_hashed(table, key, hash_key(key), value)
 
@@ -315,18 +210,7 @@ def _append_entry(table: Dict, key: Word, hash: int, value: Word) -> None:
     table.used += 1
     table.families |= family_of(key)
     if table.index:
-        _link(table.index, table.shift, hash, table.used)
-
-
-@inline
-def _link(index: Buffer, shift: int, hash: int, number: int) -> int:
-    """Add an entry, numbered from one, to an index that need not be any table's yet. Gives the slots passed over."""
-    slots, mask = cast(Ptr[U32], index.words), lshr(-1, shift)
-    home = slot = lshr(hash * GOLDEN, shift)
-    while slots[slot]:
-        slot = slot + 1 & mask
-    slots[slot] = hash * GOLDEN & SLOT_MASK & ~mask | number
-    return slot - home & mask
+        link(table.index, table.shift, hash, table.used)
 
 
 def _rebuild(table: Dict, least_size: int, gap: int = 0) -> None:
@@ -352,7 +236,7 @@ def _rebuild(table: Dict, least_size: int, gap: int = 0) -> None:
         if old[position].key != UNIT:
             move_bytes(moved[count], old[position], size_of(DictEntry))
             count += 1
-            if index and _link(index, shift, old[position].hash, count) > SHORT_PROBE:
+            if index and link(index, shift, old[position].hash, count) > SHORT_PROBE:
                 check_clock()
     table.entries, table.index, table.capacity, table.shift = entries, index, capacity, shift
     table.used, table.first = count, gap
@@ -373,19 +257,11 @@ def _mark_deleted(entry: DictEntry) -> None:
 
 
 @inline
-def _slot_of(table: Dict, slots: Ptr[U32], position: int) -> int:
-    slot = _home(table, entry_at(table, position).hash)
-    while slots[slot] & _mask(table) != position + 1:
-        slot = _next_slot(table, slot)
-    return slot
-
-
-@inline
 def move_entry(table: Dict, position: int, vacancy: int) -> None:
     """For an entry that has just been found, so that the search of the index has been paid for."""
     if table.index:
         slots = cast(Ptr[U32], table.index.words)
-        slots[_slot_of(table, slots, position)] += vacancy - position
+        slots[slot_of(table, slots, position)] += vacancy - position
     move_bytes(entry_at(table, vacancy), entry_at(table, position), size_of(DictEntry))
     _mark_deleted(entry_at(table, position))
 
@@ -393,28 +269,12 @@ def move_entry(table: Dict, position: int, vacancy: int) -> None:
 def remove_at(table: Dict, position: int) -> Word:
     """The entry keeps its place, marked as deleted, until the next rebuild."""
     if table.index:
-        _unlink(table, cast(Ptr[U32], table.index.words), position)
+        unlink(table, cast(Ptr[U32], table.index.words), position)
     entry = entry_at(table, position)
     value = entry.value
     _mark_deleted(entry)
     table.length -= 1
     return value
-
-
-@inline
-def _unlink(table: Dict, slots: Ptr[U32], position: int) -> None:
-    """Take an entry out of the index, and move back each later one that a search would otherwise not reach."""
-    mask = _mask(table)
-    start, gap = _home(table, entry_at(table, position).hash), _slot_of(table, slots, position)
-    slot = _next_slot(table, gap)
-    while slots[slot]:
-        home = _home(table, entry_at(table, (slots[slot] & mask) - 1).hash)
-        if slot - home & mask >= slot - gap & mask:
-            slots[gap], gap = slots[slot], slot
-        slot = _next_slot(table, slot)
-    slots[gap] = 0
-    if unlikely(slot - start & mask > LONG_PROBE):
-        end_slice()  # The entry is only half removed, so it is the next charge that looks at the clock.
 
 
 def remove(table: Dict, key: Word) -> Word:
@@ -450,7 +310,7 @@ def _is_dense(table: Dict) -> bool:
 def _clone(made: Dict, source: Dict) -> Dict:
     index: Buffer | None = None
     if source.index:
-        size = _mask(source) + 1
+        size = 1 << 64 - source.shift
         index = new(Buffer, size >> 1)
         move_bytes(index.words, source.index.words, 4 * size)
     made.entries, made.index = new(Buffer, 3 * source.capacity), index
