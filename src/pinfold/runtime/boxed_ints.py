@@ -16,9 +16,9 @@ from pinfold.dialect.vocabulary import (
 )
 from pinfold.runtime import ints
 from pinfold.runtime.words import as_short, box_short, is_short
-from pinfold.values.word import Word
+from pinfold.values.word import TAG_SHIFT, Word
 
-TAG_BITS = 16
+TAG_BITS = 64 - TAG_SHIFT
 
 
 @inline

@@ -73,11 +73,7 @@ def test_with_string(comparison: int, left: Word, right: Str) -> bool:
 
 
 def _test_other_with_string(comparison: int, left: Word, right: Str) -> bool:
-    if not holds(left, Instance):
-        return comparison == NE
-    if comparison == EQ:
-        return _equal(left, box(right))
-    return truth(compare(comparison, left, box(right)))
+    return test(comparison, left, box(right)) if holds(left, Instance) else comparison == NE
 
 
 @inline

@@ -116,7 +116,7 @@ def _hash_any(value: Word) -> int:
     if holds(value, FrozenSet):
         return sets.hash_frozenset(unbox(value, FrozenSet))
     if moment_orders.is_hashed_by_ordinal(value):
-        return _not_minus_one(as_short(unbox(value, Instance).fields[0]))
+        return hash_short(unbox(value, Instance).fields[0])
     if _has_hash_of(value, builtin_class("object")):
         return hash_identity(value)
     if _has_hash_of(value, builtin_class("tuple")) and holds(unwrap(value), Tuple):
@@ -241,6 +241,11 @@ def hash_if_quick(string: Str) -> int:
 
 
 @inline
+def has_two_shorts(source: Tuple) -> bool:
+    return source.length == 2 and is_short(source.items[0]) & is_short(source.items[1])
+
+
+@inline
 def hash_pair(pair: Tuple) -> int:
     """Of short ints."""
     first = _mix(PRIME_5, hash_short(pair.items[0]))
@@ -250,7 +255,7 @@ def hash_pair(pair: Tuple) -> int:
 @builtin("tuple.__hash__", "show(self)")
 def hash_tuple(self: Tuple, /) -> int:
     """A short tuple of short ints and hashed strings needs no calls."""
-    if self.length == 2 and is_short(self.items[0]) and is_short(self.items[1]):
+    if has_two_shorts(self):
         return hash_pair(self)
     if unlikely(self.length > LONGEST_PLAIN):
         return _hash_any_tuple(self)

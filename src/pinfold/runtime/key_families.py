@@ -6,9 +6,9 @@ there is only one, an equal hash can stand for an equal key.
 """
 
 from pinfold.dialect.vocabulary import holds, inline, ult, unbox
-from pinfold.runtime.hashing import is_unique_among_strings
+from pinfold.runtime.hashing import has_two_shorts, is_unique_among_strings
 from pinfold.runtime.layouts import Str, Tuple
-from pinfold.runtime.words import as_short, is_short
+from pinfold.runtime.words import as_short
 from pinfold.values.keys import PAIR_LIMIT, KeyFamily
 from pinfold.values.word import Word
 
@@ -23,9 +23,7 @@ def family_of(key: Word) -> int:
 @inline
 def is_pair(key: Word) -> bool:
     """Of short ints."""
-    if not (holds(key, Tuple) and unbox(key, Tuple).length == 2):
-        return False
-    return is_short(unbox(key, Tuple).items[0]) & is_short(unbox(key, Tuple).items[1])
+    return holds(key, Tuple) and has_two_shorts(unbox(key, Tuple))
 
 
 @inline
